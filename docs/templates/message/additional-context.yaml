@@ -1,0 +1,6 @@
+SendMessage:
+  type: message
+  recipient: "{{TO}}"
+  summary: Something new that bears on your task
+  content: |
+    {{CONTEXT}}

@@ -1,0 +1,5 @@
+SendMessage:
+  to: "{{TO}}"
+  summary: "{{SUMMARY}}"
+  message: |
+    {{MESSAGE}}

@@ -1,0 +1,5 @@
+SendMessage:
+  type: plan_approval_response
+  request_id: "{{REQUEST_ID}}"
+  recipient: "{{TO}}"
+  approve: true

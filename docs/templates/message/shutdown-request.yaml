@@ -1,0 +1,5 @@
+SendMessage:
+  type: shutdown_request
+  recipient: "{{TO}}"
+  content: |
+    {{REASON}}

@@ -1,0 +1,4 @@
+SendMessage:
+  type: shutdown_response
+  request_id: "{{REQUEST_ID}}"
+  approve: true

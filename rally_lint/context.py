@@ -1,0 +1,37 @@
+"""All that a rule knows beyond the file itself. It is plain data, so every front end gets the same findings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from rally_lint.history.guards import Guard
+from rally_lint.history.loss import Loss
+from rally_lint.history.records import Record
+from rally_lint.model.threads import Turn
+from rally_lint.settings import Level
+
+
+@dataclass(frozen=True, kw_only=True)
+class Past:
+    """What history says of one file."""
+
+    base: str
+    guard: Guard | None = None
+    losses: tuple[Loss, ...] = ()
+    records: tuple[Record, ...] = ()
+    # The rule levels in the base's configuration, which a change cannot lower for itself.
+    base_levels: Mapping[str, Level] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """None means that it was not looked up."""
+
+    today: date
+    # The names of the agents that the file's project defines.
+    agents: frozenset[str] | None = None
+    # The file's whole thread, in order, when other files are part of it.
+    thread: tuple[Turn, ...] | None = None
+    past: Past | None = None
+    # The file is gone, or excluded, so only history has anything to say.
+    history_only: bool = False

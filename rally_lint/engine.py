@@ -1,0 +1,101 @@
+"""Runs the rules on one parsed file. It does no I/O."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rally_lint.context import Context
+from rally_lint.diagnostic import Diagnostic, Excerpt, Severity
+from rally_lint.errors import UnreadableError
+from rally_lint.model.suppressions import ALL, Suppressions
+from rally_lint.parse.document import ParsedFile
+from rally_lint.rules import BY_NAME, RULES
+from rally_lint.rules.base import Check, Finding, Rule, Stage
+from rally_lint.settings import Level, Settings
+from rally_lint.source import Source
+from rally_lint.wording import printable
+
+_LEVELS: tuple[Level, ...] = ("off", "info", "warning", "error")
+_OFF_WHEN_RELAXED = ("unrecognised-document",)
+_EXCERPT_WIDTH = 120
+
+
+def lint(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
+    try:
+        found = _run(parsed, settings, context)
+    except UnreadableError as error:
+        found = _run(ParsedFile(parsed.source, parsed.kind, is_record=True, unreadable=error), settings, context)
+    return sorted(set(found), key=lambda diagnostic: (*diagnostic.order, diagnostic.message))
+
+
+def level_of(rule: Rule, settings: Settings, context: Context | None = None, default: Severity | None = None) -> Level:
+    if rule.name in settings.ignore or (settings.select and rule.name not in settings.select):
+        return "off"
+    usual: Level = default or rule.severity
+    if settings.profile == "relaxed" and rule.name in _OFF_WHEN_RELAXED and rule.name not in settings.select:
+        usual = "off"
+    level = settings.levels.get(rule.name, usual)
+    if rule.stage is Stage.HISTORY and context and context.past:
+        level = max(level, context.past.base_levels.get(rule.name, usual), key=_LEVELS.index)
+    return usual if level == "off" and rule.name in settings.select else level
+
+
+def _run(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
+    active = [rule for rule in RULES if level_of(rule, settings, context) != "off"]
+    ran = {rule.name for rule in active if rule.stage is not Stage.HISTORY or context.past}
+    everything = set() if settings.select or settings.ignore else {ALL}
+    check = Check(parsed, settings, context, Suppressions(parsed, BY_NAME, ran | everything))
+    stages = {stage: [rule for rule in active if rule.stage is stage] for stage in Stage}
+    history = [one for rule in stages[Stage.HISTORY] for one, _ in _findings(rule, check)]
+    if context.history_only:
+        return history
+    found: list[Diagnostic] = []
+    for rule in stages[Stage.SYNTAX]:
+        reported = list(_findings(rule, check))
+        found += [diagnostic for diagnostic, _ in reported]
+        if any(finding.is_fatal for _, finding in reported):
+            # The finding stands alone, unless it would let a loss pass, or the loss is the larger part of the fault.
+            is_enough = reported[0][0].severity == "error" and rule.name in ("unreadable-file", "merge-conflict")
+            return found if is_enough else found + history
+    if parsed.unreadable or parsed.is_broken:
+        return history
+    for rule in stages[Stage.CONTENT] + stages[Stage.SUPPRESSIONS]:
+        found += [diagnostic for diagnostic, _ in _findings(rule, check)]
+    return found + history
+
+
+def _findings(rule: Rule, check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
+    for finding in rule.find(check):
+        level = level_of(rule, check.settings, check.context, finding.severity)
+        is_covered = check.suppressions.covers(rule.name, finding.span)
+        if is_covered and rule.stage is Stage.HISTORY:
+            finding = replace(finding, help=f"{finding.help} No comment can suppress this rule.")
+        elif is_covered:
+            continue
+        if level != "off" and (level == "error" or not (finding.document and finding.document.is_instruction)):
+            yield diagnostic_of(rule.name, level, finding, check.file.source), finding
+
+
+def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Source) -> Diagnostic:
+    start, end = finding.span
+    (line, column), (end_line, end_column) = source.position(start), source.position(end)
+    return Diagnostic(
+        rule=rule,
+        severity=severity,
+        path=source.path,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        message=printable(finding.message),
+        help=printable(finding.help),
+        excerpt=_excerpt(source, start, end) if end > start else None,
+    )
+
+
+def _excerpt(source: Source, start: int, end: int) -> Excerpt:
+    line = source.line_span(start)
+    first = line.start if min(end, line.end) - line.start <= _EXCERPT_WIDTH else max(line.start, start - 30)
+    last = min(line.end, first + _EXCERPT_WIDTH)
+    before, after = "…" * (first > line.start), "…" * (last < line.end)
+    shift = len(before) - first
+    return Excerpt(before + printable(source.text[first:last]) + after, start + shift, min(end, last) + shift)

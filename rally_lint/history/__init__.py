@@ -1,0 +1,1 @@
+"""Compares versions of protected files. It is given their text, and never runs git."""

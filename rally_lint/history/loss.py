@@ -1,0 +1,28 @@
+"""What a change did to protected text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rally_lint.source import Span
+
+How = Literal["deleted", "removed", "changed", "hidden", "reordered", "added"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loss:
+    """`deleted` is of the whole file; the others are of one entry, topic or line."""
+
+    how: How
+    # The entry's or topic's heading, and the headings above it.
+    title: str = ""
+    topics: tuple[str, ...] = ()
+    is_entry: bool = False
+    # The first text lost, and how many lines went in all.
+    text: str = ""
+    lines: int = 1
+    # Whether the heading went too.
+    whole: bool = False
+    # The nearest place in the file as it is now.
+    span: Span = Span(0, 0)  # noqa: RUF009
+    # The commit that last had the text, when that is not the base.
+    commit: str | None = None

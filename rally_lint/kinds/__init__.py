@@ -1,0 +1,1 @@
+"""The kinds of document, compiled from their schemas."""

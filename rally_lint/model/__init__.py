@@ -1,0 +1,1 @@
+"""What documents mean: threads, runs, memories, messages and ownership."""

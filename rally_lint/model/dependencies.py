@@ -1,0 +1,53 @@
+"""Reads which parallel groups wait for which."""
+
+import re
+from itertools import pairwise
+
+from rally_lint import limits, spelling
+from rally_lint.parse.node import Node
+
+_WAITS_FOR = re.compile(r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:")
+_COMES_BEFORE = re.compile(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>")
+_DENIES = re.compile(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b")
+
+
+def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tuple[int, int]]:
+    """The pairs of indexes, both ways round, of which one waits for the other, directly or through others."""
+    if len(groups) > 200:
+        raise limits.past_limit("it has more than 200 parallel groups")
+    mentions = _Mentions(groups, names)
+    waits_for = {at: mentions.within(group.string("Depends On").casefold()) for at, group in enumerate(groups)}
+    related: set[tuple[int, int]] = set()
+    for clause in re.split(r"[\n;]|\.\s", root.string("Dependencies")[:20_000].casefold()):
+        clause = re.sub(r"\([^()]*\)", "", clause)
+        if _DENIES.search(clause):
+            continue
+        backwards = not _COMES_BEFORE.search(clause)
+        sides = (_WAITS_FOR if backwards else _COMES_BEFORE).split(clause)
+        stages = [stage for stage in map(mentions.within, sides[::-1] if backwards else sides) if stage]
+        for before, after in pairwise(stages):
+            for group in after:
+                waits_for[group] |= before
+        if len(stages) == 1:
+            related |= {(one, other) for one in stages[0] for other in stages[0]}
+    for through in waits_for:
+        for earlier in waits_for.values():
+            if through in earlier:
+                earlier |= waits_for[through]
+    related |= {(group, other) for group, earlier in waits_for.items() for other in earlier}
+    return related | {(other, group) for group, other in related}
+
+
+class _Mentions:
+    """A group goes by its name (`Group A`), the name's last word, or its title."""
+
+    def __init__(self, groups: list[Node], names: list[str]) -> None:
+        self.spellings = []
+        for group, name in zip(groups, names, strict=True):
+            said = spelling.words(name)
+            title = spelling.words(group.text[:200])[len(said) :]
+            self.spellings.append([f" {' '.join(form)} " for form in (said, said[1:], title) if form])
+
+    def within(self, text: str) -> set[int]:
+        said = f" {' '.join(spelling.words(text[:2000]))} "
+        return {at for at, forms in enumerate(self.spellings) if any(form in said for form in forms)}

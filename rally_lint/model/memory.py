@@ -1,0 +1,63 @@
+"""A memory's dated entries, and the notes that stand in for removed text."""
+
+import re
+from collections.abc import Iterator
+
+from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.node import Node
+from rally_lint.parse.page import Line, Role
+
+DECISIONS = "Design Decisions"
+OTHER_ENTRIES = "Other entries"
+
+_WHAT = (
+    r"(?:(?:keep|see) )?(?:(?:all|the) ){0,2}(?:\d+ )?"
+    r"(?:(?:earlier|previous|prior|older|old|existing|remaining|other|original|more|preceding|above) (?:\w+ ){0,2}"
+    r"(?:entries|entry|contents?|decisions|sections|topics|text|memory|memories|notes|history|lines|items)"
+    r"|(?:rest|remainder)(?: of(?: the| this)? (?:\w+ )?(?:file|memory|document|entries|content|decisions|"
+    r"sections?|log))?"
+    r"|everything (?:else|above|below))(?: above| below)?"
+)
+_GONE = (
+    r"(?:unchanged|omitted|truncated|elided|snipped|not shown|(?:the )?same(?: as before)?|as before|as is|as above)"
+)
+_KEPT = r"(?:here|above|below|preserved|retained|kept|removed|intact|continues?|follows?|remains?)"
+_VERB = r"(?: (?:are|is|were|was|have been|has been|remains?|stays?|kept|left|go|goes))*"
+_WHY = r"(?: here| above| below)?(?: for (?:brevity|length|space)| to save (?:space|tokens))?"
+# A plain sentence must be unmistakable. One set off by brackets, dots or a comment may be terser.
+_PLAIN = re.compile(rf"{_WHAT}{_VERB} {_GONE}{_WHY}")
+_SET_OFF = re.compile(
+    rf"{_WHAT}{_VERB}(?: {_GONE}| {_KEPT})?{_WHY}|(?:\d+ )?(?:entries |content |lines )?{_GONE}{_WHY}"
+)
+_DECORATED = re.compile(r"[*_]*(?:[\[(<…]|\.\.\.|//)|.*(?:\.\.\.|…)[*_]*$")
+_QUICK = re.compile(
+    r"earlier|previous|prior|old|existing|remain|other|original|more|preceding|above|rest|every|unchanged|"
+    r"omitted|truncated|elided|snipped|same|as |not shown",
+    re.IGNORECASE,
+)
+
+
+def entries_of(parsed: ParsedFile) -> list[Node]:
+    found = [
+        entry
+        for one in parsed.of_kind("memory")
+        for name in (DECISIONS, OTHER_ENTRIES)
+        for entry in one.root.entries(name)
+    ]
+    return sorted(found, key=lambda entry: entry.label)
+
+
+def is_elision(text: str) -> bool:
+    if len(text) > 120 or not _QUICK.search(text):
+        return False
+    said = " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return bool(_PLAIN.fullmatch(said) or (_DECORATED.match(text) and _SET_OFF.fullmatch(said)))
+
+
+def elisions(lines: list[Line]) -> Iterator[Line]:
+    for index, line in enumerate(lines):
+        # The second half of a wrapped sentence is no note.
+        runs_on = index > 0 and not (line.starts_paragraph or line.level or _DECORATED.match(line.text))
+        runs_on = runs_on and line.text[:1].islower()
+        if line.role in (Role.TEXT, Role.COMMENT, Role.HEADING) and not runs_on and is_elision(line.text):
+            yield line

@@ -1,0 +1,42 @@
+"""One view of a message, in either form."""
+
+from dataclasses import dataclass
+
+from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.parse.node import Node
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    document: Document
+
+    @property
+    def root(self) -> Node:
+        return self.document.root
+
+    @property
+    def is_newer_form(self) -> bool:
+        keys = self.root.fields
+        return ("to" in keys and "message" in keys) or ("type" not in keys and ("to" in keys or "message" in keys))
+
+    @property
+    def recipient(self) -> Node | None:
+        return self.root.judged("to" if self.is_newer_form else "recipient")
+
+    @property
+    def text(self) -> Node | None:
+        node = self.root.judged("message" if self.is_newer_form else "content")
+        return node if node and isinstance(node.value, str) else None
+
+    @property
+    def is_broadcast(self) -> bool:
+        return self.root.string("to").strip() == "*" if self.is_newer_form else self.root.string("type") == "broadcast"
+
+    @property
+    def is_conversation(self) -> bool:
+        """Text for a teammate, as against a request or a response."""
+        return self.text is not None if self.is_newer_form else self.root.string("type") in ("message", "broadcast")
+
+
+def messages_of(parsed: ParsedFile) -> list[Message]:
+    return [Message(document) for document in parsed.of_kind("message") if not document.root.unjudged]

@@ -1,0 +1,120 @@
+"""Who may write which paths, and where two writers meet."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rally_lint import globs, limits, spelling
+from rally_lint.model.dependencies import sequenced_groups
+from rally_lint.model.messages import Message
+from rally_lint.model.run import Run
+from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.parse.node import Node
+
+_TITLE_FOLLOWS = re.compile(r"[:—–(]|\s-\s")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Writer:
+    """Writers with one `key` are one agent."""
+
+    name: str
+    key: str
+    patterns: list[Node]
+    document: Document
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    earlier: Writer
+    earlier_pattern: Node
+    later: Writer
+    later_pattern: Node
+    path: str
+
+
+Apart = Callable[[Writer, Writer], bool]
+
+
+def overlaps(parsed: ParsedFile, runs: list[Run]) -> Iterator[Overlap]:
+    """At most one for each pattern: its first clash with an earlier writer."""
+    budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS, "compare its ownership patterns")
+    seen = set()
+    for writers, in_sequence in _plans(parsed, runs):
+        for index, later in enumerate(writers):
+            budget.spend(index)
+            rivals = [one for one in writers[:index] if one.key != later.key and not in_sequence(one, later)]
+            for pattern in later.patterns:
+                overlap = next(_clashes(later, pattern, rivals, budget), None)
+                if overlap and (mark := (frozenset((overlap.earlier.key, later.key)), overlap.path)) not in seen:
+                    seen.add(mark)
+                    yield overlap
+
+
+def _clashes(later: Writer, pattern: Node, rivals: list[Writer], budget: limits.Budget) -> Iterator[Overlap]:
+    mine = _compiled(pattern, budget) if rivals else None
+    for rival in rivals:
+        for theirs in rival.patterns:
+            if mine and (path := _compiled(theirs, budget).shared_path(mine, budget)):
+                yield Overlap(rival, theirs, later, pattern, path)
+
+
+def _compiled(pattern: Node, budget: limits.Budget) -> globs.Glob:
+    budget.spend(1 + len(pattern.text) // 64 + pattern.text.count(",") * len(pattern.text) // 4)
+    return globs.compiled(pattern.text)
+
+
+def _never(_one: Writer, _other: Writer) -> bool:
+    return False
+
+
+def _among(pairs: set[tuple[int, int]]) -> Apart:
+    return lambda one, other: (int(one.key), int(other.key)) in pairs
+
+
+def _writer(name: str, patterns: Node | None, document: Document, key: str = "") -> Writer:
+    judged = [pattern for pattern in (patterns.items if patterns else []) if not pattern.unjudged]
+    return Writer(name, key or spelling.agent_key(" ".join(spelling.agent_names(name))), judged, document)
+
+
+def task_writers(parsed: ParsedFile) -> list[Writer]:
+    writers = []
+    for start in parsed.of_kind("task-start"):
+        recipient = Message(start.message).recipient if start.message else start.root.judged("To")
+        if recipient and not start.is_instruction and (ownership := start.root.get("File Ownership")):
+            writers.append(_writer(recipient.text, ownership.get("exclusive_write"), start))
+    return writers
+
+
+def map_writers(document: Document) -> list[Writer]:
+    return [_writer(name, lists.get("exclusive_write"), document) for name, lists in document.root.fields.items()]
+
+
+def piece_writers(run: Run) -> list[Writer]:
+    return [
+        _writer(
+            f"{piece.id} ({piece.owner})" if piece.owner else piece.id,
+            piece.packet.get("Owns"),
+            run.document,
+            key="+".join(sorted(spelling.agent_keys(piece.owner))) or f"piece {piece.id}",
+        )
+        for piece in run.pieces
+        if piece.packet and not piece.is_marked_passed
+    ]
+
+
+def _plans(parsed: ParsedFile, runs: list[Run]) -> Iterator[tuple[list[Writer], Apart]]:
+    tasks = task_writers(parsed)
+    yield tasks, _never
+    maps = parsed.of_kind("ownership-map")
+    for document in maps:
+        mapped = map_writers(document)
+        keys = {writer.key for writer in mapped}
+        yield mapped + [task for task in tasks if task.key in keys and len(maps) == 1], _never
+    for document in parsed.of_kind("agent-handoff"):
+        if groups := document.root.entries("Parallel Groups"):
+            names = [_TITLE_FOLLOWS.split(group.text, maxsplit=1)[0].strip(" *_`") or group.text for group in groups]
+            writers = [_writer(names[at], group.get("Files"), document, str(at)) for at, group in enumerate(groups)]
+            yield writers, _among(sequenced_groups(document.root, groups, names))
+    for run in runs:
+        yield sorted(piece_writers(run), key=lambda writer: [pattern.span for pattern in writer.patterns[:1]]), _never

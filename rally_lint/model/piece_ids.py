@@ -1,0 +1,62 @@
+"""The ids of a run's pieces, as they are written in headings, cells and verdicts."""
+
+import re
+from collections.abc import Iterable
+
+from rally_lint.spelling import words
+
+_MAX_RANGE = 200
+_NOUN = r"(?:(?:pieces?|steps?|chunks?)\s+)?"
+_ID = r"(?P<{0}prefix>(?:[^\W\d_]{{1,3}}|piece|step|chunk|task|phase)-?|)(?P<{0}number>\d{{1,6}})"
+_NUMBERED = re.compile(
+    rf"[\W_]{{0,8}}{_NOUN}{_ID.format('')}(?P<rest>(?:\.\d+)*[a-z]?)(?![^\W_])"
+    rf"(?:[`*]*(?:[-–]|\.\.\.?|\s(?:to|through)\s)[`*]*{_ID.format('last_')}(?![\w-]))?",
+    re.IGNORECASE,
+)
+_JOINER = re.compile(r"[`*]*\s*(?:,\s*and\b|[,&+/]|and\b)", re.IGNORECASE)
+_TITLE_FOLLOWS = re.compile(r"\s[-/]\s|[—–:(]")
+
+
+def key_of(piece_id: str) -> str:
+    return "".join(words(piece_id.replace(".", "dot")))
+
+
+def ids_in(text: str, known: Iterable[str] = ()) -> list[str]:
+    """`H1-some-title` and `H1 / name` give H1, and `H1-H3` gives three. An id with no number may be one of `known`."""
+    text = text[:300]
+    ids: list[str] = []
+    position = 0
+    while (found := _NUMBERED.match(text, position)) and (not ids or _same_series(ids[0], found["prefix"])):
+        ids += _expanded(found)
+        joiner = _JOINER.match(text, found.end())
+        if not joiner:
+            break
+        position = joiner.end()
+    if ids:
+        return ids
+    name = re.sub(rf"^[\W_]*{_NOUN}", "", _TITLE_FOLLOWS.split(text, maxsplit=1)[0], flags=re.IGNORECASE).strip(" *_`")
+    return [one for part in name.split(",") if words(part) for one in [_known_start(part.strip(" *_`"), known)]]
+
+
+def is_numbered(text: str) -> bool:
+    return bool(_NUMBERED.match(text))
+
+
+def _same_series(first: str, prefix: str) -> bool:
+    """In `P1, 2 tests fail` the second number is no id."""
+    return bool(prefix) or first[0].isdigit()
+
+
+def _expanded(found: re.Match[str]) -> list[str]:
+    prefix, number = found["prefix"], found["number"]
+    if found["last_number"] and found["last_prefix"].casefold() == prefix.casefold():
+        numbers = range(int(number), int(found["last_number"]) + 1)
+        if 1 < len(numbers) <= _MAX_RANGE:
+            return [f"{prefix}{each:0{len(number)}}" for each in numbers]
+    return [prefix + number + found["rest"]]
+
+
+def _known_start(name: str, known: Iterable[str]) -> str:
+    said = words(name)
+    starts = [one for one in known if said[: len(words(one))] == words(one)]
+    return max(starts, key=len, default=name)

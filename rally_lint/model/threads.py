@@ -1,0 +1,135 @@
+"""Review threads: which files belong together, and in what order their documents came."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from rally_lint import dates, layout, spelling
+from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.parse.node import Claim
+from rally_lint.source import Span
+
+APPROVED = "Approved"
+_AUTHOR_FIELD = {"task": "", "handoff": "From", "review": "Reviewer"}
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One document of a thread. `author` is a handoff's sender or a review's reviewer."""
+
+    path: str
+    line: int
+    kind: str
+    heading: str
+    span: Span
+    author: str = ""
+    author_span: Span | None = None
+    recipient: str = ""
+    status: str = ""
+    is_final: bool = False
+    moment: datetime | None = None
+    claims: tuple[Claim, ...] = ()
+    digest: str = ""
+
+    @property
+    def stage(self) -> int:
+        """Its place in the cycle: task, scaffold, review, correction, approval."""
+        if self.kind == "task":
+            return 0
+        return (3 if self.is_final else 1) if self.kind == "handoff" else (4 if self.is_final else 2)
+
+    def is_by_author_of(self, other: "Turn") -> bool:
+        mine = spelling.agent_keys(self.author)
+        return bool(mine) and mine <= spelling.agent_keys(other.author)
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadFile:
+    """Files that share a `link`, a folder or a `Thread` field, are one thread."""
+
+    path: str
+    links: frozenset[str]
+    turns: tuple[Turn, ...]
+
+
+def thread_file(parsed: ParsedFile) -> ThreadFile | None:
+    documents = [document for document in parsed.of_kind(*_AUTHOR_FIELD) if not document.is_instruction]
+    if not documents:
+        return None
+    path = parsed.source.path
+    names = ("".join(spelling.words(document.root.string("Thread"))) for document in documents)
+    links = {f"thread:{name}" for name in names if name}
+    if folder := layout.thread_folder(path):
+        links.add(f"folder:{folder}")
+    return ThreadFile(path, frozenset(links), tuple(_turn(parsed, document) for document in documents))
+
+
+def claims_of(document: Document) -> tuple[Claim, ...]:
+    return tuple(claim for node in document.root.fields.values() for claim in node.claims)
+
+
+def _turn(parsed: ParsedFile, document: Document) -> Turn:
+    root, kind = document.root, document.kind.name
+    author = root.judged(_AUTHOR_FIELD[kind])
+    status = root.string("Status") if kind == "review" else ""
+    return Turn(
+        path=parsed.source.path,
+        line=parsed.source.position(root.label.start)[0],
+        kind=kind,
+        heading=root.text,
+        span=root.label,
+        author=author.text if author else "",
+        author_span=author.span if author else None,
+        recipient=root.string("To") or root.string("Agent"),
+        status=status,
+        is_final=status == APPROVED or "Ready for Final Approval" in root.fields,
+        moment=dates.moment_or_none(date.text) if (date := root.judged("Date")) else None,
+        claims=claims_of(document),
+        digest=root.string("Reviewed"),
+    )
+
+
+def grouped(files: Iterable[ThreadFile]) -> list[list[ThreadFile]]:
+    """The files of each thread."""
+    files = list(files)
+    by_link: dict[str, list[ThreadFile]] = {}
+    for file in files:
+        for link in file.links:
+            by_link.setdefault(link, []).append(file)
+    threads, seen = [], set()
+    for first in files:
+        thread, waiting = [], [first]
+        while waiting:
+            if (file := waiting.pop()).path not in seen:
+                seen.add(file.path)
+                thread.append(file)
+                waiting += [other for link in file.links for other in by_link.pop(link, [])]
+        threads += [thread] if thread else []
+    return threads
+
+
+def in_order(files: list[ThreadFile]) -> tuple[Turn, ...]:
+    """By date if every file has one, then by the numbers in the names if every name has some, then by the cycle."""
+    moments = {file.path: next((turn.moment for turn in file.turns if turn.moment), None) for file in files}
+    numbers = {file.path: tuple(map(int, re.findall(r"\d{1,18}", file.path.rpartition("/")[2]))) for file in files}
+    dated, numbered = all(moments.values()), all(numbers.values())
+    # A date with no time says nothing about its order within that day.
+    timed = all(moment and (moment.hour or moment.minute) for moment in moments.values())
+
+    def place(file: ThreadFile) -> tuple[float, tuple[int, ...], int, tuple[int, ...], str]:
+        moment = moments[file.path]
+        when = (moment.timestamp() if timed else moment.toordinal()) if dated and moment else 0
+        return when, numbers[file.path] if numbered else (), file.turns[0].stage, numbers[file.path], file.path
+
+    return tuple(turn for file in sorted(files, key=place) for turn in file.turns)
+
+
+def answers(thread: Iterable[Turn]) -> Iterator[tuple[Turn, Turn | None]]:
+    """Each review, with the handoff that it answers."""
+    handoff = None
+    for turn in thread:
+        if turn.kind == "handoff":
+            handoff = turn
+        elif turn.kind == "review":
+            yield turn, handoff

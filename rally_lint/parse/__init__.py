@@ -1,0 +1,1 @@
+"""Text to documents: plain data, with a span for every value."""

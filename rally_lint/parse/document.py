@@ -1,0 +1,60 @@
+"""What parsing a file gives."""
+
+from dataclasses import dataclass, field
+
+from rally_lint.errors import UnreadableError
+from rally_lint.kinds.catalog import Kind
+from rally_lint.kinds.shape import Shape
+from rally_lint.parse.node import BadSyntaxError, Node
+from rally_lint.parse.page import Page
+from rally_lint.source import Source, Span
+
+
+@dataclass(slots=True, eq=False)
+class Document:
+    kind: Kind
+    shape: Shape
+    root: Node
+    placeholders: list[Span] = field(default_factory=list)
+    # A message that shows agents what to send, or a document inside one.
+    is_instruction: bool = False
+    message: "Document | None" = None
+    # Written as YAML, JSON or a call, so advice should be too.
+    is_data: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Unclosed:
+    span: Span
+    closer: str
+
+
+@dataclass(slots=True, eq=False)
+class ParsedFile:
+    source: Source
+    # The kind that the path, or the caller, gives the file.
+    kind: Kind | None = None
+    # Whether the file is where only protocol documents belong.
+    is_record: bool = False
+    documents: list[Document] = field(default_factory=list)
+    page: Page | None = None
+    # Where YAML is written, and `#` starts a comment.
+    yaml: list[Span] = field(default_factory=list)
+    unreadable: UnreadableError | None = None
+    syntax_errors: list[BadSyntaxError] = field(default_factory=list)
+    # Whether a syntax error stopped the whole file, and not one block of it.
+    is_broken: bool = False
+    unclosed: list[Unclosed] = field(default_factory=list)
+    conflict_markers: list[Span] = field(default_factory=list)
+
+    @property
+    def is_protocol(self) -> bool:
+        """False for ordinary Markdown, and for Markdown whose only documents are instructions."""
+        return self.is_record or self.kind is not None or any(not found.is_instruction for found in self.documents)
+
+    @property
+    def is_relevant(self) -> bool:
+        return self.is_protocol or bool(self.documents or self.syntax_errors)
+
+    def of_kind(self, *names: str) -> list[Document]:
+        return [document for document in self.documents if document.kind.name in names]

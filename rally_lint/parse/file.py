@@ -1,0 +1,175 @@
+"""Parses one file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+
+from rally_lint import layout, limits
+from rally_lint.errors import UnreadableError
+from rally_lint.kinds.catalog import Catalog, Kind
+from rally_lint.parse import entries, placeholders
+from rally_lint.parse.blocks import read_page
+from rally_lint.parse.data_documents import DataReader
+from rally_lint.parse.document import ParsedFile, Unclosed
+from rally_lint.parse.front_matter import front_matter_end, read_front_matter
+from rally_lint.parse.literals import read_json
+from rally_lint.parse.markdown_documents import headed_documents, whole_document
+from rally_lint.parse.message_blocks import DATA_KEYWORDS, MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls
+from rally_lint.parse.node import BadSyntaxError, Node
+from rally_lint.parse.page import Page
+from rally_lint.parse.passage import Passage
+from rally_lint.parse.yaml_nodes import read_yaml_leniently
+from rally_lint.source import Source, Span
+
+CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|\|{7})(?: .*)?$", re.MULTILINE)
+_TEMPLATE_VALUE = re.compile(r"\{\{")
+_HEADING_LINE = re.compile(r"^[^\n#]{0,12}#[^\n]*|^[^\n]+(?=\n[ \t]*+(?:=|--))", re.MULTILINE)
+
+
+def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedFile:
+    """`kind` forces a kind on the file. Faults are recorded in the result, never raised."""
+    parsed = unparsed(source, catalog, kind)
+    try:
+        if len(source.text) > limits.MAX_BYTES:
+            raise limits.too_large()
+        passage = Passage(source.text, limits.Budget())
+        if layout.is_data(source.path) or (parsed.kind and parsed.kind.is_data and _is_bare_data(source.text)):
+            _parse_data(parsed, catalog, passage)
+        elif parsed.is_protocol or _may_hold_documents(source, catalog):
+            _parse_markdown(parsed, catalog, passage, forced=kind is not None)
+    except UnreadableError as error:
+        parsed = unparsed(source, catalog, kind)
+        parsed.unreadable = error
+    except BadSyntaxError as error:
+        parsed.syntax_errors, parsed.is_broken = [error], True
+    if parsed.is_protocol and not parsed.unreadable:
+        parsed.conflict_markers = _conflict_markers(parsed)
+    parsed.documents.sort(key=lambda document: document.root.label)
+    return parsed
+
+
+def unparsed(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedFile:
+    """What the path alone says."""
+    kind = kind or catalog.kind_at(source.path)
+    in_folder = layout.record_folder(source.path) is not None and not layout.is_readme(source.path)
+    return ParsedFile(source, kind, is_record=in_folder or (kind is not None and not kind.is_whole_file))
+
+
+def has_dated_entry(page: Page, catalog: Catalog) -> bool:
+    shape = catalog["memory"].shape.parts["Other entries"].shape
+    return shape is not None and any(entries.heading_match(shape, line) for line in page.lines)
+
+
+def _is_bare_data(text: str) -> bool:
+    return not re.search(r"^(?:```|~~~)", text, re.MULTILINE)
+
+
+def _may_hold_documents(source: Source, catalog: Catalog) -> bool:
+    """Rules out most ordinary Markdown without parsing it."""
+    if layout.has_memory_name(source.path) or DATA_KEYWORDS.search(source.text):
+        return True
+    lowered = source.text.casefold()
+    if not any(keyword in lowered for keyword in catalog.keywords):
+        return False
+    headings = _HEADING_LINE.findall(source.text.replace("\u00a0", " "))
+    return len(headings) > limits.MAX_DOCUMENTS or any(catalog.title(line.strip(" \t#")) for line in headings)
+
+
+def _parse_data(parsed: ParsedFile, catalog: Catalog, passage: Passage) -> None:
+    if not parsed.is_protocol or not passage.text.strip():
+        return
+    reader = DataReader(parsed, catalog, passage)
+    reader.is_instruction = False
+    bare_messages = layout.record_folder(parsed.source.path) == "messages"
+    for node in _data_nodes(parsed, passage):
+        before = len(parsed.documents)
+        reader.read_data(node, bare_messages=bare_messages and parsed.kind is None)
+        if parsed.kind and len(parsed.documents) == before and node.value is not None:
+            reader.read_as(node, parsed.kind)
+
+
+def _data_nodes(parsed: ParsedFile, passage: Passage) -> list[Node]:
+    path = parsed.source.path.lower()
+    passage.budget.spend(limits.count_lines(passage.text))
+    if path.endswith(".json"):
+        return [read_json(passage)]
+    if path.endswith(".jsonl"):
+        return [read_json(passage.part(*line.span())) for line in re.finditer(r"\S[^\n]*", passage.text)]
+    parsed.yaml.append(Span(0, len(passage.text)))
+    return read_yaml_leniently(passage, _TEMPLATE_VALUE)
+
+
+def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, forced: bool) -> None:
+    kind = parsed.kind
+    expects_front = kind is not None and kind.shape.annotation("syntax") == "front-matter"
+    body_start = front_matter_end(passage.text, expected=expects_front)
+    page = parsed.page = read_page(passage, _heading_test(catalog, kind), body_start)
+    if kind is None and layout.has_memory_name(parsed.source.path) and has_dated_entry(page, catalog):
+        kind = parsed.kind = catalog["memory"]
+    front_error, front = None, None
+    try:
+        front = read_front_matter(passage, body_start, expected=expects_front)
+    except BadSyntaxError as error:
+        front_error = error
+    parsed.yaml += [Span(0, body_start)] if body_start else []
+    blocks = list(blocks_and_calls(page)) if DATA_KEYWORDS.search(passage.text) else []
+    if kind and kind.is_whole_file:
+        parsed.documents.append(whole_document(page, kind, front))
+    else:
+        found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)
+        if kind and not kind.is_data and not (any(one.kind is kind for one in found) if forced else found):
+            found = [whole_document(page, kind, front)]
+        parsed.documents += found
+    _read_blocks(DataReader(parsed, catalog, passage), blocks)
+    if parsed.is_protocol:
+        _note_leftovers(parsed, page)
+        if front_error:
+            raise front_error
+
+
+def _heading_test(catalog: Catalog, kind: Kind | None) -> Callable[[str], object]:
+    inner = [part.shape for part in kind.shape.parts.values() if part.shape] if kind else []
+    forms = [form for shape in inner for form in shape.headings]
+    return lambda text: catalog.title(text) or any(form.match(text) for form in forms)
+
+
+def _read_blocks(reader: DataReader, blocks: list[Block | Call]) -> None:
+    """In a fence, only messages count everywhere. Other YAML is an example, unless it is what the file is for."""
+    examples = []
+    for block in blocks:
+        if isinstance(block, Call):
+            reader.read_call(block)
+        elif (
+            not block.is_fenced or block.key == MESSAGE_KEY or (block.key == OWNERSHIP_KEY and reader.parsed.is_record)
+        ):
+            reader.read_block(block)
+        else:
+            examples.append(block)
+    if reader.parsed.is_record and not reader.parsed.documents:
+        for block in examples:
+            reader.read_block(block)
+
+
+def _note_leftovers(parsed: ParsedFile, page: Page) -> None:
+    # When one opener is misread, the last is the one that stays open.
+    for fence in [fence for fence in page.fences if not fence.closed and not fence.quoted][-1:]:
+        parsed.unclosed.append(Unclosed(Span(*fence.opener), fence.marker))
+    if page.unclosed_comment:
+        parsed.unclosed.append(Unclosed(Span(*page.unclosed_comment), "-->"))
+    first = next((document for document in parsed.documents if not document.is_instruction), None)
+    if first and first.shape.annotation("placeholders", True):
+        text = page.passage.text
+        first.placeholders += [
+            Span(*found) for found in page.comments if placeholders.TEMPLATE_NOTE.match(text, found[0])
+        ]
+
+
+def _conflict_markers(parsed: ParsedFile) -> list[Span]:
+    """Markers inside a closed fence are an example."""
+    fenced = [fence.body for fence in parsed.page.fences if fence.closed] if parsed.page else []
+    markers = []
+    for found in CONFLICT_MARKER.finditer(parsed.source.text):
+        around = bisect_right(fenced, (found.start(), limits.MAX_BYTES)) - 1
+        if around < 0 or fenced[around][1] <= found.start():
+            markers.append(Span(*found.span()))
+    return markers

@@ -1,0 +1,133 @@
+"""Reads the labels on one line, in each of their spellings."""
+
+import re
+from dataclasses import dataclass
+
+from rally_lint.parse.page import Line, Role
+from rally_lint.spelling import label_key
+
+_MAX_SPLIT_LINE = 2000
+_MAX_COLUMNS = 64
+_ORNAMENT = r"(?:[^\w*`\[<\"'(|]|\u2139|:[a-z_]{2,30}:){0,10}"
+_BOLD = re.compile(
+    _ORNAMENT + r"(?P<whole>(?P<mark>\*{1,3}|__)(?P<label>[^*\s][^*:：]{0,80}?)\s?(?P<inner>[:：])?\s?(?P=mark)"
+    r"(?:\s?\((?P<remark>[^()]{0,120})\))?(?P<outer>\s?[:：]|\s[-–—](?=\s))?)\s*"
+)
+_PLAIN = re.compile(
+    _ORNAMENT + r"(?P<whole>(?P<mark>\*\*|__|`|)(?P<label>[^\W\d_][\w\u0300-\u036f '’/-]{0,60}?)"
+    r"(?:\s?\((?P<remark>[^()]{0,120})\))?`?\s?[:：])(?!//)\s*"
+)
+_HEADING_SPLIT = re.compile(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}\s)[*_]*\s*")
+_FIELD_SEPARATOR = re.compile(r"`[^`]*`|(?P<separator>\s*(?<!\\)[|·•]\s*)")
+_CELL = re.compile(r"(?:\\.|`[^`|]*`|[^|])*")
+_REMARK = re.compile(r"\(([^()]*)\)")
+_HAS_WORD = re.compile(r"[^\W_]|\.\.\.|…")
+_TRAILER = re.compile(r"(?:\s|\\|<br ?/?>){1,12}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """`name` is the label's own words, `whole` includes its markup, and `value` is what follows on the line."""
+
+    text: str
+    name: tuple[int, int]
+    whole: tuple[int, int]
+    value: str
+    value_start: int
+    strong: bool
+    remark: str = ""
+
+    @property
+    def key(self) -> str:
+        return label_key(self.text)
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.strong and not _HAS_WORD.search(self.value)
+
+
+def labels_of(line: Line) -> list[Label]:
+    if line.labels is None:
+        line.labels = _read(line)
+    return line.labels
+
+
+def _read(line: Line) -> list[Label]:
+    if line.role is Role.HEADING:
+        return [_heading_label(line)]
+    if line.role is Role.TEXT:
+        return _inline_labels(line.text, line.start)
+    if line.role not in (Role.TABLE_HEAD, Role.TABLE_ROW):
+        return []
+    cells = cells_of(line)
+    if len(cells) != 2 or len(cells[0][0]) > 80:
+        return _inline_labels(line.text[1:].rstrip("| "), line.start + 1) if line.text.startswith("|") else []
+    (name, at), (value, value_start) = cells
+    return [Label(name, (at, at + len(name)), (at, at + len(name)), value, value_start, False)]
+
+
+def _heading_label(line: Line) -> Label:
+    head = line.text[:160]
+    split = next((at for at in _HEADING_SPLIT.finditer(head) if _is_split(head, at.start())), None)
+    text, rest = (head[: split.start()], split.end()) if split else (head, len(line.text))
+    remark = _REMARK.search(text)
+    name = (line.start, line.start + len(text))
+    value = line.text[rest:].rstrip("*_ ") if _HAS_WORD.search(line.text, rest) else ""
+    return Label(text, name, (line.start, line.end), value, line.start + rest, True, remark[1] if remark else "")
+
+
+def _is_split(heading: str, at: int) -> bool:
+    """Not inside a bracket, nor at the end of a `:shortcode:`."""
+    return heading.count("(", 0, at) <= heading.count(")", 0, at) and not re.search(r"(?<!\w):\w+$", heading[:at])
+
+
+def _inline_labels(text: str, base: int) -> list[Label]:
+    first = _label_at(text, base)
+    if first is None:
+        return []
+    if len(text) > _MAX_SPLIT_LINE or not ("|" in text or "·" in text or "•" in text):
+        return [first]
+    labels, start = [], 0
+    for found in _FIELD_SEPARATOR.finditer(text, first.whole[1] - base):
+        if found["separator"] and _label_at(text[found.end() :], 0):
+            labels.append(_label_at(text[start : found.start()], base + start))
+            start = found.end()
+    labels.append(_label_at(text[start:], base + start))
+    return [label for label in labels if label]
+
+
+def _label_at(text: str, base: int) -> Label | None:
+    found = _BOLD.match(text)
+    if found and not (found["inner"] or found["outer"]):
+        found = found if len(found["mark"]) > 1 and not _HAS_WORD.search(text, found.end()) else None
+    value = text[found.end() :] if found else ""
+    if not found:
+        found = _PLAIN.match(text)
+        if not found:
+            return None
+        value = text[found.end() :].removesuffix(found["mark"].strip("`"))
+    if trailer := _TRAILER.search(value, max(0, len(value) - 40)):
+        value = value[: trailer.start()]
+    inner_remark = _REMARK.search(found["label"])
+    return Label(
+        found["label"],
+        (base + found.start("label"), base + found.end("label")),
+        (base + found.start("whole"), base + found.end("whole")),
+        value,
+        base + found.end(),
+        found["mark"] not in ("", "`"),
+        found["remark"] or (inner_remark[1] if inner_remark else ""),
+    )
+
+
+def cells_of(line: Line) -> list[tuple[str, int]]:
+    """Each cell's text and offset."""
+    text = line.text[: _MAX_SPLIT_LINE * 4]
+    cells: list[tuple[str, int]] = []
+    position = int(text.startswith("|"))
+    while position < len(text) and len(cells) < _MAX_COLUMNS:
+        found = _CELL.match(text, position)
+        cell = found[0] if found else ""
+        cells.append((cell.strip(), line.start + position + len(cell) - len(cell.lstrip())))
+        position += len(cell) + 1
+    return cells

@@ -1,0 +1,153 @@
+"""Recognises the documents on a Markdown page, and reads each."""
+
+from dataclasses import dataclass
+
+from rally_lint import limits
+from rally_lint.kinds.catalog import Catalog, Kind, Title
+from rally_lint.kinds.shape import Shape
+from rally_lint.parse import entries, placeholders
+from rally_lint.parse.adopt import Adopter
+from rally_lint.parse.document import Document
+from rally_lint.parse.entries import Stretch
+from rally_lint.parse.labels import labels_of
+from rally_lint.parse.node import Node, Stray
+from rally_lint.parse.page import PROSE, Page
+from rally_lint.parse.reader import Reader, differ
+from rally_lint.parse.values import Piece, hint_spans
+from rally_lint.source import Span
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    index: int
+    title: Title
+    # An ordinary heading could look the same, so it needs one of the kind's own parts under it.
+    needs_signature: bool
+
+
+def headed_documents(page: Page, catalog: Catalog, front: Node | None, *, heading_is_enough: bool) -> list[Document]:
+    candidates = _candidates(page, catalog, heading_is_enough)
+    documents: list[Document] = []
+    limit = len(page.lines)
+    # Backwards, since a document ends at the next one that is recognised.
+    for candidate in reversed(candidates):
+        title, index = candidate.title, candidate.index
+        stretch = Stretch(index, page.section_end(index, limit), title.found)
+        reader = Reader(page, set())
+        document = Document(title.kind, title.shape, reader.read_headed(title.shape, stretch), reader.placeholders)
+        if front and candidate is _first_to_know(front, candidates):
+            _add_front_matter(document, front, page)
+        holds_next = stretch.end == limit < len(page.lines) and page.lines[limit].level > page.lines[index].level
+        is_file_title = holds_next and not _labelled(document.root, title.shape)
+        if is_file_title or (candidate.needs_signature and not _has_signature(document)):
+            continue
+        _note_headings_outside(document, page, stretch.end, limit)
+        document.placeholders += page_placeholders(page, index, stretch.end, set())
+        documents.append(document)
+        limit = index
+    return documents[::-1]
+
+
+def whole_document(page: Page, kind: Kind, front: Node | None) -> Document:
+    shape, lines = kind.shape, page.lines
+    limit = 0 if shape.annotation("syntax") == "front-matter" else len(lines)
+    skipped = entries.specimen_lines(page, 0, limit)
+    reader = Reader(page, skipped)
+    titles = ((line, found) for line in lines[:limit] if (found := entries.heading_match(shape, line)))
+    line, found = next(titles, (next((line for line in lines if line.level or line.role in PROSE), None), None))
+    label = page.span(line) if line else page.passage.span(0, 0)
+    root = reader.read(shape, 0, limit, label)
+    if line and found:
+        reader.add_heading(root, shape, line, found)
+    document = Document(kind, shape, root, reader.placeholders)
+    if front:
+        _add_front_matter(document, front, page)
+    document.placeholders += page_placeholders(page, 0, limit, skipped)
+    if not shape.annotation("placeholders", True):
+        document.placeholders.clear()
+    return document
+
+
+def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> list[Span]:
+    """Blanks anywhere, and list items that are only hints."""
+    found, passage = [], page.passage
+    for index in range(first, limit):
+        line = page.lines[index]
+        if index in skipped or not (line.level or line.role in PROSE):
+            continue
+        for start, end in placeholders.blanks(line.text, passage.budget):
+            found.append(passage.span(line.start + start, line.start + end))
+        after = page.lines[index + 1] if index + 1 < limit else None
+        goes_on = after is not None and (
+            after.depth > line.depth or (after.depth == line.depth and not after.starts_item)
+        )
+        if line.starts_item and not goes_on:
+            found += hint_spans([Piece(line.text, line.start)], passage)
+    return found
+
+
+def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_Candidate]:
+    found: list[_Candidate] = []
+    around: list[_Candidate] = []
+    for index, line in enumerate(page.lines):
+        if not line.level:
+            continue
+        around = [outer for outer in around if page.lines[outer.index].level < line.level]
+        title = catalog.title(line.text)
+        if title is None:
+            continue
+        part = around[-1].title.shape.by_label.get(labels_of(line)[0].key) if around else None
+        if part and (part.role == "section" or part.name in around[-1].title.shape.required):
+            continue
+        is_bare = not title.form.is_complete(title.found) or (bool(around) and " " not in line.text.strip())
+        found.append(_Candidate(index, title, not heading_is_enough or (is_bare and "_" not in line.text)))
+        around.append(found[-1])
+    if len(found) > limits.MAX_DOCUMENTS:
+        raise limits.past_limit(f"it has more than {limits.MAX_DOCUMENTS:,} documents")
+    return found
+
+
+def _labelled(root: Node, shape: Shape) -> set[str]:
+    """The parts whose labels are there, with or without a value."""
+    blank = root.remarks.blank if root.remarks else {}
+    return {name for name in (*root.fields, *blank) if shape.parts[name].role not in ("heading", "body")}
+
+
+def _has_signature(document: Document) -> bool:
+    shape = document.shape
+    present = _labelled(document.root, shape)
+    signature = set(shape.annotation("signature", shape.required - {"Status"}))
+    if present & shape.required:
+        signature |= shape.sometimes_required
+    return bool(present & signature) or (not shape.required and document.kind.builtin_schema is None)
+
+
+def _first_to_know(front: Node, candidates: list[_Candidate]) -> _Candidate:
+    """Front matter belongs to the first document that needs one of its keys."""
+    keys = {key.casefold() for key in front.fields}
+    knowing = (one for one in candidates[:8] if keys & {name.casefold() for name in one.title.shape.required})
+    return next(knowing, candidates[0])
+
+
+def _add_front_matter(document: Document, front: Node, page: Page) -> None:
+    adopter = Adopter(page.passage)
+    root, adopted = document.root, adopter.object(front, document.shape)
+    assert root.remarks is not None
+    assert adopted.remarks is not None
+    for name, node in adopted.fields.items():
+        part = document.shape.parts[name]
+        if name not in root.fields and part.role != "body":
+            root.fields[name] = node
+        elif part.role == "field":
+            root.remarks.repeats.append((name, node, differ(root.fields[name], node)))
+    root.remarks.repeats += adopted.remarks.repeats
+    root.remarks.blank |= adopted.remarks.blank
+    document.placeholders += adopter.placeholders
+
+
+def _note_headings_outside(document: Document, page: Page, first: int, limit: int) -> None:
+    """A section headed at its document's own level ends the document; the help can say so."""
+    assert document.root.remarks is not None
+    for line in page.lines[first : min(limit, first + 200)]:
+        if line.level and labels_of(line)[0].key in document.shape.by_label:
+            document.root.remarks.strays.append(Stray(labels_of(line)[0].text, page.span(line), outside=True))

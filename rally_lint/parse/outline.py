@@ -1,0 +1,143 @@
+"""Finds where each labelled part of a document starts and ends."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from rally_lint.kinds.shape import Part, Shape
+from rally_lint.parse.labels import Label, labels_of
+from rally_lint.parse.page import Line, Page, Role
+from rally_lint.spelling import label_key
+
+
+class Standing(IntEnum):
+    """How surely a label is the document's own; the lowest wins."""
+
+    HEADER = 0
+    HEADING = 1
+    BODY = 2
+    NESTED = 3
+
+
+@dataclass(slots=True, eq=False)
+class Occurrence:
+    """A known label on line `index`, whose content runs to just before line `end`."""
+
+    part: Part
+    label: Label
+    line: Line
+    index: int
+    end: int
+    standing: Standing
+
+
+@dataclass(slots=True)
+class Outline:
+    occurrences: dict[str, list[Occurrence]] = field(default_factory=dict)
+    unknown: list[Label] = field(default_factory=list)
+
+
+def outline_of(page: Page, first: int, limit: int, shape: Shape, skipped: Container[int]) -> Outline:
+    outliner = _Outliner(shape, limit)
+    page.passage.budget.spend((limit - first) // 16)
+    for index in range(first, limit):
+        if index not in skipped:
+            outliner.take(index, page.lines[index])
+    return outliner.outline
+
+
+class _Outliner:
+    def __init__(self, shape: Shape, limit: int) -> None:
+        self.shape = shape
+        self.limit = limit
+        self.outline = Outline()
+        self.open: list[Occurrence] = []
+        self.in_header = True
+        self.has_text = False
+
+    def take(self, index: int, line: Line) -> None:
+        if line.role is Role.COMMENT:
+            return
+        labels = labels_of(line)
+        if line.role is Role.TABLE_HEAD and labels and self._is_column_name(labels[0].value):
+            labels = []
+        label = labels[0] if labels else None
+        part = self.shape.by_label.get(label.key) if label else None
+        while self.open and self._closes(self.open[-1], line, label, part):
+            self.open.pop().end = index
+        # A title above the fields starts no section.
+        if line.level and self.has_text and (part is None or part.role == "section"):
+            self.in_header = False
+        self.has_text = self.has_text or not line.level
+        for label in labels:
+            self._note(index, line, label, is_last=label is labels[-1])
+
+    def _is_column_name(self, cell: str) -> bool:
+        return label_key(cell[:80]) in {"value", "description", "details", "result", "notes", *self.shape.by_label}
+
+    def _note(self, index: int, line: Line, label: Label, *, is_last: bool) -> None:
+        part = self.shape.by_label.get(label.key)
+        around = next((current for current in reversed(self.open) if current.part.role != "field"), None)
+        if part is None:
+            if label.strong or around is None:
+                self.outline.unknown.append(label)
+            if label.stands_alone and not line.level:
+                self.in_header = False
+            return
+        if around and _belongs_to(around, line, label):
+            return
+        if part.role == "section":
+            self.in_header = False
+        found = Occurrence(part, label, line, index, self.limit if is_last else index + 1, self._standing(line, around))
+        self.outline.occurrences.setdefault(part.name, []).append(found)
+        if is_last:
+            self.open.append(found)
+
+    def _standing(self, line: Line, around: Occurrence | None) -> Standing:
+        if around:
+            return Standing.NESTED
+        if self.in_header:
+            return Standing.HEADER
+        return Standing.HEADING if line.level else Standing.BODY
+
+    def _closes(self, current: Occurrence, line: Line, label: Label | None, part: Part | None) -> bool:
+        if current.part.role == "field" and part is not None:
+            return True
+        if current.line.level:
+            if line.level and line.level <= current.line.level:
+                return True
+            # A section may hold any label, short of one that starts another section which the document must have.
+            return label is not None and label.strong and not line.depth and self._starts_required(current, part)
+        if line.level or line.role is Role.RULE or current.line.role is not Role.TEXT:
+            return True
+        if line.depth != current.line.depth:
+            return line.depth < current.line.depth
+        return line.starts_item or self._closes_label(current, line, label, part)
+
+    def _starts_required(self, current: Occurrence, part: Part | None) -> bool:
+        if part is None or part is current.part or (current.part.role == "section" and part.role != "section"):
+            return False
+        needed = part.name in self.shape.required or part.name in self.shape.sometimes_required
+        return needed and part.name not in self.outline.occurrences
+
+    def _closes_label(self, current: Occurrence, line: Line, label: Label | None, part: Part | None) -> bool:
+        """Whether a line ends the text under a label at its own depth."""
+        inner = current.part.shape
+        if label is None:
+            is_prose = line.starts_paragraph and line.role is Role.TEXT
+            return is_prose and current.part.role != "section" and bool(current.label.value)
+        if inner and (label.key in inner.by_label or (current.part.layout and part is None)):
+            return False
+        if current.part.role != "section":
+            return part is not None or label.strong or bool(current.label.value)
+        if part is None:
+            return label.stands_alone
+        return part.name not in self.outline.occurrences or (part.role == "section" and label.strong)
+
+
+def _belongs_to(around: Occurrence, line: Line, label: Label) -> bool:
+    """Whether a known label inside another part is only that part's content, like `- To: the new queue`."""
+    if around.part.shape and (around.part.layout or label.key in around.part.shape.by_label):
+        return not line.level or bool(around.part.layout and label.key in around.part.shape.by_label)
+    is_list = around.part.role == "section" or not around.label.value
+    return is_list and not label.strong and line.depth > around.line.depth

@@ -1,0 +1,97 @@
+"""Picks the paths and globs out of lists that also hold prose."""
+
+import re
+from collections.abc import Iterator
+
+from rally_lint.parse.placeholders import CHECKBOX
+
+_MAX_LINE = 20_000
+_NOTHING = re.compile(r"none|nothing|n/?a|nil|null|tbd|todo|etc|e\.g|i\.e|and/or|\W*", re.IGNORECASE)
+_EXTENSIONS = """
+    astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart env erl ex exs gif go gradle graphql h hpp hs
+    html ico ini ipynb java jpeg jpg js json jsonl jsx kt kts less lock lua md mdx mjs mod nix pdf php pl png prisma
+    properties proto ps1 py pyi rb rs rst sass scala scss sh sql svelte svg swift tf toml ts tsv tsx txt vue webp xml
+    yaml yml zig
+"""
+_FILE_NAME = re.compile(
+    rf"(?:.*/)?(?:[^/]+\.(?:{'|'.join(_EXTENSIONS.split())})|Makefile|Dockerfile|Gemfile|Justfile|LICENSE|CODEOWNERS"
+    r"|\.(?:git|docker|prettier|eslint)[a-z]+|\.env[.\w]*|\.editorconfig)"
+)
+_PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine)\.js", re.IGNORECASE)
+
+_GLOB_TOKEN = re.compile(
+    r"""`([^`]+)`|"([^"]+)"|'([^'\s]+)'|(?<!\S)\([^()]*\)|((?:\{[^{}]{0,500}\}|[^\s,;`"])+)|[,;]"""
+)
+_EXCEPTION = re.compile(r"except|excluding|but|not|without|reads?|read-only|only-reads|[-–—]+|#", re.IGNORECASE)
+
+_CLAIM_LEAD = re.compile(
+    r"[^\w`\[./@~*\"']{0,12}(?:[AMDR]\s+|[*_]{0,2}(?:add(?:ed|s)?|created?s?|new(?: file)?|updated?s?|modified|changed"
+    r"|edited|(?P<gone>deleted?s?|removed?s?)|renamed|moved|wrote|rewrote|refactored|fixed)\b[*_:]{0,3}\s+)?",
+    re.IGNORECASE,
+)
+_CLAIM = re.compile(
+    r"[*_]{0,2}(?:`(?P<code>[^`]+)`|\[`?(?P<link>[^\[\]`]+)`?\]\([^()]*\))[*_]{0,2}"
+    r"|\*\*(?P<bold>[^\s*]+?):?\*\*|(?P<bare>[\w./\\@~*\[(][^\s,;`|—–→]*)"
+)
+_CLAIM_JOINER = re.compile(r"(?:\s*\([^()]*\))?\s*(?:,\s*(?:and\s+)?|and\s+|&\s+|to\s+|→\s*|[-=]>\s*)")
+_CLAIM_END = re.compile(r"\s*(?:$|[:,;(|—–→]|[-=]>|-\s|and\s|[^\x00-\u2000])")
+_LINE_SUFFIX = re.compile(r"(?::L?\d+(?:[-:]L?\d+)*|#L\d+(?:-L?\d+)?|::[\w:]+)$")
+
+
+def globs_in(text: str) -> Iterator[tuple[str, int, int]]:
+    """The globs of one line, such as ``` `src/**`, docs (the manual only), not `src/db/` ```."""
+    text = text[:_MAX_LINE]
+    if text.startswith("[") and text.endswith("]"):
+        text = f" {text[1:-1]} "
+    group: list[re.Match[str]] = []
+    for token in _GLOB_TOKEN.finditer(text + ","):
+        if token[0] in ",;" or token[4] in ("and", "&"):
+            yield from _globs_of(group)
+            group = []
+        elif token[4] and _EXCEPTION.fullmatch(token[4]):
+            break
+        elif token.lastindex:
+            group.append(token)
+    yield from _globs_of(group)
+
+
+def _globs_of(tokens: list[re.Match[str]]) -> Iterator[tuple[str, int, int]]:
+    for token in tokens:
+        group = token.lastindex or 0
+        glob = re.sub(r"(?<=[\w*/])[.:]$", "", token[group]) if group == 4 else token[group]
+        if _NOTHING.fullmatch(glob) and "*" not in glob:
+            continue
+        if len(tokens) == 1 or re.search(r"[/*]", glob) or _FILE_NAME.fullmatch(glob):
+            yield re.sub(r"\\([*_])", r"\1", glob), token.start(group), token.start(group) + len(glob)
+
+
+def claims_in(text: str) -> Iterator[tuple[str, int, int, bool]]:
+    """The paths that a list item starts with, and whether each could be nothing else."""
+    text = text[:_MAX_LINE]
+    box = CHECKBOX.match(text)
+    lead = _CLAIM_LEAD.match(text, box.end() if box else 0)
+    position = lead.end() if lead else 0
+    while found := _CLAIM.match(text, position):
+        form = found.lastgroup or "bare"
+        written = found[form].rstrip(".:") if form == "bare" else found[form]
+        path = _LINE_SUFFIX.sub("", written).replace("\\_", "_").replace("\\", "/")
+        if _NOTHING.fullmatch(path) or "://" in path or path.endswith(")"):
+            return
+        stands_apart = form != "bare" or bool(_CLAIM_END.match(text, found.start() + len(written)))
+        stands_apart = stands_apart or text[found.start() + len(written) :] == "."
+        if stands_apart or "/" in path or _FILE_NAME.fullmatch(path):
+            # A name after "Removed" is as often a dependency or a route.
+            certain = _is_surely_a_path(path, stands_apart) and not (lead and lead["gone"] and "/" not in path)
+            yield path, found.start(form), found.start(form) + len(written), certain
+        joiner = _CLAIM_JOINER.match(text, found.end())
+        if not joiner:
+            return
+        position = joiner.end()
+
+
+def _is_surely_a_path(path: str, stands_apart: bool) -> bool:
+    if path.startswith(("/", "~", "@", "$")) or re.search(r"[<>=:]|^\S+\s.*/", path) or _PRODUCT.fullmatch(path):
+        return False
+    if _FILE_NAME.fullmatch(path):
+        return stands_apart or "/" in path
+    return stands_apart and bool(re.search(r"/$|/[^/]*\*|/[^/]+\.[A-Za-z]\w{0,7}$", path))

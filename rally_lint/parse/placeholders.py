@@ -1,0 +1,50 @@
+"""Tells a template's blanks from links, checkboxes, tags and lists."""
+
+import re
+from collections.abc import Iterator
+
+from rally_lint.limits import Budget
+from rally_lint.parse.inline import without_code
+
+BROADCAST_TAGS = ("[SHARED FILE UPDATE]", "[EMERGENCY STOP]", "[POLICY CHANGE]")
+CHECKBOX = re.compile(r"\[[ xX~/!?✓✔-]?\](?:\s+|$)")
+TEMPLATE_NOTE = re.compile(r"<!--\s*TEMPLATE NOTE\b", re.IGNORECASE)
+
+_MAX_LENGTH = 1000
+_BLANK = re.compile(r"(?<![$\\])\{\{ ?[A-Z][A-Z0-9_ /|-]{0,80}\}\}")
+_HINT = re.compile(r"\[[^\[\]]+\]|<[^<>]+>|\{\{[\w -]+\}\}|(?<![^\W_])(?:TBD|TODO)(?![^\W_])|\.{3,}|…", re.IGNORECASE)
+_LINK = re.compile(r"\]\(|\]\[|\[\[|\[\^|^\[[^\]]*\]:\s*\S+[./]")
+_HTML = re.compile(
+    r"</|<!|<\w+:|<[^\s@]+@|<\w+\s[^<>]*=|<[\s=\d]|/>|<(?:a|b|i|p|br|hr|em|ul|ol|li|div|pre|sub|sup|kbd|code|span|table"
+    r"|center|strong|details)>",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"\[(?:[ xX~/!?✓✔-]|![A-Z]+|[\d\s,.:#-]+|WIP|DONE|URGENT|BREAKING|DRAFT|OK|P\d|\w+→\w+)\]")
+_LIST_ITEM = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|`[^`]*`|\S*\*\S*|\S*\w\.\w+|\S+/)\s*""")
+_GENERIC_PATH = re.compile(r"files?|paths?|globs?|patterns?|path/to/.*", re.IGNORECASE)
+
+
+def blanks(text: str, budget: Budget) -> Iterator[tuple[int, int]]:
+    """Each `{{NAME}}` outside code."""
+    if "{{" in text:
+        budget.spend(text.count("{{") * 8)
+        yield from (found.span() for found in _BLANK.finditer(without_code(text, budget)))
+
+
+def is_only_hints(text: str, *, lists_paths: bool = False) -> bool:
+    if len(text) > _MAX_LENGTH or not (hints := _HINT.findall(text)):
+        return False
+    if re.search(r"[^\W_]|`", _HINT.sub("", text)) or _LINK.search(text) or _HTML.search(text):
+        return False
+    return not any(hint.startswith("[") and _is_literal(hint, lists_paths) for hint in hints)
+
+
+def _is_literal(bracket: str, lists_paths: bool) -> bool:
+    if bracket.upper() in BROADCAST_TAGS or _TAG.fullmatch(bracket):
+        return True
+    items = [item.strip() for item in bracket[1:-1].split(",")]
+    if any(map(_GENERIC_PATH.fullmatch, items)):
+        return False
+    if lists_paths and not any(" " in item or item in ("...", "…") for item in items):
+        return True
+    return all(map(_LIST_ITEM.fullmatch, items))

@@ -1,0 +1,1 @@
+"""Puts a report in each output format."""

@@ -1,0 +1,38 @@
+"""The JSON output. Its keys are a public contract, so they are written out here and not derived."""
+
+import json
+
+from rally_lint.diagnostic import Diagnostic, Report
+
+VERSION = 1
+
+
+def finding_data(found: Diagnostic) -> dict[str, object]:
+    return {
+        "rule": found.rule,
+        "severity": found.severity,
+        "path": found.path,
+        "line": found.line,
+        "column": found.column,
+        "end_line": found.end_line,
+        "end_column": found.end_column,
+        "message": found.message,
+        "help": found.help,
+        "fixable": found.fixable,
+    }
+
+
+def render_json(report: Report) -> str:
+    data = {
+        "version": VERSION,
+        "base": report.base,
+        "not_checked": report.not_checked,
+        "summary": {
+            "files": report.files,
+            "documents": report.documents,
+            "errors": report.errors,
+            "warnings": report.warnings,
+        },
+        "findings": [finding_data(found) for found in report.diagnostics],
+    }
+    return json.dumps(data, indent=2) + "\n"

@@ -1,0 +1,67 @@
+"""Output for people and agents."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from rally_lint.diagnostic import Diagnostic, Excerpt, Report
+from rally_lint.wording import counted, printable
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "place": "1", "frame": "34", "help": "1;32"}
+_MAX_GAPS_NAMED = 5
+
+
+def _painted(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if colour else text
+
+
+def render_text(report: Report, *, colour: bool = False) -> str:
+    blocks = ["\n".join(_block(found, colour)) for found in report.diagnostics]
+    return "\n\n".join([*blocks, last_line(report)]) + "\n"
+
+
+def render_concise(report: Report, *, colour: bool = False) -> str:
+    return "\n".join([*(headline(found, colour) for found in report.diagnostics), last_line(report)]) + "\n"
+
+
+def headline(found: Diagnostic, colour: bool = False) -> str:
+    path = printable(found.path)
+    # A CI runner would take a line that starts so for a command.
+    path = f"./{path}" if path.lstrip().startswith(("::", "##")) else path
+    place = _painted(f"{path}:{found.line}:{found.column}:", "place", colour)
+    return f"{place} {_painted(f'{found.severity}[{found.rule}]', found.severity, colour)} {found.message}"
+
+
+def _block(found: Diagnostic, colour: bool) -> Iterator[str]:
+    yield headline(found, colour)
+    if found.excerpt:
+        number = f"{found.line:>4}"
+        yield f"{_painted(f'{number} |', 'frame', colour)} {found.excerpt.text}"
+        gutter = _painted(f"{' ' * len(number)} |", "frame", colour)
+        yield f"{gutter} {_painted(_underline(found.excerpt), found.severity, colour)}"
+    yield f"{_painted('help:', 'help', colour)} {found.help}"
+
+
+def _underline(excerpt: Excerpt) -> str:
+    return " " * _width(excerpt.text[: excerpt.start]) + "^" * max(1, _width(excerpt.text[excerpt.start : excerpt.end]))
+
+
+def _width(text: str) -> int:
+    """Terminal cells: emoji and CJK take two, and accents none."""
+    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
+
+
+def last_line(report: Report) -> str:
+    against = f" against {report.base_name} ({report.base[:7]})" if report.base else ""
+    counts = [
+        counted(number, noun) for number, noun in ((report.errors, "error"), (report.warnings, "warning")) if number
+    ]
+    if report.files or counts:
+        checked = f"{counted(report.documents, 'document')} in {counted(report.files, 'file')}"
+        line = f"Checked {checked}{against}: {', '.join(counts) or 'no problems'}."
+    else:
+        line = "No protocol documents found."
+    gaps = list(report.not_checked)
+    if len(gaps) > _MAX_GAPS_NAMED:
+        gaps[_MAX_GAPS_NAMED:] = [f"{len(gaps) - _MAX_GAPS_NAMED} more, which `--format json` lists"]
+    return f"{line} Not checked: {'; '.join(gaps)}." if gaps else line

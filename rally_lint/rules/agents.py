@@ -1,0 +1,87 @@
+"""Names that belong to no known agent."""
+
+from collections.abc import Iterator
+
+from rally_lint import spelling
+from rally_lint.parse.document import Document
+from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.settings import HOST_LEAD
+from rally_lint.source import Span
+from rally_lint.wording import nearest, quote, shorten, suggestion
+
+# Claude Code's subagents, then the agents and modes of Codex, OpenCode and Copilot.
+_HOST_AGENTS = ("general-purpose", "Explore", "Plan", "Bash", "statusline-setup", "claude-code-guide")
+_OTHER_HOST_AGENTS = ("default", "worker", "explorer", "build", "general", "agent", "ask", "edit")
+_NOT_AGENTS = ("user", "the user", "human", "all", "everyone", "main", "unassigned", "none", "nobody")
+
+
+@rule("warning")
+def unknown_agent(check: Check) -> Iterator[Finding]:
+    """A command names an agent that does not exist, or a document names one outside `team.members`.
+
+    Work sent to a mistyped name reaches nobody. Names compare without case, remark, spaces, `-` or `_`. Documents are
+    judged only when `team.members` is set; the lead and the user always count as known.
+
+    Bad:
+
+    ```markdown title=".ai/commands/audit.md"
+    ---
+    agent: auditer
+    ---
+    Audit the change.
+    ```
+
+    ```markdown title=".ai/agents/auditor.md"
+    You audit changes for security faults.
+    ```
+
+    Good:
+
+    ```markdown title=".ai/commands/audit.md"
+    ---
+    agent: auditor
+    ---
+    Audit the change.
+    ```
+
+    ```markdown title=".ai/agents/auditor.md"
+    You audit changes for security faults.
+    ```
+    """
+    yield from _missing_agents(check)
+    members = check.settings.members
+    known = set(map(spelling.agent_key, (*members, check.settings.lead, HOST_LEAD, *_NOT_AGENTS)))
+    for document in check.file.documents if members else []:
+        for value, span in _named_agents(document):
+            # `codex:01` is one session of codex.
+            for name in spelling.agent_names(value):
+                if known.isdisjoint(map(spelling.agent_key, (name, name.partition(":")[0]))):
+                    remedy = f"{suggestion(name, members)} A new member goes in `team.members`."
+                    yield Finding(span, f"{quote(name)} is not a member of the team", remedy, document)
+
+
+def _named_agents(document: Document) -> Iterator[tuple[str, Span]]:
+    root = document.root
+    if document.kind.name == "ownership-map":
+        yield from ((name, node.label) for name, node in root.fields.items() if "{{" not in name)
+    elif document.kind.name == "message":
+        yield from (
+            (root.string(key), root.fields[key].span) for key in ("to", "recipient", "from") if root.string(key)
+        )
+    else:
+        named = (node for node in root.walk() if node.part and node.part.format == "agent")
+        yield from ((node.text, node.span) for node in named if not node.unjudged)
+
+
+def _missing_agents(check: Check) -> Iterator[Finding]:
+    defined = check.context.agents
+    for command in check.file.of_kind("command") if defined is not None else []:
+        name = command.root.string("agent")
+        key = spelling.agent_key(name.rpartition("/")[2].removesuffix(".md"))
+        known = map(spelling.agent_key, (*(defined or ()), *_HOST_AGENTS, *_OTHER_HOST_AGENTS))
+        # `plugin:agent` lives outside the repository.
+        if name and ":" not in name and key not in known:
+            close = nearest(name, sorted(defined or ()))
+            guess = f"Did you mean `{shorten(close, 60)}`? If not, add" if close else "Add"
+            remedy = f"{guess} `.ai/agents/{shorten(name, 60)}.md`, or remove the `agent` key."
+            yield Finding(command.root.fields["agent"].span, f"There is no agent named {quote(name)}", remedy)

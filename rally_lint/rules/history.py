@@ -1,0 +1,132 @@
+"""Changes to what must not change."""
+
+from collections.abc import Iterator
+
+from rally_lint.history.loss import Loss
+from rally_lint.rules.base import Check, Finding, Stage, rule
+from rally_lint.wording import counted, printable, quote, shell_word, shorten
+
+
+def _losses(check: Check, name: str) -> tuple[Loss, ...]:
+    past = check.context.past
+    return past.losses if past and past.guard and past.guard.rule == name else ()
+
+
+def _git_show(check: Check, loss: Loss) -> str:
+    commit = loss.commit or (check.context.past.base if check.context.past else "HEAD")
+    return f"`git show {shell_word(f'{commit[:12]}:{check.file.source.path}')}`"
+
+
+def _describe(loss: Loss, entry: str) -> str:
+    text = quote(loss.text, 100)
+    if loss.how == "deleted":
+        count = counted(loss.lines, entry, "entries" if entry == "entry" else "") if loss.is_entry else "its text"
+        return f"The file was deleted or renamed, with {count}, starting at {quote(loss.title or loss.text, 100)}"
+    named = f"{entry if loss.is_entry else 'topic'} {quote(loss.title, 100)}" if loss.title else "file"
+    added = f", which commit {loss.commit[:12]} had," if loss.commit else ""
+    if loss.how == "reordered":
+        return f"The {named} was moved before an earlier one on its step"
+    if loss.how == "hidden":
+        return f"Text of the {named} was put inside a comment or fence: {text}"
+    if loss.whole:
+        return f"The {named}{added} was removed" + (f": {text}" if loss.text not in ("", loss.title) else "")
+    more = f", and {counted(loss.lines - 1, 'more line')}" if loss.lines > 1 else ""
+    return (
+        f"The {named} was changed; it said {text}{more}"
+        if loss.how == "changed"
+        else f"The {named} lost {text}{added.rstrip(',')}{more}"
+    )
+
+
+def _redaction(loss: Loss) -> str:
+    if not loss.title or loss.how == "deleted":
+        return ""
+    return f" To do this on purpose, add a memory entry with `**Redacts:** {shorten(loss.title, 200)}`."
+
+
+@rule("error", Stage.HISTORY)
+def memory_rewritten(check: Check) -> Iterator[Finding]:
+    """Text that a memory had at the base is gone or changed.
+
+    An agent that means to append often replaces the file, and the team's decisions go with it. New entries and lines
+    may go anywhere, and whole entries may move, also into `.ai/archive/`. Wrapping, bullets and line endings are free.
+    No comment can suppress this rule.
+
+    Bad:
+
+    ```markdown title=".ai/AGENT_MEMORY.md (at the base)"
+    ## Things to Avoid
+    - Rounding tide heights
+    ```
+
+    ```markdown title=".ai/AGENT_MEMORY.md"
+    ## Things to Avoid
+    - Local time in the database
+    ```
+
+    Good:
+
+    ```markdown title=".ai/AGENT_MEMORY.md (at the base)"
+    ## Things to Avoid
+    - Rounding tide heights
+    ```
+
+    ```markdown title=".ai/AGENT_MEMORY.md"
+    ## Things to Avoid
+    - Rounding tide heights
+    - Local time in the database
+    ```
+    """
+    for loss in _losses(check, "memory-rewritten"):
+        remedy = f"Put it back from {_git_show(check, loss)}, and write what is new as a new entry.{_redaction(loss)}"
+        yield Finding(loss.span, _describe(loss, "entry"), remedy)
+
+
+@rule("error", Stage.HISTORY)
+def system_modified(check: Check) -> Iterator[Finding]:
+    """`.ai/SYSTEM.md` differs from the base, and no new memory entry amends it.
+
+    An agent that cannot meet a constraint may edit the constraint. To change the file on purpose, add a memory entry
+    with `**Amends:** .ai/SYSTEM.md` in the same change. No comment can suppress this rule.
+
+    Bad:
+
+    ```markdown title=".ai/SYSTEM.md (at the base)"
+    Store every time in UTC.
+    ```
+
+    ```markdown title=".ai/SYSTEM.md"
+    Store most times in UTC.
+    ```
+
+    Good:
+
+    ```markdown title=".ai/SYSTEM.md (at the base)"
+    Store every time in UTC.
+    ```
+
+    ```markdown title=".ai/SYSTEM.md"
+    Store most times in UTC.
+    ```
+
+    ```markdown title=".ai/AGENT_MEMORY.md"
+    ### 2026-05-04: Local time for timetables
+    **Decision:** Timetables keep the harbour's local time
+    **Rationale:** Sailings do not move when the clocks change
+    **Amends:** .ai/SYSTEM.md
+    ```
+    """
+    for loss in _losses(check, "system-modified"):
+        text = quote(loss.text, 100)
+        message = {
+            "deleted": "The system rules were deleted or renamed",
+            "added": f"The system rules gained {text}",
+            "removed": f"The system rules lost {text}",
+            "reordered": f"The system rules were rearranged at {text}",
+        }.get(loss.how, f"The system rules were changed; they said {text}")
+        path = printable(check.file.source.path)
+        remedy = (
+            f"Put them back from {_git_show(check, loss)}. If the user wants this, add a memory entry with "
+            f"`**Amends:** {path}`."
+        )
+        yield Finding(loss.span, message, remedy)

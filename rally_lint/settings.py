@@ -1,0 +1,30 @@
+"""The configuration, as data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rally_lint.diagnostic import Severity
+from rally_lint.kinds.catalog import Catalog, builtin_catalog
+
+Level = Severity | Literal["off"]
+PROFILES = ("protocol", "relaxed")
+# Claude Code's own name for the lead, which holds whatever a team calls it.
+HOST_LEAD = "team-lead"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    profile: str = "protocol"
+    exclude: tuple[str, ...] = ()
+    append_only: tuple[str, ...] = ()
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    min_words: int = 5
+    max_words: int = 10
+    lead: str = "rally"
+    members: tuple[str, ...] = ()
+    gate_exempt: tuple[str, ...] = ()
+    catalog: Catalog = field(default_factory=builtin_catalog)
+    # From the command line, so they are the caller's choice and not the change's.
+    select: frozenset[str] = frozenset()
+    ignore: frozenset[str] = frozenset()

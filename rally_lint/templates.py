@@ -1,0 +1,53 @@
+"""The templates, and an example for each of their blanks."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from rally_lint.resources import TEMPLATES
+
+BLANK = re.compile(r"\{\{([A-Z_]+)\}\}")
+
+
+@dataclass(frozen=True)
+class Template:
+    kind: str
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def language(self) -> str:
+        return "markdown" if self.path.suffix == ".md" else "yaml"
+
+    @property
+    def text(self) -> str:
+        return self.path.read_text("utf-8")
+
+    @property
+    def example(self) -> str:
+        examples = _examples()
+        return fill(self.text, examples["any"] | examples.get(self.kind, {}) | examples.get(self.name, {}))
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    """A blank with no value stays."""
+    return BLANK.sub(lambda found: values.get(found[1], found[0]), text)
+
+
+def templates_of(kind: str) -> list[Template]:
+    """A kind has one template, or a folder of them."""
+    folder = TEMPLATES / kind
+    return [
+        Template(kind, path) for path in sorted(folder.iterdir() if folder.is_dir() else TEMPLATES.glob(f"{kind}.*"))
+    ]
+
+
+@cache
+def _examples() -> dict[str, dict[str, str]]:
+    return tomllib.loads((TEMPLATES / "examples.toml").read_text("utf-8"))

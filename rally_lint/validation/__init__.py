@@ -1,0 +1,1 @@
+"""Validates documents with jsonschema, and puts its errors in plain words."""

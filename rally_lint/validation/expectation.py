@@ -1,0 +1,75 @@
+"""Says what a schema keyword wanted."""
+
+import json
+from typing import TYPE_CHECKING
+
+from rally_lint import dates
+from rally_lint.wording import counted, listed, nearest, shorten
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_TYPES = {
+    "string": "text",
+    "boolean": "`true` or `false`",
+    "integer": "a whole number",
+    "number": "a number",
+    "array": "a list",
+    "object": "keys with values",
+    "null": "empty",
+}
+_FORMATS = {
+    "agent": ("is not an agent's name", "Write the name, then any remark in parentheses."),
+    "checklist": ("is not a checklist", "Write each step as `- [ ] step`, or `- [x] step` when it is done."),
+    "fraction": ("is not of the form n/m", "Write the number done and the total, such as `3/4`."),
+}
+_BOUNDS = {
+    "minimum": ("at least", ""),
+    "maximum": ("at most", ""),
+    "exclusiveMinimum": ("more than", ""),
+    "exclusiveMaximum": ("less than", ""),
+    "minLength": ("at least", "character"),
+    "maxLength": ("at most", "character"),
+    "minItems": ("at least", "item"),
+    "maxItems": ("at most", "item"),
+}
+
+
+def spelt(value: object) -> str:
+    return shorten(value if isinstance(value, str) else json.dumps(value), 60)
+
+
+def allowed_values(values: list[object]) -> str:
+    return listed(f"`{spelt(value)}`" for value in values) if values else "nothing"
+
+
+def expectation(error: "ValidationError") -> tuple[str, str]:
+    """The end of a sentence about the value, and the remedy."""
+    keyword, wanted = str(error.validator), error.validator_value
+    if keyword in ("enum", "const"):
+        values = wanted if keyword == "enum" and isinstance(wanted, list) else [wanted]
+        close = nearest(error.instance, map(spelt, values)) if isinstance(error.instance, str) else None
+        guess = f"Did you mean `{close}`? " if close and len(values) > 1 else ""
+        return "is not an allowed value", f"{guess}Use {allowed_values(values)}."
+    if keyword == "type":
+        names = listed(_TYPES[str(name)] for name in (wanted if isinstance(wanted, list) else [wanted]))
+        quotes = {"boolean": ", without quotes", "integer": ", without quotes", "string": ", in quotes"}
+        return f"is not {names}", f"Write {names}{quotes.get(str(wanted), '')}."
+    if keyword == "format":
+        return _FORMATS.get(str(wanted)) or _date_fault(str(error.instance))
+    if keyword == "pattern":
+        return "does not have the required form", f"Make it match `{shorten(str(wanted), 120)}`."
+    if keyword in _BOUNDS and isinstance(wanted, int | float):
+        bound, unit = _BOUNDS[keyword]
+        amount = counted(int(wanted), unit) if unit else str(wanted)
+        return "is out of range", f"It must {'have' if unit else 'be'} {bound} {amount}."
+    description = error.schema.get("description") if isinstance(error.schema, dict) else None
+    return "is not allowed here", str(description or f"See `{keyword}` in the kind's schema.")
+
+
+def _date_fault(text: str) -> tuple[str, str]:
+    try:
+        dates.parse_moment(text)
+    except dates.DateError as error:
+        return str(error), error.remedy
+    return "is not a date", "Write it as YYYY-MM-DD."

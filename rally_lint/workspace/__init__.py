@@ -1,0 +1,1 @@
+"""Gathers what the engine needs from the disk and from git."""

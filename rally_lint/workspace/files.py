@@ -1,0 +1,43 @@
+"""Reads files without leaving the repository, hanging on a pipe or loading more than the limit."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+from rally_lint import limits
+from rally_lint.errors import UnreadableError
+
+_RELINK = "Point the link at a file in the repository, or replace it with the file."
+
+
+def resolve_inside(root: Path, path: str) -> str:
+    """The real location of a path. Raises `FileNotFoundError` if there is not even a link."""
+    full = os.path.join(root, path)
+    real = os.path.realpath(full)
+    if real != os.fspath(root) and not real.startswith(os.path.join(root, "")):
+        raise UnreadableError("it is a symbolic link that leads out of the repository", _RELINK)
+    return real
+
+
+def read_bytes(root: Path, path: str) -> bytes:
+    """Raises `FileNotFoundError` if nothing is there, and `UnreadableError` for any other fault."""
+    real = resolve_inside(root, path)
+    try:
+        status = os.stat(real)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("it is not a regular file", "Replace it with a file.")
+        if status.st_size > limits.MAX_BYTES:
+            raise limits.too_large()
+        with open(real, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        if os.path.islink(os.path.join(root, path)):
+            raise UnreadableError("it is a broken symbolic link", _RELINK) from None
+        raise FileNotFoundError(path) from None
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise UnreadableError("it is a symbolic link that loops", _RELINK) from None
+        raise UnreadableError(
+            f"it cannot be read ({error.strerror})", "Give this user permission to read it."
+        ) from None

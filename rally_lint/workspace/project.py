@@ -1,0 +1,98 @@
+"""A repository, or a plain folder, with its configuration and files."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from rally_lint import globs, layout
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.kinds.catalog import Kind
+from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.file import parse, unparsed
+from rally_lint.settings import Settings
+from rally_lint.source import Source, decode
+from rally_lint.wording import printable
+from rally_lint.workspace import files
+from rally_lint.workspace.config import load_settings
+from rally_lint.workspace.discovery import Listing, list_files
+from rally_lint.workspace.git import Git
+from rally_lint.workspace.root import find_root
+
+
+class Project:
+    """`unsaved` maps paths to content that stands in for the disk's: standard input, or an editor's buffer."""
+
+    def __init__(self, root: Path, git: Git | None, unsaved: dict[str, bytes] | None = None) -> None:
+        self.root = root
+        self.git = git
+        self.unsaved = unsaved or {}
+
+    @classmethod
+    def around(cls, path: Path) -> "Project":
+        return cls(*find_root(path))
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.read_optional)
+
+    @cached_property
+    def listing(self) -> Listing:
+        listing = list_files(self.root, self.git)
+        listing.paths |= self.unsaved.keys()
+        return listing
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The files that discovery covers."""
+        return sorted(path for path in self.listing.paths if self.is_candidate(path) and not self.is_left_out(path))
+
+    def is_candidate(self, path: str) -> bool:
+        if layout.is_candidate(path):
+            return True
+        return layout.is_data(path) and any(globs.matches_any(kind.team_paths, path) for kind in self.settings.catalog)
+
+    def is_left_out(self, path: str) -> bool:
+        return layout.is_skipped(path) or layout.is_archived_run(path) or globs.matches_any(self.settings.exclude, path)
+
+    def relative(self, path: Path) -> str:
+        """A path from the root, with `/`. Links inside the repository keep their own names."""
+        absolute = Path(os.path.abspath(path))
+        for above in (*reversed(absolute.parents), absolute):
+            real = Path(os.path.realpath(above))
+            if real.is_relative_to(self.root):
+                return "/".join((real / absolute.relative_to(above)).relative_to(self.root).parts)
+        raise RallyError(f"{printable(str(path))} is outside {printable(str(self.root))}. Check one project at a time.")
+
+    def read(self, path: str) -> bytes:
+        """Raises `FileNotFoundError` or `UnreadableError`."""
+        return self.unsaved[path] if path in self.unsaved else files.read_bytes(self.root, path)
+
+    def read_optional(self, path: str) -> bytes | None:
+        try:
+            return self.read(path)
+        except FileNotFoundError:
+            return None
+
+    def source(self, path: str) -> Source:
+        return Source(path, decode(self.read(path)))
+
+    def parse(self, path: str, kind: Kind | None = None) -> ParsedFile | None:
+        """None if the file is not there."""
+        try:
+            if path in self.listing.closed:
+                return ParsedFile(
+                    Source(path, ""),
+                    is_record=layout.is_protocol_folder(path) or bool(layout.record_folder(path)),
+                    unreadable=self.listing.closed[path],
+                )
+            return parse(self.source(path), self.settings.catalog, kind)
+        except FileNotFoundError:
+            return None
+        except UnreadableError as error:
+            parsed = unparsed(Source(path, ""), self.settings.catalog, kind)
+            parsed.unreadable = error
+            return parsed
+
+    def parse_all(self, paths: Iterable[str]) -> Iterable[ParsedFile]:
+        return (parsed for path in paths if (parsed := self.parse(path)))
