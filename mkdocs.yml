@@ -1,0 +1,39 @@
+site_name: rally-lint
+site_description: Checks the Markdown protocol that coding agents use to share a repository
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.tabs, navigation.footer]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: { permalink: true }
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+plugins:
+  - search
+  - rally: { section: "", path: "" }
+
+nav:
+  - Manual:
+      - index.md
+      - checking.md
+      - configuration.md
+      - own-kinds.md
+      - site.md
+      - python-api.md
+      - limits.md
+      - architecture.md

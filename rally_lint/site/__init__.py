@@ -1,0 +1,1 @@
+"""The site: plain page builders, and a thin MkDocs plugin over them."""
