@@ -1,0 +1,34 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import CHECKOUT
+
+
+def build(config, output):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-f", str(config), "-d", str(output)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return output
+
+
+def test_our_own_site(tmp_path):
+    site = build(CHECKOUT / "mkdocs.yml", tmp_path / "site")
+    assert "{{FROM}}" in (site / "templates/handoff/index.html").read_text("utf-8")
+    assert json.loads((site / "schemas/handoff.json").read_text("utf-8"))["required"] == ["From", "To"]
+    assert "rules/self-review/" in (site / "search/search_index.json").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("nav", "rally_first"),
+    [("", False), ("nav: [index.md, guide/a.md]", False), ("nav: [index.md, {Rally: []}, guide/a.md]", True)],
+)
+def test_it_fits_any_navigation_and_writes_nothing_to_docs(folder, tmp_path, nav, rally_first):
+    folder.write("mkdocs.yml", f"site_name: a\nplugins: [rally]\n{nav}").write("docs/index.md", "# A").write(
+        "docs/guide/a.md", "# B"
+    )
+    home = (build(folder.root / "mkdocs.yml", tmp_path / "site") / "index.html").read_text("utf-8")
+    assert (home.index('"rally/protocol/') < home.index('"guide/a/"')) is rally_first
+    assert len(list((folder.root / "docs").rglob("*.*"))) == 2
