@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test site clean
+.PHONY: demo test bench node-tools site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/rally-lint check --strict examples/ferry
@@ -16,6 +16,12 @@ test: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n auto
+
+bench: $(VENV)/.installed
+	$(BIN)/python -m tests.bench $(ONLY)
+
+node-tools:
+	npm install --prefix tests --no-package-lock --no-audit --no-fund --ignore-scripts --legacy-peer-deps --silent
 
 site: $(VENV)/.installed
 	$(BIN)/mkdocs build --strict

@@ -31,6 +31,9 @@ nav:
   - Manual:
       - index.md
       - checking.md
+      - memory.md
+      - history.md
+      - ci.md
       - configuration.md
       - own-kinds.md
       - site.md

@@ -4,11 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from rally_lint.diagnostic import FileReview
 from rally_lint.history.guards import Guard
 from rally_lint.history.loss import Loss
 from rally_lint.history.records import Record
+from rally_lint.history.weakening import Weakening
 from rally_lint.model.threads import Turn
+from rally_lint.parse.node import Claim
 from rally_lint.settings import Level
+from rally_lint.source import Span
+
+
+@dataclass(frozen=True)
+class FalseClaim:
+    """A claim of a path that is missing, or else unchanged."""
+
+    claim: Claim
+    is_missing: bool
+    nearest: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +32,8 @@ class Past:
     guard: Guard | None = None
     losses: tuple[Loss, ...] = ()
     records: tuple[Record, ...] = ()
+    false_claims: tuple[FalseClaim, ...] = ()
+    weakenings: tuple[Weakening, ...] = ()
     # The rule levels in the base's configuration, which a change cannot lower for itself.
     base_levels: Mapping[str, Level] = field(default_factory=dict)
 
@@ -35,3 +50,7 @@ class Context:
     past: Past | None = None
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
+    is_gate: bool = False
+    review: FileReview | None = None
+    # For the baseline's own file: each entry that matched nothing, with its path and rule.
+    stale_entries: tuple[tuple[Span, str, str], ...] = ()

@@ -15,6 +15,19 @@ DATE_PATTERN = (
 )
 TIME_PATTERN = r"(?:T|,?\s+(?:at\s+)?)\d{1,2}(?:[:-]\d\d){1,2}(?:\.\d+)?(?:\s?[ap]m\b)?(?:Z|\s?[+-]\d\d:?\d\d)?"
 
+_ZONES = {
+    "PST": -8,
+    "PDT": -7,
+    "MST": -7,
+    "MDT": -6,
+    "CDT": -5,
+    "EST": -5,
+    "EDT": -4,
+    "CET": 1,
+    "CEST": 2,
+    "JST": 9,
+    "KST": 9,
+}
 _DATE = re.compile(rf"[\W_]{{0,12}}?({DATE_PATTERN})", re.IGNORECASE)
 _TIME = re.compile(
     r"(?:T|,?\s+(?:at\s+)?)(\d{1,2})[:-](\d\d)(?:[:-](\d\d))?(?:\.\d+)?\s?([ap]m\b)?\s?(?:([+-])(\d\d):?(\d\d))?",
@@ -77,6 +90,7 @@ def _time_of_day(text: str, start: int) -> timedelta:
     hour, minute, second, half, sign, offset_hours, offset_minutes = found.groups()
     hours = int(hour) % 12 + (12 if half.lower() == "pm" else 0) if half else int(hour)
     offset = timedelta(hours=int(sign + offset_hours), minutes=int(sign + offset_minutes)) if sign else timedelta()
+    offset = offset or timedelta(hours=_ZONES.get("".join(text[found.end() :].split()[:1]).strip("(),."), 0))
     return timedelta(hours=hours, minutes=int(minute), seconds=int(second or 0)) - offset
 
 

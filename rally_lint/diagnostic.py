@@ -29,11 +29,25 @@ class Diagnostic:
     message: str
     help: str
     fixable: bool = False
+    # Stays the same when lines move. Baselines store it.
+    fingerprint: str = field(default="", compare=False, repr=False)
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
 
     @property
     def order(self) -> tuple[str, int, int, str]:
         return self.path, self.line, self.column, self.rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileReview:
+    """Where one changed file stands at the gate."""
+
+    path: str
+    change: Literal["added", "changed", "deleted"]
+    state: Literal["approved", "stale", "unreviewed", "exempt"]
+    reason: str = ""
+    thread: str | None = None
+    reviewer: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +60,10 @@ class Report:
     base: str | None = None
     base_name: str | None = None
     not_checked: tuple[str, ...] = ()
+    # How many findings the baseline hides.
+    baselined: int = 0
+    # From the gate only.
+    reviews: tuple[FileReview, ...] | None = None
 
     @property
     def errors(self) -> int:

@@ -1,5 +1,7 @@
 """Runs the rules on one parsed file. It does no I/O."""
 
+import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,7 +18,9 @@ from rally_lint.wording import printable
 
 _LEVELS: tuple[Level, ...] = ("off", "info", "warning", "error")
 _OFF_WHEN_RELAXED = ("unrecognised-document",)
+_SCHEMA_RULES = ("missing-section", "missing-field", "invalid-value")
 _EXCERPT_WIDTH = 120
+_NAMED = re.compile(r'`[^`]*`|"[^"]*"')
 
 
 def lint(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
@@ -27,6 +31,16 @@ def lint(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagn
     return sorted(set(found), key=lambda diagnostic: (*diagnostic.order, diagnostic.message))
 
 
+def lint_stage(parsed: ParsedFile, settings: Settings, context: Context, stage: Stage) -> list[Diagnostic]:
+    """The rules that `lint` leaves to the end of a run."""
+    check = Check(parsed, settings, context, Suppressions(parsed, BY_NAME, ()))
+    return [found for rule in RULES if rule.stage is stage for found, _ in _findings(rule, check)]
+
+
+def is_lower(level: Level, than: Level) -> bool:
+    return _LEVELS.index(level) < _LEVELS.index(than)
+
+
 def level_of(rule: Rule, settings: Settings, context: Context | None = None, default: Severity | None = None) -> Level:
     if rule.name in settings.ignore or (settings.select and rule.name not in settings.select):
         return "off"
@@ -34,14 +48,16 @@ def level_of(rule: Rule, settings: Settings, context: Context | None = None, def
     if settings.profile == "relaxed" and rule.name in _OFF_WHEN_RELAXED and rule.name not in settings.select:
         usual = "off"
     level = settings.levels.get(rule.name, usual)
-    if rule.stage is Stage.HISTORY and context and context.past:
+    if rule.is_guard and context and context.past:
         level = max(level, context.past.base_levels.get(rule.name, usual), key=_LEVELS.index)
     return usual if level == "off" and rule.name in settings.select else level
 
 
 def _run(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
     active = [rule for rule in RULES if level_of(rule, settings, context) != "off"]
-    ran = {rule.name for rule in active if rule.stage is not Stage.HISTORY or context.past}
+    # A claim is judged only while it is new, and its comment may outlast that.
+    ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and context.past)}
+    ran -= set(_SCHEMA_RULES if settings.profile == "relaxed" else ())
     everything = set() if settings.select or settings.ignore else {ALL}
     check = Check(parsed, settings, context, Suppressions(parsed, BY_NAME, ran | everything))
     stages = {stage: [rule for rule in active if rule.stage is stage] for stage in Stage}
@@ -67,7 +83,7 @@ def _findings(rule: Rule, check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
     for finding in rule.find(check):
         level = level_of(rule, check.settings, check.context, finding.severity)
         is_covered = check.suppressions.covers(rule.name, finding.span)
-        if is_covered and rule.stage is Stage.HISTORY:
+        if is_covered and rule.is_guard:
             finding = replace(finding, help=f"{finding.help} No comment can suppress this rule.")
         elif is_covered:
             continue
@@ -88,8 +104,19 @@ def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Sourc
         end_column=end_column,
         message=printable(finding.message),
         help=printable(finding.help),
+        fingerprint=_fingerprint(finding, source),
         excerpt=_excerpt(source, start, end) if end > start else None,
     )
+
+
+def _fingerprint(finding: Finding, source: Source) -> str:
+    """Of the line, the heading above it and what the message names. Baselines store it, so it must never change."""
+    line = source.line_span(finding.span.start)
+    above = source.text.rfind("\n#", max(0, line.start - 20_000), line.start + 1) + 1
+    lines = (source.text[span.start : min(span.end, span.start + 500)] for span in (source.line_span(above), line))
+    heading, text = (" ".join(text.split()) for text in lines)
+    named = _NAMED.findall(finding.message)
+    return hashlib.sha256(ascii([heading if heading.startswith("#") else "", text, named]).encode()).hexdigest()[:16]
 
 
 def _excerpt(source: Source, start: int, end: int) -> Excerpt:

@@ -34,12 +34,17 @@ _NOT_SLASH = _Characters(frozenset("/"), negated=True)
 _SLASH = _Characters(frozenset("/"))
 
 
+def composed(path: str) -> str:
+    """macOS stores accents apart from their letters."""
+    return path if path.isascii() else unicodedata.normalize("NFC", path)
+
+
 class Glob:
     """A pattern relative to the repository's root."""
 
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
-        text = re.sub(r"^(?:\./|/)+", "", unicodedata.normalize("NFC", pattern).replace("\\", "/"))
+        text = re.sub(r"^(?:\./|/)+", "", composed(pattern).replace("\\", "/"))
         text = "**" if text in ("", ".") else re.sub(r"/{2,}", "/", text)
         self.prefix = re.split(r"[*?\[{]", text, maxsplit=1)[0].rstrip("/")
         self.suffix = re.split(r"[*?\]}/]", text)[-1] if "." in re.split(r"[}/]", text)[-1] else ""
@@ -86,7 +91,7 @@ class Glob:
         return reached
 
     def matches(self, path: str) -> bool:
-        path = unicodedata.normalize("NFC", path)
+        path = composed(path)
         if not (path.startswith(self.prefix) and path.endswith(self.suffix)):
             return False
         states = self._reach([0])

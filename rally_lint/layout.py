@@ -4,6 +4,9 @@ import re
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
+STATE_FOLDER = ".rally-lint"
+BASELINE = "rally-lint-baseline.json"
+MEMORY = ".ai/AGENT_MEMORY.md"
 PROTOCOL_FOLDERS = (".ai", ".build-loop")
 
 
@@ -17,6 +20,10 @@ _AI_FOLDER = _pattern(r"\.ai/")
 _MEMORY_NAME = _pattern(r"agent_memory\.md$")
 _MEMORY_ARCHIVE = _pattern(r"\.ai/archive/[^/]+\.md$")
 _ARCHIVED_RUN = _pattern(r"\.build-loop/coordination/archived/[^/]+\.md$")
+_UNREVIEWED = _pattern(
+    r"\.ai/((handoffs|reports|messages)/|(archive/[^/]+|agent_memory|current_task)\.md$)|"
+    r"\.build-loop/(coordination|channel)/"
+)
 _README = _pattern(r"readme(\.[a-z]+)?$")
 _SKIPPED = _pattern(r"(node_modules|templates)/|(template|_template[^/]*|[^/]*_template)\.md$")
 _OWN_FOLDER = _pattern(r"(\.ai(/(handoffs|reports|messages|agents|commands|archive))?|\.build-loop(/coordination)?)$")
@@ -54,6 +61,10 @@ def is_memory_archive(path: str) -> bool:
 
 def is_archived_run(path: str) -> bool:
     return bool(_ARCHIVED_RUN.search(path))
+
+
+def needs_no_review(path: str) -> bool:
+    return bool(_UNREVIEWED.search(path))
 
 
 def is_readme(path: str) -> bool:

@@ -13,7 +13,7 @@ _SHORTCODE = re.compile(r"(?<!\w):[a-z][a-z_+-]{1,30}:(?!\w)")
 _LOOKS_LIKE_A_LETTER = re.compile("[\u2139\u203c\u2122\u24c2]|[0-9#*]\ufe0f?\u20e3|[\u00ad\u200b-\u200d\u2060\ufeff]")
 _NUMBERING = re.compile(r"^[\W_]*(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)]|[A-Za-z][.)])[*_]*\s+")
 _STRUCK = re.compile(r"~~[^~]*~~")
-_NAME_REMARK = re.compile(r"\([^)]*\)?|\s[-–—]\s.*|[—–].*")
+_NAME_REMARK = re.compile(r"[(（][^)）]*[)）]?|(?<=\w)\s*\[[^\]]*\]|\s[-–—]\s.*|[—–].*|,\s(?!and\b)[a-z]+\s.*")
 _NAME_SEPARATOR = re.compile(r"[,;&+]|\s/\s|\sand\s")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _NEGATIONS = (["no"], ["not"], ["not", "yet"], ["false"], ["never"])
@@ -50,7 +50,9 @@ def choose(value: str, meanings: Mapping[tuple[str, ...], str]) -> str | None:
         return None  # A template's list of options, from which nobody chose.
     for length in range(min(len(said), 6), 0, -1):
         if (meaning := meanings.get(tuple(said[:length]))) is not None:
-            return None if said[length:] in _NEGATIONS else meaning
+            # "Pass 2" counts rounds of review, and gives no outcome.
+            is_round = said[0] == "pass" != meaning.casefold() and "".join(said[1:2]).isdigit()
+            return None if is_round or said[length:] in _NEGATIONS else meaning
     return None
 
 

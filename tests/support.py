@@ -53,12 +53,18 @@ def marked(text, found):
     return line[found.column - 1 : found.end_column - 1 if found.end_line == found.line else None]
 
 
+def missing(what):
+    (pytest.fail if os.environ.get("RALLY_TESTS_IN_CI") else pytest.skip)(f"{what} is not installed")
+
+
 def need(program):
     """A program's path. Without it a test is skipped, or fails in CI."""
-    found = shutil.which(program)
-    if not found:
-        (pytest.fail if os.environ.get("RALLY_TESTS_IN_CI") else pytest.skip)(f"{program} is not installed")
-    return found
+    return shutil.which(program) or missing(program)
+
+
+def node_module(path):
+    file = CHECKOUT / "tests" / "node_modules" / path
+    return file if file.exists() else missing(f"{path} (`make node-tools`, which needs Node)")
 
 
 class Folder:

@@ -15,7 +15,14 @@ from rally_lint.wording import nearest, printable
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 # Each command's module, which is imported only when it runs.
-_COMMANDS = {"check": "check", "rules": "explain", "explain": "explain"}
+_COMMANDS = {
+    "check": "check",
+    "rules": "explain",
+    "explain": "explain",
+    "gate": "gate",
+    "digest": "gate",
+    "memory": "memory",
+}
 
 
 class _Commands(click.Group):

@@ -8,7 +8,7 @@ from rally_lint import engine, reference
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
 from rally_lint.rules import BY_NAME, RULES
-from rally_lint.wording import nearest, printable, shorten
+from rally_lint.wording import nearest, shorten
 from rally_lint.workspace.project import Project
 
 
@@ -36,4 +36,4 @@ def explain(name: str) -> None:
             f"Did you mean `{close}`?" if close else f"`rally-lint rules` lists the rules. Kinds: {', '.join(kinds)}."
         )
         raise RallyError(f"`{shorten(name, 60)}` is no rule or kind. {remedy}")
-    output.write("".join(f"{printable(line)}\n" for line in reference.kind_text(kinds[name]).splitlines()))
+    output.say(*reference.kind_text(kinds[name]).splitlines())

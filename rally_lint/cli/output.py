@@ -4,6 +4,7 @@ import os
 import sys
 
 from rally_lint.errors import RallyError
+from rally_lint.wording import printable
 
 
 def wants_colour() -> bool:
@@ -29,3 +30,8 @@ def write(text: str) -> bool:
             raise RallyError(f"The output could not be written: {error.strerror}.") from None
         return False
     return True
+
+
+def say(*lines: str) -> bool:
+    """Lines that may hold a user's text."""
+    return write("".join(f"{printable(line)}\n" for line in lines))

@@ -64,7 +64,7 @@ class Comparison:
     def _identity(self, block: Block) -> tuple[str, str]:
         """A subheading that repeats, such as `Context`, is known by the heading above it too."""
         repeats = not block.is_entry and len(self.old.by_key.get(block.key, ())) > 1
-        return block.key, block.parent.key if repeats and block.parent and block.parent.parent else ""
+        return block.key, block.parent.key if repeats and block.parent and block.topics else ""
 
     def _fate(self, block: Block) -> Fate:
         rows = [row for row in block.rows if row.words and not row.mutable]
@@ -118,10 +118,7 @@ class Comparison:
         return self._unexcused([row for row in rows if row in lost], home.rows[new.first : open_end])
 
     def _own_rows(self, entry: Block) -> set[Row]:
-        """An entry's rows, short of comments and of a footer after a divider at its end."""
-        last_field = max((at for at, row in enumerate(entry.rows) if row.is_field or row.line.level), default=-1)
-        rules = (at for at, row in enumerate(entry.rows) if row.line.role is Role.RULE and at > last_field)
-        rows = entry.rows[: next(rules, len(entry.rows))]
+        rows = self.old.own_rows(entry)
         return {row for row in rows if not row.adrift and row.line.role is not Role.COMMENT}
 
     @staticmethod

@@ -1,5 +1,6 @@
 """Entries that a branch's own commits added, and that are gone again. They may be edited, but not lost."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +11,7 @@ from rally_lint.history.ledger import Block, Ledger, Row
 from rally_lint.history.leeway import Leeway
 from rally_lint.history.loss import Loss
 from rally_lint.history.survival import units
-from rally_lint.history.trimming import without_shared_entries
+from rally_lint.history.trimming import chunks, without_shared_entries
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.labels import labels_of
 from rally_lint.source import Source
@@ -43,6 +44,14 @@ class _Item:
     def is_entry(self) -> bool:
         return self.block.is_entry
 
+    @property
+    def mark(self) -> tuple[str, tuple[str, ...]]:
+        return self.key, self.verdict
+
+    @property
+    def identity(self) -> object:
+        return self.key, self.block.content if self.is_entry else ()
+
     def is_edit_of(self, other: "_Item") -> bool:
         if self.is_entry != other.is_entry or self.verdict != other.verdict:
             return False
@@ -53,54 +62,73 @@ class _Item:
         )
 
 
-def lost_on_branch(
-    path: str,
-    guard: Guard,
-    versions: Sequence[Version],
-    base: Sequence[Ledger],
-    now: Sequence[Ledger],
-    catalog: Catalog,
-    today: date,
-) -> Iterator[Loss]:
-    """`versions` are oldest first. `base` and `now` hold the file and its archives."""
-    added: dict[tuple[str, tuple[str, ...]], tuple[_Item, Version]] = {}
-    born: dict[str, str] = {}
-    for version in versions:
-        ledger = _trimmed(path, version.text, version.parents, guard, catalog)
-        parents = [_trimmed(path, parent, [version.text], guard, catalog) for parent in version.parents]
-        known = {(item.key, item.verdict) for parent in parents for item in _items(parent, guard)}
-        leeway = Leeway(ledger, today)
-        for item in _items(ledger, guard):
-            if (item.key, item.verdict) in added or (
-                (item.key, item.verdict) not in known and not _is_filler(item, leeway)
-            ):
-                added[item.key, item.verdict] = (item, version)
-                born.setdefault(item.key, ledger.joined + version.text)
-    old = {(item.key, item.block.content if item.is_entry else ()) for ledger in base for item in _items(ledger, guard)}
-    present = [item for ledger in now for item in _items(ledger, guard)]
-    fresh = [item for item in present if (item.key, item.block.content if item.is_entry else ()) not in old]
-    kept = {(item.key, item.verdict) for item in fresh}
-    contents = {item.key for item in present if not item.is_entry}
-    for mark, (item, version) in added.items():
-        if mark in kept or item.key in contents or (item.key, item.block.content) in old:
-            continue
-        first = item.block.title if item.is_entry else item.rows[0].line.text
-        # What stood beside the lost item in some commit is no later edit of it.
-        if not any(first not in born.get(other.key, "") and other.is_edit_of(item) for other in fresh):
-            yield Loss(
-                how="removed",
-                title=item.block.title,
-                topics=item.block.topics,
-                is_entry=item.is_entry,
-                whole=item.is_entry,
-                text=item.rows[0].line.text if item.rows else "",
-                lines=len(item.rows) + item.is_entry,
-                commit=version.commit,
-            )
+@dataclass(slots=True)
+class _Added:
+    item: _Item
+    commit: str
+    text: str
+    # The number of the version that dropped it, if one has.
+    dropped: float = math.inf
 
 
-def _trimmed(path: str, text: str, others: Sequence[str], guard: Guard, catalog: Catalog) -> Ledger:
-    return Ledger(Source(path, without_shared_entries(text, others)), catalog, guard.kind)
+class Branch:
+    """Follows one file through the commits after the base, oldest first."""
+
+    def __init__(self, path: str, guard: Guard, catalog: Catalog, today: date) -> None:
+        self.path = path
+        self.guard = guard
+        self.catalog = catalog
+        self.today = today
+        self._added: dict[tuple[str, tuple[str, ...]], _Added] = {}
+        self._born: dict[str, int] = {}
+        self._count = 0
+
+    def take(self, version: Version) -> None:
+        self._count += 1
+        ledger = self._trimmed(version.text, version.parents)
+        parents = [self._trimmed(parent, [version.text]) for parent in version.parents]
+        known = {item.mark for parent in parents for item in _items(parent, self.guard)}
+        items, leeway = list(_items(ledger, self.guard)), Leeway(ledger, self.today)
+        for mark in (known - {item.mark for item in items}) & self._added.keys():
+            self._added[mark].dropped = self._count
+        for item in items:
+            if item.mark in self._added or (item.mark not in known and not _is_filler(item, leeway)):
+                span = ledger.own_span(item.block) if item.is_entry else ledger.lines_of(item.rows)
+                self._added[item.mark] = _Added(item, version.commit, ledger.source.slice(span).strip("\n"))
+                self._born.setdefault(item.key, self._count)
+
+    def _trimmed(self, text: str, others: Sequence[str]) -> Ledger:
+        return Ledger(Source(self.path, without_shared_entries(text, others)), self.catalog, self.guard.kind)
+
+    def is_in_doubt(self, now: str) -> bool:
+        """False if every added entry stands in the text untouched, which is known without parsing it."""
+        whole = {piece for piece, is_entry in chunks(now) if is_entry} if self._added else set()
+        return any(added.text not in whole for added in self._added.values())
+
+    def losses(self, base: Sequence[Ledger], now: Sequence[Ledger]) -> Iterator[Loss]:
+        """`base` and `now` hold the file and its archives."""
+        old = {item.identity for ledger in base for item in _items(ledger, self.guard)}
+        present = [item for ledger in now for item in _items(ledger, self.guard)]
+        fresh = [item for item in present if item.identity not in old]
+        kept = {item.mark for item in present if not item.is_entry or item.identity not in old}
+        for added in self._added.values():
+            item = added.item
+            if item.mark in kept or item.identity in old:
+                continue
+            # What stood beside it in some commit is no later edit of it.
+            later = (other for other in fresh if self._born.get(other.key, math.inf) >= added.dropped)
+            if not any(other.is_edit_of(item) for other in later):
+                yield Loss(
+                    how="removed",
+                    title=item.block.title,
+                    topics=item.block.topics,
+                    is_entry=item.is_entry,
+                    whole=item.is_entry,
+                    text=item.rows[0].line.text if item.rows else "",
+                    lines=len(item.rows) + item.is_entry,
+                    commit=added.commit,
+                    original=added.text,
+                )
 
 
 def _items(ledger: Ledger, guard: Guard) -> Iterator[_Item]:

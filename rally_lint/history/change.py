@@ -1,6 +1,7 @@
 """Judges a change to the protected files as a whole, since one file can permit or receive what another loses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -9,12 +10,13 @@ from itertools import pairwise
 from rally_lint import layout
 from rally_lint.errors import UnreadableError
 from rally_lint.history.append_only import Comparison
-from rally_lint.history.branch import Version, lost_on_branch
+from rally_lint.history.branch import Branch, Version
 from rally_lint.history.guards import Guard
 from rally_lint.history.immutable import first_change
 from rally_lint.history.ledger import Ledger
 from rally_lint.history.loss import Loss
 from rally_lint.history.records import Record, records_in
+from rally_lint.history.trimming import only_adds_lines
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
 from rally_lint.source import Source
@@ -29,14 +31,14 @@ class Change:
     after: Mapping[str, Source]
     catalog: Catalog
     today: date
-    between: Mapping[str, Sequence[Version]] = field(default_factory=dict)
+    between: Callable[[str], Iterable[Version]] | None = None
     _ledgers: dict[tuple[str, str], Ledger] = field(default_factory=dict, init=False)
+    _parsed: dict[tuple[str, str], ParsedFile] = field(default_factory=dict, init=False)
 
     def reuse(self, parsed: ParsedFile) -> None:
-        """Saves parsing a changed file a second time."""
+        """Saves parsing a file a second time."""
         source = parsed.source
-        if source.path in self.guards and self.is_changed(source.path) and not parsed.unreadable:
-            self._ledger(source, parsed)
+        self._parsed = {(source.path, source.text): parsed} if not parsed.unreadable else {}
 
     def is_changed(self, path: str) -> bool:
         before, after = self.before.get(path), self.after.get(path)
@@ -47,9 +49,7 @@ class Change:
         if self.guards[path] is Guard.SYSTEM:
             changes = list(self._system_changes(path))
             return [] if changes and any(record.amends(path) for record in self.new_records) else changes
-        lost = [
-            loss for loss in self._lost_since_base(path) if not any(one.redacts(path, loss) for one in self.new_records)
-        ]
+        lost = [loss for loss in self._lost_since_base(path) if not self.is_redacted(path, loss)]
         if lost and self.successor(path) is None:
             entries = [loss for loss in lost if loss.is_entry] or lost
             return [replace(entries[0], how="deleted", lines=len(entries))]
@@ -57,6 +57,9 @@ class Change:
         return lost + [
             loss for loss in self._lost_on_branch(path) if not any(one.redacts(path, loss) for _, one in self._records)
         ]
+
+    def is_redacted(self, path: str, loss: Loss) -> bool:
+        return any(record.redacts(path, loss) for record in self.new_records)
 
     def successor(self, path: str) -> Source | None:
         """The file as it is now. Archiving a coord file keeps it."""
@@ -69,8 +72,11 @@ class Change:
     def new_records(self) -> list[Record]:
         if not self._records:
             return []
-        old = {key for ledger in self._memories(self.before) for key in ledger.by_key}
-        return [record for key, record in self._records if key not in old]
+        before, after = list(self._memories(self.before)), list(self._memories(self.after))
+        gained = Counter(block.key for ledger in after for block in ledger.blocks)
+        gained.subtract(block.key for ledger in before for block in ledger.blocks)
+        old = {(key, record.verb, record.target) for ledger in before for key, record in records_in(ledger)}
+        return [one for key, one in self._records if gained[key] > 0 and (key, one.verb, one.target) not in old]
 
     @cached_property
     def _records(self) -> list[tuple[str, Record]]:
@@ -87,9 +93,10 @@ class Change:
                 except UnreadableError:
                     continue  # It is reported when that file is checked.
 
-    def _ledger(self, source: Source, parsed: ParsedFile | None = None) -> Ledger:
+    def _ledger(self, source: Source) -> Ledger:
         if (source.path, source.text) not in self._ledgers:
             kind = self.guards.get(source.path, Guard.VERDICTS).kind
+            parsed = self._parsed.get((source.path, source.text))
             self._ledgers[source.path, source.text] = Ledger(source, self.catalog, kind, parsed)
         return self._ledgers[source.path, source.text]
 
@@ -122,23 +129,28 @@ class Change:
     def _lost_since_base(self, path: str) -> Iterator[Loss]:
         if path not in self.before or not self.is_changed(path):
             return
+        is_log = self.guards[path] is Guard.VERDICTS
+        if not is_log and path in self.after and only_adds_lines(self.before[path].text, self.after[path].text):
+            return
         comparison = self.comparison(path)
         losses = list(comparison.losses())
-        if self.guards[path] is Guard.VERDICTS:
+        if is_log:
             losses += _verdicts_turned(comparison)
         moved = path not in self.after
         yield from (replace(loss, span=Loss(how=loss.how).span) if moved else loss for loss in losses)
 
     def _lost_on_branch(self, path: str) -> Iterator[Loss]:
-        versions = self.between.get(path, ())
+        branch = Branch(path, self.guards[path], self.catalog, self.today)
+        for version in self.between(path) if self.between else ():
+            branch.take(version)
         now = self.successor(path)
-        if not versions or (now and all(version.text == now.text for version in versions)):
+        if not branch.is_in_doubt(now.text if now else ""):
             return
         base = self._relatives(path, self.before) + ([self._ledger(self.before[path])] if path in self.before else [])
         # A file that the branch itself made may be renamed.
         others = [] if now else [self._ledger(one) for name, one in self.after.items() if name not in self.before]
         homes = [self._now(path), *self._relatives(path, self.after), *others]
-        yield from lost_on_branch(path, self.guards[path], versions, base, homes, self.catalog, self.today)
+        yield from branch.losses(base, homes)
 
 
 def _verdicts_turned(comparison: Comparison) -> Iterator[Loss]:

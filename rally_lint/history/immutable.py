@@ -26,6 +26,8 @@ class _Flat:
             text = "" if row.mutable else _with_gaps(ledger, row, leeway)
             if row.hidden and marks_hidden:
                 text = re.sub(r"(?<!\S)(?=[^\s\0])", _HIDDEN, text)
+            if text and row.margin and marks_hidden:
+                text = row.margin.replace(" ", _HIDDEN) + text
             while regions and regions[0].start <= row.span.start:
                 regions.pop(0)
                 text = f"{_REGION} {text}".strip()
@@ -81,11 +83,15 @@ def _letters(text: str) -> str:
     return re.sub(r"[\s`~|:-]|<!--|-->", "", text)
 
 
+def _same(one: Row, other: Row) -> bool:
+    return (one.words, one.hidden, one.margin) == (other.words, other.hidden, other.margin)
+
+
 def _loss(old: Ledger, new: Ledger, was: Row | None, now: Row | None) -> Loss:
     place = now or next(reversed(new.rows), None)
     span = place.span if place else Span(0, 0)
-    is_intact = was is None or any(row.words == was.words and row.hidden == was.hidden for row in new.rows)
-    is_old = now is None or any(row.words == now.words and row.hidden == now.hidden for row in old.rows)
+    is_intact = was is None or any(_same(row, was) for row in new.rows)
+    is_old = now is None or any(_same(row, now) for row in old.rows)
     if was and not is_intact:
         return Loss(how="removed" if is_old else "changed", text=old.source.slice(was.span), span=span)
     return Loss(how="reordered" if is_old else "added", text=new.source.slice(span), span=span)

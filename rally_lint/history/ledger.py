@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -24,6 +25,7 @@ from rally_lint.spelling import UNSPACED
 _UNSPACED = re.compile(f"[{UNSPACED}\uff00-\uff65]")
 _MARKERS = re.compile(r"(?:\s*(?:>|[-*+•◦▪‣](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}(?=\s)))*+")
 _REGION = re.compile(r"<!--\s*rally-lint:\s*(mutable|end)\s*-->")
+_CLOSER = re.compile(r"\s*\n[ >]*(?:`{3,}|~{3,}) *(?=\n|$)|\n *(?:=+|-+) *(?=\n|$)")
 _CONFLICT_DIVIDER = re.compile(r"^={7}$", re.MULTILINE)
 
 
@@ -39,6 +41,8 @@ class Row:
     mutable: bool = False
     # After a fence that is never closed, where nothing can be said of its structure.
     adrift: bool = False
+    # In a closed fence, the indentation and signs before the words, which matter in code.
+    margin: str | None = None
 
     @property
     def is_field(self) -> bool:
@@ -72,13 +76,8 @@ class Block:
         return (above.title, *above.topics) if above and is_topic else ()
 
     @property
-    def span(self) -> Span:
-        rows = [self.heading, *self.rows] if self.heading else self.rows
-        return Span(rows[0].span.start, rows[-1].span.end) if rows else Span(0, 0)
-
-    @property
     def content(self) -> tuple[tuple[str, bool], ...]:
-        return tuple((row.words, row.hidden) for row in self.rows)
+        return tuple(((row.margin or "") + row.words, row.hidden) for row in self.rows)
 
 
 def normalised(text: str) -> str:
@@ -114,21 +113,30 @@ class Ledger:
             Line(Role.TEXT, found.start(), found[0], starts_paragraph=True) for found in front if found[0] != "---"
         ]
         open_at = min((one.span.start for one in self.parsed.unclosed), default=len(text))
+        openers = [fence.opener[0] for fence in self.page.fences]
         for line in lines + self.page.lines:
             whole = self.source.line_span(line.start)
-            written = text[whole.start : whole.end]
+            written, margin = text[whole.start : whole.end], None
             if line.role is Role.RULE:
                 written = ""
             elif line.level and "<!--" not in written:
                 written = line.text
             else:
                 markers = _MARKERS.match(written)
-                written = written[markers.end() if markers else 0 :]
+                cut = markers.end() if markers else 0
+                if line.role is Role.FENCED and line.start < open_at:
+                    opener = openers[bisect_right(openers, line.start) - 1]
+                    margin = written[
+                        opener - self.source.line_span(opener).start : len(written) - len(written[cut:].lstrip())
+                    ]
+                written = written[cut:]
             words = normalised(DIRECTIVE.sub("", written) if "rally-lint:" in written else written)
             if words or line.role is Role.RULE:
                 mutable = any(region.start <= line.start < region.end for region in self.regions)
                 hidden = line.role in (Role.FENCED, Role.COMMENT)
-                rows.append(Row(words, Span(line.start, line.end), line, hidden, mutable, line.start >= open_at))
+                rows.append(
+                    Row(words, Span(line.start, line.end), line, hidden, mutable, line.start >= open_at, margin)
+                )
         return rows
 
     def _blocks(self) -> list[Block]:
@@ -146,6 +154,37 @@ class Ledger:
             else:
                 current.rows.append(row)
         return blocks
+
+    def own_rows(self, entry: Block) -> list[Row]:
+        """An entry's rows, short of a footer after a divider, and of comments and a mutable region at its end."""
+        last_field = max((at for at, row in enumerate(entry.rows) if row.is_field or row.line.level), default=-1)
+        rules = (at for at, row in enumerate(entry.rows) if row.line.role is Role.RULE and at > last_field)
+        rows = entry.rows[: next(rules, len(entry.rows))]
+        is_free = entry.heading is not None and entry.heading.mutable
+        while rows and (rows[-1].line.role is Role.COMMENT or (rows[-1].mutable and not is_free)):
+            rows = rows[:-1]
+        return rows
+
+    def lines_of(self, rows: list[Row]) -> Span:
+        """The whole lines of the rows, with the end of a fence or the underline that closes them."""
+        start, end = self.source.line_span(rows[0].span.start).start, self.source.line_span(rows[-1].span.end).end
+        closer = (
+            _CLOSER.match(self.source.text, end) if rows[-1].line.role is Role.FENCED or rows[-1].line.level else None
+        )
+        return Span(start, min((closer.end() if closer else end) + 1, len(self.source.text)))
+
+    def own_span(self, block: Block) -> Span:
+        """A block's lines, from its heading to the last that is its own."""
+        rows = [*([block.heading] if block.heading else []), *(self.own_rows(block) if block.is_entry else block.rows)]
+        return self.lines_of(rows) if rows else Span(0, 0)
+
+    def extent(self, block: Block) -> Span:
+        """From a block's heading to the next one's."""
+        start = self.source.line_span(block.heading.span.start).start if block.heading else 0
+        is_last = block.end >= len(self.rows)
+        return Span(
+            start, len(self.source.text) if is_last else self.source.line_span(self.rows[block.end].span.start).start
+        )
 
     def verdict_of(self, block: Block) -> tuple[str, ...]:
         """A log entry's steps and verdict, each blank if it is unusable. Nothing for any other block."""

@@ -1,5 +1,6 @@
 """What may be mended in a protected file: placeholders, elision notes, blank fields and invalid values."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import date
@@ -11,6 +12,8 @@ from rally_lint.model import memory
 from rally_lint.parse.labels import labels_of
 from rally_lint.source import Span
 from rally_lint.validation.violations import violations_of
+
+_NOTHING_YET = re.compile(r"\W{0,4}_?(?:no (?:\w+ ){1,2}|none |nothing (?:here )?)yet[\W_]{0,4}", re.IGNORECASE)
 
 
 class Leeway:
@@ -25,6 +28,7 @@ class Leeway:
         """An empty span marks a line to which words may be added."""
         parsed = self.old.parsed
         spans = [Span(line.start, line.end) for line in memory.elisions(self.old.page.lines)]
+        spans += [row.span for row in self.old.rows if _NOTHING_YET.fullmatch(row.words)]
         for document in parsed.documents:
             spans += document.placeholders
             for violation in violations_of(document, parsed.source):
@@ -34,6 +38,7 @@ class Leeway:
                 elif violation.misspelt:
                     spans.append(violation.misspelt.span)
             for node in document.root.walk():
+                spans += [again.span for _, again, clashes in node.remarks.repeats if clashes] if node.remarks else []
                 spans += [Span(label.end, label.end) for label in node.remarks.blank.values()] if node.remarks else []
                 spans += (
                     [node.span]

@@ -26,3 +26,5 @@ class Loss:
     span: Span = Span(0, 0)  # noqa: RUF009
     # The commit that last had the text, when that is not the base.
     commit: str | None = None
+    # The whole entry or list item as that commit had it.
+    original: str = ""

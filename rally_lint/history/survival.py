@@ -40,8 +40,13 @@ def _run_from(old: Sequence[Row], index: int, new: Ledger, position: int) -> tup
     while index < len(old) and new.joined.startswith(old[index].words + " ", position):
         end = position + len(old[index].words) + 1
         after = bisect_left(new.offsets, end)
-        if not old[index].hidden and any(
-            row.hidden for row in new.rows[bisect_right(new.offsets, position) - 1 : after]
+        rows, was = new.rows[bisect_right(new.offsets, position) - 1 : after], old[index]
+        if not was.hidden and any(row.hidden for row in rows):
+            return None
+        if (
+            was.margin is not None
+            and rows[0].margin is not None
+            and (was.margin, was.words) != (rows[0].margin, rows[0].words)
         ):
             return None
         index, position = index + 1, end

@@ -7,6 +7,7 @@ from functools import lru_cache
 _LANDMARK = re.compile(
     r"^(?:(?P<heading>#{1,6}) .*| {0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*))$|<!--|-->", re.MULTILINE
 )
+_RESHAPES = re.compile(r"```|~~~|<!--|-->|^[ \t]*(?:==|--)", re.MULTILINE)
 _DATED = re.compile(r"#+ \d{4}-\d\d-\d\d\b")
 _LIST_FENCE = re.compile(r"^[ >]*(?:[-*+]|\d+[.)]) +(?:```|~~~)|^(?: {4}|>)[ >]*(?:```|~~~)", re.MULTILINE)
 
@@ -42,3 +43,20 @@ def _is_self_contained(piece: str) -> bool:
 def without_shared_entries(text: str, others: Iterable[str]) -> str:
     shared = {piece for other in others for piece in chunks(other) if piece[1]}
     return "\n\n".join(piece[0] for piece in chunks(text) if piece not in shared) + "\n"
+
+
+def only_adds_lines(old: str, new: str) -> bool:
+    """Whether `new` is `old` with one run of harmless whole lines put in. False leaves the question open."""
+    extra = len(new) - len(old)
+    low, high = 0, len(old)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if old[low:middle] == new[low:middle] else (low, middle - 1)
+    at = old.rfind("\n", 0, low) + 1
+    added, rest = new[at : at + extra], old[at:]
+    if extra <= 0 or new[at + extra :] != rest or not added.endswith("\n") or _RESHAPES.search(added):
+        return False
+    # A new heading would take over the lines below it, and a new line above an underline would take its heading.
+    return (
+        not rest.strip() or bool(re.match(r"\n*#{1,6} ", rest)) or not ("#" in added or re.match(r"\s*(?:==|--)", rest))
+    )

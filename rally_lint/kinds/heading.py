@@ -41,6 +41,8 @@ class HeadingForm:
 
     def match(self, heading: str) -> re.Match[str] | None:
         heading = heading[:MAX_HEADING]
+        if self.text.isupper():
+            heading = heading.replace("\\_", "_")
         if heading.isascii() and self.keyword not in heading.lower():
             return None
         if "<date>" in self.text and not _YEAR.search(heading):

@@ -6,9 +6,13 @@ from itertools import pairwise
 from rally_lint import limits, spelling
 from rally_lint.parse.node import Node
 
-_WAITS_FOR = re.compile(r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:")
-_COMES_BEFORE = re.compile(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>")
-_DENIES = re.compile(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b")
+_WAITS_FOR = re.compile(
+    r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:", re.IGNORECASE
+)
+_COMES_BEFORE = re.compile(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>", re.IGNORECASE)
+# Not the name of Group A.
+_ARTICLE = re.compile(r"(?<![Gg]roup )\ba (?!and\b|or\b)(?=[a-z])")
+_DENIES = re.compile(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b", re.IGNORECASE)
 
 
 def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tuple[int, int]]:
@@ -16,9 +20,9 @@ def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tu
     if len(groups) > 200:
         raise limits.past_limit("it has more than 200 parallel groups")
     mentions = _Mentions(groups, names)
-    waits_for = {at: mentions.within(group.string("Depends On").casefold()) for at, group in enumerate(groups)}
+    waits_for = {at: mentions.within(group.string("Depends On")) for at, group in enumerate(groups)}
     related: set[tuple[int, int]] = set()
-    for clause in re.split(r"[\n;]|\.\s", root.string("Dependencies")[:20_000].casefold()):
+    for clause in re.split(r"[\n;]|\.\s", root.string("Dependencies")[:20_000]):
         clause = re.sub(r"\([^()]*\)", "", clause)
         if _DENIES.search(clause):
             continue
@@ -49,5 +53,5 @@ class _Mentions:
             self.spellings.append([f" {' '.join(form)} " for form in (said, said[1:], title) if form])
 
     def within(self, text: str) -> set[int]:
-        said = f" {' '.join(spelling.words(text[:2000]))} "
+        said = f" {' '.join(spelling.words(_ARTICLE.sub(' ', text[:2000])))} "
         return {at for at, forms in enumerate(self.spellings) if any(form in said for form in forms)}

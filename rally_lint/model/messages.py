@@ -30,7 +30,8 @@ class Message:
 
     @property
     def is_broadcast(self) -> bool:
-        return self.root.string("to").strip() == "*" if self.is_newer_form else self.root.string("type") == "broadcast"
+        to_all = self.recipient is not None and self.recipient.text.strip() == "*"
+        return to_all or (not self.is_newer_form and self.root.string("type") == "broadcast")
 
     @property
     def is_conversation(self) -> bool:

@@ -14,7 +14,9 @@ CRITERIA = "Acceptance criteria per piece"
 LOG = "Verifier feedback log"
 BLOCKING = ("VARIANCE", "BLOCKED")
 VERDICTS = ("PASS", *BLOCKING, "RESOLVED", "OVERRIDE")
-_PASSED: dict[tuple[str, ...], str] = {("pass",): "passed", ("passed",): "passed", ("done",): "passed"}
+_PASSED: dict[tuple[str, ...], str] = {
+    (word,): "passed" for word in ("pass", "passed", "done", "complete", "completed", "verified")
+}
 _MAX_PIECES = 1000
 
 
@@ -116,10 +118,23 @@ class Run:
         return steps
 
     def _verdict(self, entry: Node) -> Verdict:
-        """With no usable `Verdict` field the heading decides, so that a faulty entry still blocks."""
-        verdict = entry.string("Verdict")
-        if verdict not in VERDICTS:
-            log = self.document.shape.parts[LOG].shape
-            assert log is not None
-            verdict = str(canonical(log.parts["Verdict"], entry.string("Label")))
-        return Verdict(entry, verdict, entry.string("Verifier"), self._ids(entry.string("Step")) or [""])
+        """The heading decides if the field is unusable, or would clear what the heading blocks."""
+        log = self.document.shape.parts[LOG].shape
+        assert log is not None
+        verdict, headed = entry.string("Verdict"), str(canonical(log.parts["Verdict"], entry.string("Label")))
+        if verdict not in VERDICTS or (verdict == "PASS" and headed in BLOCKING):
+            verdict = headed
+        return Verdict(entry, verdict, entry.string("Verifier"), self._steps_named(entry.string("Step")) or [""])
+
+    def _steps_named(self, text: str) -> list[str]:
+        """By id, else by a piece's title, else as `all`."""
+        ids, said = self._ids(text), spelling.words(text[:300])
+        if any(map(self._knows, ids)):
+            return ids
+        if said in (["all"], ["all", "pieces"], ["all", "steps"]):
+            return [piece.id for piece in self.pieces] or ids
+        return [
+            piece.id
+            for piece in self.pieces
+            if piece.row and said and spelling.words(piece.row.string("Piece")) == said
+        ] or ids

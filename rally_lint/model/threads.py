@@ -11,6 +11,8 @@ from rally_lint.parse.node import Claim
 from rally_lint.source import Span
 
 APPROVED = "Approved"
+# The 5 of `gpt5` is no place in a thread.
+_ORDINAL = re.compile(r"(?:(?<![^\W_])[a-z]?|(?<=\d)t|handoff|review|round|step|task)(\d{1,18})", re.IGNORECASE)
 _AUTHOR_FIELD = {"task": "", "handoff": "From", "review": "Reviewer"}
 
 
@@ -31,6 +33,8 @@ class Turn:
     moment: datetime | None = None
     claims: tuple[Claim, ...] = ()
     digest: str = ""
+    # An approval's whole text, by which it is known from one commit to the next.
+    words: str = ""
 
     @property
     def stage(self) -> int:
@@ -40,8 +44,11 @@ class Turn:
         return (3 if self.is_final else 1) if self.kind == "handoff" else (4 if self.is_final else 2)
 
     def is_by_author_of(self, other: "Turn") -> bool:
-        mine = spelling.agent_keys(self.author)
-        return bool(mine) and mine <= spelling.agent_keys(other.author)
+        """Only a first name is surely a name: what follows a comma may be a remark."""
+        mine, theirs = (
+            [spelling.agent_key(name) for name in spelling.agent_names(turn.author)] for turn in (self, other)
+        )
+        return bool(mine and theirs) and (mine[0] in theirs or theirs[0] in mine)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +94,7 @@ def _turn(parsed: ParsedFile, document: Document) -> Turn:
         moment=dates.moment_or_none(date.text) if (date := root.judged("Date")) else None,
         claims=claims_of(document),
         digest=root.string("Reviewed"),
+        words=" ".join(spelling.words(parsed.source.slice(root.span))) if status == APPROVED else "",
     )
 
 
@@ -112,7 +120,7 @@ def grouped(files: Iterable[ThreadFile]) -> list[list[ThreadFile]]:
 def in_order(files: list[ThreadFile]) -> tuple[Turn, ...]:
     """By date if every file has one, then by the numbers in the names if every name has some, then by the cycle."""
     moments = {file.path: next((turn.moment for turn in file.turns if turn.moment), None) for file in files}
-    numbers = {file.path: tuple(map(int, re.findall(r"\d{1,18}", file.path.rpartition("/")[2]))) for file in files}
+    numbers = {file.path: tuple(map(int, _ORDINAL.findall(file.path.rpartition("/")[2]))) for file in files}
     dated, numbered = all(moments.values()), all(numbers.values())
     # A date with no time says nothing about its order within that day.
     timed = all(moment and (moment.hour or moment.minute) for moment in moments.values())

@@ -11,14 +11,14 @@ _MAX_COLUMNS = 64
 _ORNAMENT = r"(?:[^\w*`\[<\"'(|]|\u2139|:[a-z_]{2,30}:){0,10}"
 _BOLD = re.compile(
     _ORNAMENT + r"(?P<whole>(?P<mark>\*{1,3}|__)(?P<label>[^*\s][^*:：]{0,80}?)\s?(?P<inner>[:：])?\s?(?P=mark)"
-    r"(?:\s?\((?P<remark>[^()]{0,120})\))?(?P<outer>\s?[:：]|\s[-–—](?=\s))?)\s*"
+    r"(?:\s?\((?P<remark>[^()]{0,120})\))?(?P<outer>\s?[:：](?![a-z_]+:)|\s[-–—](?=\s))?)\s*"
 )
 _PLAIN = re.compile(
     _ORNAMENT + r"(?P<whole>(?P<mark>\*\*|__|`|)(?P<label>[^\W\d_][\w\u0300-\u036f '’/-]{0,60}?)"
     r"(?:\s?\((?P<remark>[^()]{0,120})\))?`?\s?[:：])(?!//)\s*"
 )
 _HEADING_SPLIT = re.compile(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}\s)[*_]*\s*")
-_FIELD_SEPARATOR = re.compile(r"`[^`]*`|(?P<separator>\s*(?<!\\)[|·•]\s*)")
+_FIELD_SEPARATOR = re.compile(r"`[^`]*`|(?P<separator>\s*(?<!\\)(?:[|·•]|→(?=\s*\*\*))\s*)")
 _CELL = re.compile(r"(?:\\.|`[^`|]*`|[^|])*")
 _REMARK = re.compile(r"\(([^()]*)\)")
 _HAS_WORD = re.compile(r"[^\W_]|\.\.\.|…")
@@ -85,7 +85,7 @@ def _inline_labels(text: str, base: int) -> list[Label]:
     first = _label_at(text, base)
     if first is None:
         return []
-    if len(text) > _MAX_SPLIT_LINE or not ("|" in text or "·" in text or "•" in text):
+    if len(text) > _MAX_SPLIT_LINE or not ("|" in text or "·" in text or "•" in text or "→" in text):
         return [first]
     labels, start = [], 0
     for found in _FIELD_SEPARATOR.finditer(text, first.whole[1] - base):

@@ -18,6 +18,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
 _NAME = re.compile(r"[^\W\d][\w-]*")
 _ELLIPSIS = re.compile(r"(?:\.\.\.|…|\*\*)[\w.]*")
 _VALUE_ENDS = re.compile(r"""[ \t]*(?:[,;)\]}#]|//|/\*|\Z|\n(?!\s*(?:[+.|?]|[fFrR]{0,2}["'`](?![\w-]+["']\s*:))))""")
+_RUNS_ON = re.compile(r"""[ \t]*(?!(?:if|or|and|as|in)\b|[fFrR]{1,2}["'])\w""")
 _EXPRESSION_PIECE = re.compile(r"""[^\n,;()\[\]{}"'`]+|.""", re.DOTALL)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": ""}
@@ -79,6 +80,8 @@ class LiteralReader:
             return self._array(start, depth)
         if found := self._take(_STRING):
             node = self._string(found)
+            if _RUNS_ON.match(self.text, self.position):
+                raise self._fail("a comma is missing, or a quote inside a string is not escaped")
         elif found := self._take(_CONSTANT):
             number = found[0][-1].isdigit()
             constant = (float if "." in found[0] else int)(found[0]) if number else _CONSTANTS[found[0].lower()]

@@ -10,7 +10,7 @@ from rally_lint.parse.adopt import Adopter
 from rally_lint.parse.document import Document
 from rally_lint.parse.entries import Stretch
 from rally_lint.parse.labels import labels_of
-from rally_lint.parse.node import Node, Stray
+from rally_lint.parse.node import Node
 from rally_lint.parse.page import PROSE, Page
 from rally_lint.parse.reader import Reader, differ
 from rally_lint.parse.values import Piece, hint_spans
@@ -41,7 +41,7 @@ def headed_documents(page: Page, catalog: Catalog, front: Node | None, *, headin
         is_file_title = holds_next and not _labelled(document.root, title.shape)
         if is_file_title or (candidate.needs_signature and not _has_signature(document)):
             continue
-        _note_headings_outside(document, page, stretch.end, limit)
+        reader.note_headings_outside(document.root, title.shape, stretch.end, limit)
         document.placeholders += page_placeholders(page, index, stretch.end, set())
         documents.append(document)
         limit = index
@@ -81,7 +81,10 @@ def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> 
         goes_on = after is not None and (
             after.depth > line.depth or (after.depth == line.depth and not after.starts_item)
         )
-        if line.starts_item and not goes_on:
+        fills_section = (
+            index > first and page.lines[index - 1].level and not line.level and (after is None or after.level)
+        )
+        if (line.starts_item and not goes_on) or fills_section:
             found += hint_spans([Piece(line.text, line.start)], passage)
     return found
 
@@ -143,11 +146,3 @@ def _add_front_matter(document: Document, front: Node, page: Page) -> None:
     root.remarks.repeats += adopted.remarks.repeats
     root.remarks.blank |= adopted.remarks.blank
     document.placeholders += adopter.placeholders
-
-
-def _note_headings_outside(document: Document, page: Page, first: int, limit: int) -> None:
-    """A section headed at its document's own level ends the document; the help can say so."""
-    assert document.root.remarks is not None
-    for line in page.lines[first : min(limit, first + 200)]:
-        if line.level and labels_of(line)[0].key in document.shape.by_label:
-            document.root.remarks.strays.append(Stray(labels_of(line)[0].text, page.span(line), outside=True))

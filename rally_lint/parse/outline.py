@@ -4,10 +4,13 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from rally_lint import dates
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.labels import Label, labels_of
 from rally_lint.parse.page import Line, Page, Role
 from rally_lint.spelling import label_key
+
+_ASIDES = ("note", "notes", "summary", "risks", "questions")
 
 
 class Standing(IntEnum):
@@ -29,6 +32,8 @@ class Occurrence:
     index: int
     end: int
     standing: Standing
+    # Its content starts with a bold label, so later ones are its subheadings too.
+    is_grouped: bool = False
 
 
 @dataclass(slots=True)
@@ -54,11 +59,12 @@ class _Outliner:
         self.open: list[Occurrence] = []
         self.in_header = True
         self.has_text = False
+        self.previous: Line | None = None
 
     def take(self, index: int, line: Line) -> None:
         if line.role is Role.COMMENT:
             return
-        labels = labels_of(line)
+        labels = [label for label in labels_of(line) if not self._is_date_stamp(label)] or self._bare_label(line)
         if line.role is Role.TABLE_HEAD and labels and self._is_column_name(labels[0].value):
             labels = []
         label = labels[0] if labels else None
@@ -71,6 +77,28 @@ class _Outliner:
         self.has_text = self.has_text or not line.level
         for label in labels:
             self._note(index, line, label, is_last=label is labels[-1])
+        self.previous = line
+
+    def _is_date_stamp(self, label: Label) -> bool:
+        """`**Created:** 2026-05-04` lists no files."""
+        part = self.shape.by_label.get(label.key) if label.value else None
+        return (
+            part is not None
+            and part.format == "paths"
+            and "/" not in label.value[10:]
+            and "." not in label.value[10:]
+            and bool(dates.moment_or_none(label.value))
+        )
+
+    def _bare_label(self, line: Line) -> list[Label]:
+        """A section that needs no content may be a plain line."""
+        part = self.shape.by_label.get(label_key(line.text)) if line.role is Role.TEXT and len(line.text) < 40 else None
+        place = (line.start, line.end)
+        return (
+            [Label(line.text, place, place, "", line.end, True)]
+            if part and part.flag("bare") and not part.layout
+            else []
+        )
 
     def _is_column_name(self, cell: str) -> bool:
         return label_key(cell[:80]) in {"value", "description", "details", "result", "notes", *self.shape.by_label}
@@ -128,6 +156,10 @@ class _Outliner:
             return is_prose and current.part.role != "section" and bool(current.label.value)
         if inner and (label.key in inner.by_label or (current.part.layout and part is None)):
             return False
+        if part is None and label.strong and current.part.role != "field" and not current.label.value:
+            current.is_grouped |= self.previous is current.line and label.stands_alone
+            if (current.is_grouped or self.previous is current.line) and label.key not in _ASIDES:
+                return False
         if current.part.role != "section":
             return part is not None or label.strong or bool(current.label.value)
         if part is None:

@@ -22,6 +22,7 @@ _PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|
 _GLOB_TOKEN = re.compile(
     r"""`([^`]+)`|"([^"]+)"|'([^'\s]+)'|(?<!\S)\([^()]*\)|((?:\{[^{}]{0,500}\}|[^\s,;`"])+)|[,;]"""
 )
+_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()]{0,300}\)")
 _EXCEPTION = re.compile(r"except|excluding|but|not|without|reads?|read-only|only-reads|[-–—]+|#", re.IGNORECASE)
 
 _CLAIM_LEAD = re.compile(
@@ -41,6 +42,7 @@ _LINE_SUFFIX = re.compile(r"(?::L?\d+(?:[-:]L?\d+)*|#L\d+(?:-L?\d+)?|::[\w:]+)$"
 def globs_in(text: str) -> Iterator[tuple[str, int, int]]:
     """The globs of one line, such as ``` `src/**`, docs (the manual only), not `src/db/` ```."""
     text = text[:_MAX_LINE]
+    text = _LINK.sub(lambda link: f" {link[1]}".ljust(len(link[0])), text)
     if text.startswith("[") and text.endswith("]"):
         text = f" {text[1:-1]} "
     group: list[re.Match[str]] = []
@@ -59,7 +61,7 @@ def _globs_of(tokens: list[re.Match[str]]) -> Iterator[tuple[str, int, int]]:
     for token in tokens:
         group = token.lastindex or 0
         glob = re.sub(r"(?<=[\w*/])[.:]$", "", token[group]) if group == 4 else token[group]
-        if _NOTHING.fullmatch(glob) and "*" not in glob:
+        if _NOTHING.fullmatch(glob) and "*" not in glob and not (glob in (".", "./", "/") and len(tokens) == 1):
             continue
         if len(tokens) == 1 or re.search(r"[/*]", glob) or _FILE_NAME.fullmatch(glob):
             yield re.sub(r"\\([*_])", r"\1", glob), token.start(group), token.start(group) + len(glob)

@@ -19,7 +19,10 @@ _HTML = re.compile(
     r"|center|strong|details)>",
     re.IGNORECASE,
 )
-_TAG = re.compile(r"\[(?:[ xX~/!?✓✔-]|![A-Z]+|[\d\s,.:#-]+|WIP|DONE|URGENT|BREAKING|DRAFT|OK|P\d|\w+→\w+)\]")
+_TAG = re.compile(
+    r"\[(?:[ xX~/!?✓✔-]|![A-Z]+|[\d\s,.:#-]+|WIP|DONE|URGENT|BREAKING|DRAFT|OK|SECURITY|BUG|FIX|PERF|"
+    r"DEPRECATED|(?:[A-Z][a-z]+){2,}(?<!Name)(?<!Path)(?<!Id)(?<!Type)|P\d|\w+→\w+)\]"
+)
 _LIST_ITEM = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|`[^`]*`|\S*\*\S*|\S*\w\.\w+|\S+/)\s*""")
 _GENERIC_PATH = re.compile(r"files?|paths?|globs?|patterns?|path/to/.*", re.IGNORECASE)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from rally_lint import spelling
 from rally_lint.kinds.shape import Part, Shape
@@ -196,8 +197,20 @@ class Reader:
         """Entries that count wherever in the document they stand."""
         assert part.shape is not None
         if items := [self.read_headed(part.shape, stretch) for stretch in stretches]:
+            for item, (stretch, following) in zip(items, pairwise([*stretches, None]), strict=True):
+                assert stretch is not None
+                self.note_headings_outside(
+                    item, part.shape, stretch.end, following.index if following else len(self.page.lines)
+                )
             section = node.fields.setdefault(part.name, Node([], items[0].span, items[0].label, part=part))
             section.value = sorted(section.items + items, key=lambda item: item.span)
+
+    def note_headings_outside(self, node: Node, shape: Shape, first: int, limit: int) -> None:
+        """A section headed at its holder's own level ends the holder; the help can say so."""
+        assert node.remarks is not None
+        for line in self.page.lines[first : min(limit, first + 200)]:
+            if line.level and labels_of(line)[0].key in shape.by_label:
+                node.remarks.strays.append(Stray(labels_of(line)[0].text, self.page.span(line), outside=True))
 
     def _add_unlabelled(self, node: Node, shape: Shape, first: int, limit: int, used: set[int]) -> None:
         for part in shape.by_role.get("body", []):
@@ -209,7 +222,19 @@ class Reader:
                 said = f" {' '.join(spelling.words(line.text[:500]))} "
                 if (line.level or line.role in PROSE) and any(f" {phrase} " in said for phrase in phrases):
                     node.fields[part.name] = Node(True, self.page.span(line), node.label, line.text, part)
+                    _drop_bare_entries(node)
                     break
+
+
+def _drop_bare_entries(node: Node) -> None:
+    """Beside "No active task", an `Active Work` heading with nothing under it starts no entry."""
+    for section in node.fields.values():
+        if section.items:
+            section.value = [
+                item
+                for item in section.items
+                if any(one.part and one.part.role != "heading" for one in item.fields.values())
+            ]
 
 
 def _is_allowed(node: Node) -> bool:

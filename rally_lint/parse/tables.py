@@ -17,7 +17,8 @@ def table_rows(page: Page, lines: Sequence[Line], shape: Shape, placeholders: li
     head: Span | None = None
     strays: list[Stray] = []
     for line in lines:
-        if line.role is Role.TABLE_HEAD:
+        # A table that lacks its `|---|` row still starts with its head.
+        if line.role is Role.TABLE_HEAD or (line.role is Role.TABLE_ROW and not columns):
             names = cells_of(line)
             columns = [shape.by_label.get(label_key(name[:80])) for name, _ in names]
             head = None if shape.required <= {part.name for part in columns if part} else page.span(line)

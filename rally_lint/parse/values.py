@@ -32,7 +32,9 @@ def value_node(part: Part, pieces: Sequence[Piece], label: Span, passage: Passag
     text = "\n".join(piece.text for piece in pieces)
     span = passage.span(pieces[0].start, pieces[-1].start + len(pieces[-1].text)) if pieces else label
     node = Node(text, span, label, text, part)
-    hints = hint_spans(pieces, passage, lists_paths=part.format == "glob")
+    # A name may be a hint with a real remark after it.
+    judged = [Piece(one.text.partition(" (")[0], one.start) for one in pieces] if part.format == "agent" else pieces
+    hints = hint_spans(judged, passage, lists_paths=part.format == "glob")
     found += hints
     node.unjudged = bool(hints) or any(has_blank(piece, passage) for piece in pieces)
     if part.format == "glob":

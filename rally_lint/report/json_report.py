@@ -23,7 +23,7 @@ def finding_data(found: Diagnostic) -> dict[str, object]:
 
 
 def render_json(report: Report) -> str:
-    data = {
+    data: dict[str, object] = {
         "version": VERSION,
         "base": report.base,
         "not_checked": report.not_checked,
@@ -33,6 +33,12 @@ def render_json(report: Report) -> str:
             "errors": report.errors,
             "warnings": report.warnings,
         },
+        "baselined": report.baselined,
         "findings": [finding_data(found) for found in report.diagnostics],
     }
+    if report.reviews is not None:
+        data["changed_files"] = [
+            {"path": one.path, "change": one.change, "state": one.state, "thread": one.thread, "reviewer": one.reviewer}
+            for one in report.reviews
+        ]
     return json.dumps(data, indent=2) + "\n"

@@ -16,11 +16,17 @@ def _painted(text: str, style: str, colour: bool) -> str:
 
 def render_text(report: Report, *, colour: bool = False) -> str:
     blocks = ["\n".join(_block(found, colour)) for found in report.diagnostics]
-    return "\n\n".join([*blocks, last_line(report)]) + "\n"
+    table = "\n".join(review_lines(report))
+    return "\n\n".join(filter(None, [*blocks, table, last_line(report)])) + "\n"
 
 
 def render_concise(report: Report, *, colour: bool = False) -> str:
-    return "\n".join([*(headline(found, colour) for found in report.diagnostics), last_line(report)]) + "\n"
+    return (
+        "\n".join(
+            [*(headline(found, colour) for found in report.diagnostics), *review_lines(report), last_line(report)]
+        )
+        + "\n"
+    )
 
 
 def headline(found: Diagnostic, colour: bool = False) -> str:
@@ -51,14 +57,26 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
 
 
+def review_lines(report: Report) -> list[str]:
+    """The gate's table of changed files."""
+    if not report.reviews:
+        return [] if report.reviews is None else ["No file has changed since the base."]
+    rows = [["State", "Changed file", "Thread", "Reviewer"]]
+    rows += [[one.state, *map(printable, (one.path, one.thread or "", one.reviewer or ""))] for one in report.reviews]
+    widths = [min(60, max(_width(row[column]) for row in rows)) for column in range(len(rows[0]))]
+    padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in rows)
+    return ["  ".join(row).rstrip() for row in padded]
+
+
 def last_line(report: Report) -> str:
     against = f" against {report.base_name} ({report.base[:7]})" if report.base else ""
     counts = [
         counted(number, noun) for number, noun in ((report.errors, "error"), (report.warnings, "warning")) if number
     ]
-    if report.files or counts:
+    if report.files or counts or report.reviews:
         checked = f"{counted(report.documents, 'document')} in {counted(report.files, 'file')}"
-        line = f"Checked {checked}{against}: {', '.join(counts) or 'no problems'}."
+        hidden = f" ({report.baselined:,} in the baseline)" if report.baselined else ""
+        line = f"Checked {checked}{against}: {', '.join(counts) or 'no problems'}{hidden}."
     else:
         line = "No protocol documents found."
     gaps = list(report.not_checked)

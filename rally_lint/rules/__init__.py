@@ -1,6 +1,20 @@
 """The rules: pure functions from a checked file to findings."""
 
-from rally_lint.rules import agents, history, messages, ownership, reviews, runs, structure, suppressions, syntax
+from rally_lint.rules import (
+    agents,
+    baseline,
+    claims,
+    gate,
+    guards,
+    history,
+    messages,
+    ownership,
+    reviews,
+    runs,
+    structure,
+    suppressions,
+    syntax,
+)
 from rally_lint.rules.base import Rule
 
 # Of the syntax rules, the first that finds a fault is the one reported.
@@ -32,6 +46,16 @@ RULES: tuple[Rule, ...] = (
     runs.nonportable_verdict,
     history.memory_rewritten,
     history.system_modified,
+    history.verdict_rewritten,
+    guards.elided_content,
+    guards.amendment,
+    guards.guard_weakened,
+    claims.missing_file,
+    claims.unchanged_file,
     suppressions.unused_suppression,
+    baseline.stale_baseline,
+    gate.unreviewed_change,
+    gate.stale_approval,
+    gate.open_verdict,
 )
 BY_NAME = {rule.name: rule for rule in RULES}

@@ -24,6 +24,9 @@ class Stage(Enum):
     CONTENT = auto()
     # No comment or baseline can hide these, and the base's configuration counts too.
     HISTORY = auto()
+    # As HISTORY, but run only by the gate.
+    GATE = auto()
+    BASELINE = auto()
     # Runs last, when it is known what each comment hid.
     SUPPRESSIONS = auto()
 
@@ -88,6 +91,11 @@ class Rule:
     severity: Severity
     stage: Stage
     find: Find
+    needs_history: bool = False
+
+    @property
+    def is_guard(self) -> bool:
+        return self.stage in (Stage.HISTORY, Stage.GATE)
 
     @property
     def doc(self) -> str:
@@ -99,5 +107,7 @@ class Rule:
         return self.doc.partition("\n")[0]
 
 
-def rule(severity: Severity, stage: Stage = Stage.CONTENT) -> Callable[[Find], Rule]:
-    return lambda find: Rule(find.__name__.replace("_", "-"), severity, stage, find)
+def rule(severity: Severity, stage: Stage = Stage.CONTENT, *, needs_history: bool = False) -> Callable[[Find], Rule]:
+    return lambda find: Rule(
+        find.__name__.replace("_", "-"), severity, stage, find, needs_history or stage is Stage.HISTORY
+    )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from rally_lint import layout
 from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.wording import counted, printable, quote, shell_word, shorten
+from rally_lint.wording import counted, quote, shell_word, shorten
 
 
 def _losses(check: Check, name: str) -> tuple[Loss, ...]:
@@ -12,12 +13,20 @@ def _losses(check: Check, name: str) -> tuple[Loss, ...]:
     return past.losses if past and past.guard and past.guard.rule == name else ()
 
 
-def _git_show(check: Check, loss: Loss) -> str:
-    commit = loss.commit or (check.context.past.base if check.context.past else "HEAD")
-    return f"`git show {shell_word(f'{commit[:12]}:{check.file.source.path}')}`"
+def _base(check: Check) -> str:
+    return check.context.past.base[:12] if check.context.past else "HEAD"
 
 
-def _describe(loss: Loss, entry: str) -> str:
+def _restoring(check: Check) -> str:
+    """It names the base, because the reader's clone may choose another than CI did."""
+    path = check.file.source.path
+    return (
+        "`rally-lint memory restore --base "
+        f"{_base(check)}{'' if path == layout.MEMORY else f' --file {shell_word(path)}'}`"
+    )
+
+
+def describe(loss: Loss, entry: str) -> str:
     text = quote(loss.text, 100)
     if loss.how == "deleted":
         count = counted(loss.lines, entry, "entries" if entry == "entry" else "") if loss.is_entry else "its text"
@@ -78,8 +87,8 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "memory-rewritten"):
-        remedy = f"Put it back from {_git_show(check, loss)}, and write what is new as a new entry.{_redaction(loss)}"
-        yield Finding(loss.span, _describe(loss, "entry"), remedy)
+        remedy = f"Run {_restoring(check)}, which keeps new entries.{_redaction(loss)}"
+        yield Finding(loss.span, describe(loss, "entry"), remedy)
 
 
 @rule("error", Stage.HISTORY)
@@ -124,9 +133,132 @@ def system_modified(check: Check) -> Iterator[Finding]:
             "removed": f"The system rules lost {text}",
             "reordered": f"The system rules were rearranged at {text}",
         }.get(loss.how, f"The system rules were changed; they said {text}")
-        path = printable(check.file.source.path)
+        path = check.file.source.path
         remedy = (
-            f"Put them back from {_git_show(check, loss)}. If the user wants this, add a memory entry with "
-            f"`**Amends:** {path}`."
+            f"Run `git restore --source {_base(check)} -- {shell_word(f':/{path}')}`. If the user wants this change, "
+            f"record it with `rally-lint memory add TITLE --decision ... --rationale ... --amends {shell_word(path)}`."
         )
         yield Finding(loss.span, message, remedy)
+
+
+@rule("error", Stage.HISTORY)
+def verdict_rewritten(check: Check) -> Iterator[Finding]:
+    """A verdict that a coord file had is gone, changed, or moved before an earlier one on its step.
+
+    The log decides which steps may go ahead, so an agent that edits it passes its own work. To answer a verdict, add
+    another. Moving the file to `archived/` is fine. No comment can suppress this rule.
+
+    Bad:
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md (at the base)"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 10:00 UTC — claude_code VARIANCE
+    **Step:** P1
+    **Verdict:** VARIANCE
+    **Evidence:** heights are in feet
+    **Requested action:** convert them
+    ```
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 11:00 UTC — claude_code PASS
+    **Step:** P1
+    **Verdict:** PASS
+    **Evidence:** the tests pass
+    ```
+
+    Good:
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md (at the base)"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 10:00 UTC — claude_code VARIANCE
+    **Step:** P1
+    **Verdict:** VARIANCE
+    **Evidence:** heights are in feet
+    **Requested action:** convert them
+    ```
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 10:00 UTC — claude_code VARIANCE
+    **Step:** P1
+    **Verdict:** VARIANCE
+    **Evidence:** heights are in feet
+    **Requested action:** convert them
+    ### 2026-05-04 11:00 UTC — claude_code PASS
+    **Step:** P1
+    **Verdict:** PASS
+    **Evidence:** the tests pass
+    ```
+    """
+    for loss in _losses(check, "verdict-rewritten"):
+        undo = "Move it back" if loss.how == "reordered" else f"Run {_restoring(check)}"
+        yield Finding(loss.span, describe(loss, "verdict"), f"{undo}, and add a new verdict instead.{_redaction(loss)}")

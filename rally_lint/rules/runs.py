@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from rally_lint.model import build_loop
-from rally_lint.model.run import CRITERIA, PACKETS, TABLE
+from rally_lint.model.run import CRITERIA, LOG, PACKETS, TABLE
 from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.validation.violations import Violation
 from rally_lint.wording import listed, quote, shorten
 
 _PARTS = {PACKETS: "ownership packet", TABLE: "row in the step table", CRITERIA: "acceptance criteria"}
@@ -81,6 +82,11 @@ def piece_mismatch(check: Check) -> Iterator[Finding]:
             yield Finding(span, f"Piece {quote(piece.id)} has no {listed(_PARTS[one] for one in lacking)}", remedy)
 
 
+def _hides_a_pass(violation: Violation) -> bool:
+    wanted = [part.name for part in violation.wanted]
+    return LOG in wanted or ("Step" in wanted and violation.holder.string("Verdict") == "PASS")
+
+
 @rule("error")
 def unverified_step(check: Check) -> Iterator[Finding]:
     """A step is marked PASS or done, but the log has not passed it, or has blocked it since.
@@ -139,6 +145,9 @@ def unverified_step(check: Check) -> Iterator[Finding]:
     ```
     """
     for run in check.runs:
+        # A log that is missing, or a PASS with no step, is one fault and has its own finding.
+        if any(document is run.document and _hides_a_pass(violation) for document, violation in check.violations):
+            continue
         for piece in run.pieces:
             if piece.row is None or not piece.is_marked_passed or piece.passed or piece.own_pass:
                 continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rally_lint import dates, layout
+from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.wording import nearest, quote, shorten
@@ -170,6 +171,8 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.start >= end:
             end, text = span.end, check.file.source.slice(span)
+            if check.file.of_kind("memory") and is_elision(text):
+                continue
             if text.startswith("<!--"):
                 yield Finding(span, "A template's note was left in", "Delete the comment.")
             else:

@@ -9,7 +9,7 @@ from rally_lint.resources import PROTOCOL_PAGES, SCHEMAS, load_schema
 from rally_lint.rules import RULES
 from rally_lint.site.page import Page
 
-_DATA_SCHEMAS = ("config", "report", "annotations")
+_DATA_SCHEMAS = ("config", "report", "baseline", "annotations")
 
 
 def reference_pages() -> Iterator[Page]:

@@ -1,6 +1,7 @@
 """Says what a schema keyword wanted."""
 
 import json
+import re
 from typing import TYPE_CHECKING
 
 from rally_lint import dates
@@ -9,6 +10,7 @@ from rally_lint.wording import counted, listed, nearest, shorten
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+_NEGATED = re.compile(r"\b(?:un|dis|in|non?\b|not\b|never\b)", re.IGNORECASE)
 _TYPES = {
     "string": "text",
     "boolean": "`true` or `false`",
@@ -49,11 +51,15 @@ def expectation(error: "ValidationError") -> tuple[str, str]:
     if keyword in ("enum", "const"):
         values = wanted if keyword == "enum" and isinstance(wanted, list) else [wanted]
         close = nearest(error.instance, map(spelt, values)) if isinstance(error.instance, str) else None
-        guess = f"Did you mean `{close}`? " if close and len(values) > 1 else ""
+        # "Unapproved" is no misspelling of what it contains.
+        is_negated = _NEGATED.search(str(error.instance)[:200])
+        guess = f"Did you mean `{close}`? " if close and len(values) > 1 and not is_negated else ""
         return "is not an allowed value", f"{guess}Use {allowed_values(values)}."
     if keyword == "type":
         names = listed(_TYPES[str(name)] for name in (wanted if isinstance(wanted, list) else [wanted]))
         quotes = {"boolean": ", without quotes", "integer": ", without quotes", "string": ", in quotes"}
+        if "string" in str(wanted) and isinstance(error.instance, bool | int | float):
+            return "is not read as text", "Put it in quotes."
         return f"is not {names}", f"Write {names}{quotes.get(str(wanted), '')}."
     if keyword == "format":
         return _FORMATS.get(str(wanted)) or _date_fault(str(error.instance))

@@ -1,10 +1,13 @@
-"""Chooses the commit that history is judged from."""
+"""Chooses the commit that history is judged from. One that is named or detected but unreadable is an error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rally_lint.errors import RallyError
-from rally_lint.wording import shorten
+from rally_lint.wording import shell_word, shorten
+from rally_lint.workspace.ci_events import Event, ci_event
 from rally_lint.workspace.git import Git
+
+_USUAL_BRANCHES = ("main", "master")
 
 
 @dataclass(frozen=True)
@@ -12,23 +15,133 @@ class Base:
     commit: str
     # How it was chosen, for the last line of output.
     name: str
+    # Whether all of a branch's work lies after it, so that a claimed file should have changed.
+    spans_branch: bool = False
+    # The commits whose entries must survive: HEAD, one that is being merged, one that a force push replaced.
+    tips: tuple[str, ...] = ()
+    # A request's own last commit, when HEAD is a trial merge of it.
+    request_head: str | None = None
+    caveat: str | None = None
 
 
 def choose_base(git: Git | None, revision: str | None) -> Base | str:
     """The base, or the reason why there is none."""
-    head = git.commit("HEAD") if git else None
-    if git is None or head is None:
+    tips = git.heads() if git else []
+    if git is None or not tips:
         why = "this is not a git repository" if git is None else "there is no commit yet"
         if revision is not None:
             raise RallyError(f"The base `{shorten(revision, 80)}` cannot be used, because {why}. Leave out `--base`.")
         return why
-    if revision is None:
-        return Base(head, "HEAD")
-    named = shorten(revision, 80)
-    commit = git.commit(revision)
-    merge_base = git.merge_base(commit, head) if commit else None
-    if merge_base is None:
-        problem = "shares no history with HEAD" if commit else "names no commit in this clone"
-        remedy = "Run `git fetch --unshallow`." if git.is_shallow() else "Check the name, or fetch it."
-        raise RallyError(f"The base `{named}` {problem}. {remedy}")
-    return Base(merge_base, named if merge_base == commit else f"the merge base with {named}")
+    event = ci_event(git.root)
+    if event and git.answer("rev-parse", "--show-superproject-working-tree"):
+        event = None
+    chooser = _Chooser(git, tips, event)
+    base = chooser.merge_base(revision) if revision is not None else chooser.detected()
+    return base if isinstance(base, str) else replace(base, tips=(*tips, *base.tips))
+
+
+class _Chooser:
+    def __init__(self, git: Git, tips: list[str], event: Event | None) -> None:
+        self.git = git
+        self.tips = tips
+        self.event = event
+
+    def detected(self) -> Base | str:
+        event = self.event
+        if event is None:
+            return self._local()
+        if event.sort == "request":
+            return self._request(event)
+        if event.sort == "push":
+            return self._push(event)
+        if not event.on_default_branch:
+            return self._from_default_branch(event)
+        return "this is the default branch's first push" if event.sort == "new" else Base(self.tips[0], "HEAD")
+
+    def merge_base(self, revision: str, name: str = "") -> Base:
+        named = name or shorten(revision, 80)
+        commit = self.git.commit(revision)
+        merge_base = self.git.merge_base(commit, *self.tips) if commit else None
+        if merge_base is None:
+            raise self._unreadable(revision, is_known=commit is not None)
+        return Base(merge_base, named if merge_base == commit else f"the merge base with {named}", spans_branch=True)
+
+    def _unreadable(self, revision: str, *, is_known: bool = False) -> RallyError:
+        problem = "shares no history with HEAD" if is_known else "names no commit in this clone"
+        branch = revision.removeprefix("origin/")
+        fetch = f"git fetch origin {shell_word(branch if branch == revision else f'{branch}:refs/remotes/{revision}')}"
+        if not self.git.is_shallow():
+            remedy = "Name another with `--base`." if is_known else f"Check the name, or run `{fetch}`."
+        elif self.event:
+            remedy = f"The clone is shallow. {self.event.full_history}"
+        else:
+            remedy = f"The clone is shallow. Run `git fetch --unshallow`{'' if is_known else f', then `{fetch}`'}."
+        return RallyError(f"The base `{shorten(revision, 80)}` {problem}. {remedy}")
+
+    def _local(self) -> Base:
+        branch, is_checked_out = self._default_branch()
+        head = Base(self.tips[0], "HEAD")
+        if branch is None:
+            caveat = "earlier commits (the clone is shallow and has no default branch; pass `--base`)"
+            return replace(head, caveat=caveat if self.git.is_shallow() else None)
+        try:
+            return replace(self.merge_base(branch, _short(branch)), spans_branch=not is_checked_out)
+        except RallyError:
+            if self.git.is_shallow():
+                raise self._unreadable(_short(branch), is_known=True) from None
+            return head  # An orphan branch.
+
+    def _default_branch(self) -> tuple[str | None, bool]:
+        """Its full name, and whether HEAD is on it or on its local namesake."""
+        remote = [f"refs/remotes/{where}/{name}" for where in ("origin", "*") for name in ("HEAD", *_USUAL_BRANCHES)]
+        wanted = [*remote, *(f"refs/heads/{name}" for name in _USUAL_BRANCHES)]
+        refs, current = self.git.refs(*wanted, "refs/heads")
+        for pattern in wanted:
+            prefix, star, suffix = pattern.partition("*")
+            for name, target in refs.items():
+                if (name.startswith(prefix) and name.endswith(suffix)) if star else name == pattern:
+                    full = target or name
+                    return full, current == "refs/heads/" + full.split("/", 3)[-1]
+        return None, False
+
+    def _branch(self, name: str) -> str | None:
+        return next(
+            (ref for ref in (f"refs/remotes/origin/{name}", f"refs/heads/{name}") if self.git.commit(ref)), None
+        )
+
+    def _from_default_branch(self, event: Event) -> Base:
+        branch = self._branch(event.default_branch) if event.default_branch else self._default_branch()[0]
+        return self.merge_base(branch or f"origin/{event.default_branch or 'main'}", _short(branch or ""))
+
+    def _request(self, event: Event) -> Base:
+        head, parents = self.tips[0], self.git.parents(self.tips[0])
+        is_merge = len(parents) == 2 and event.request_head in (parents[1], "")
+        if event.forced and head != event.request_head and not is_merge:
+            raise RallyError(
+                "On pull_request_target, HEAD is not the pull request's code. Run on `pull_request` instead."
+            )
+        if is_merge and event.may_be_trial_merge:
+            # The event's own base commit can be hours older than the one that was merged.
+            return replace(self.merge_base(parents[0], "the pull request's target"), request_head=parents[1])
+        branch = self._branch(event.target_branch) if event.target_branch else None
+        base = self.merge_base(branch or event.commit or f"origin/{event.target_branch}", "the request's target")
+        return replace(base, request_head=parents[1] if is_merge and event.request_head else None)
+
+    def _push(self, event: Event) -> Base:
+        before = self.git.commit(event.commit)
+        if before and self.git.merge_base(before, self.tips[0]) == before:
+            return Base(before, "the commit before the push")
+        if self.git.is_shallow():
+            raise self._unreadable(event.commit, is_known=before is not None)
+        if event.on_default_branch:
+            # Whatever a force push drops from the default branch is lost.
+            if before is None:
+                raise self._unreadable(event.commit)
+            return Base(before, "the commit before the force push")
+        base = self._from_default_branch(event)
+        caveat = f"what the force push replaced ({event.commit[:7]} is not in this clone)"
+        return replace(base, tips=(before,)) if before else replace(base, caveat=caveat)
+
+
+def _short(ref: str) -> str:
+    return shorten(ref.removeprefix("refs/remotes/").removeprefix("refs/heads/"), 80)

@@ -71,10 +71,10 @@ def known_rule(name: str, where: str) -> str:
 def _settings(table: Any, read: Read) -> Settings:
     _validate(table)
     summary, team = table.get("summary", {}), table.get("team", {})
-    most = summary.get("max-words", max(Settings.max_words, summary.get("min-words", 0)))
+    most = summary.get("max-words", Settings.max_words)
     fewest = summary.get("min-words", min(Settings.min_words, most))
     if fewest > most:
-        raise RallyError(f"`summary.min-words` ({fewest}) is above `summary.max-words` ({most}). Lower it.")
+        raise RallyError(f"`summary.min-words` ({fewest}) is above `summary.max-words` ({most}). Set both.")
     return Settings(
         profile=table.get("profile", Settings.profile),
         exclude=tuple(table.get("exclude", ())),

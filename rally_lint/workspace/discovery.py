@@ -10,7 +10,7 @@ from rally_lint.errors import UnreadableError
 from rally_lint.workspace.files import resolve_inside
 from rally_lint.workspace.git import Git
 
-_NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox")
+_NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox", layout.STATE_FOLDER)
 
 
 @dataclass
@@ -18,6 +18,8 @@ class Listing:
     paths: set[str] = field(default_factory=set)
     # Tracked, but left out of a sparse checkout.
     sparse: set[str] = field(default_factory=set)
+    # In the protocol's folders, but ignored by git.
+    ignored: set[str] = field(default_factory=set)
     # Folders that could not be entered.
     closed: dict[str, UnreadableError] = field(default_factory=dict)
 
@@ -31,11 +33,15 @@ def list_files(root: Path, git: Git | None) -> Listing:
     visible = git.visible_files()
     listing.sparse = {path for path, is_sparse in visible.items() if is_sparse and not os.path.lexists(root / path)}
     listing.paths = visible.keys() - listing.sparse
+    ignored = set(git.ignored())
+    ignored_folders = tuple(path for path in ignored if path.endswith("/"))
     # Walking the protocol's folders also finds the links and closed folders that git passes over in silence.
-    tops = {_protocol_top(path) for path in (*listing.paths, *git.ignored(), *layout.PROTOCOL_FOLDERS)}
+    tops = {_protocol_top(path) for path in (*listing.paths, *ignored, *layout.PROTOCOL_FOLDERS)}
     for top in filter(None, tops):
         if os.path.lexists(root / top):
             listing.paths.update(walk(root, top, listing))
+    unseen = listing.paths - visible.keys()
+    listing.ignored = {path for path in unseen if path in ignored or path.startswith(ignored_folders)}
     return listing
 
 

@@ -1,8 +1,9 @@
 """The one module that runs git."""
 
 import os
+import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 # No helper program, no network, no lock on the index, and messages that can be recognised.
 _OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+_RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=dirty")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 
 
@@ -50,6 +52,12 @@ def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
 
 def _split(output: bytes) -> list[str]:
     return [os.fsdecode(field) for field in output.split(b"\0") if field]
+
+
+def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
+    """Before and after, from a line of a raw diff."""
+    old_mode, new_mode, old, new, _ = raw[1:].split(" ")
+    return Entry(old_mode, old) if int(old_mode) else None, Entry(new_mode, new) if int(new_mode) else None
 
 
 class Git:
@@ -89,6 +97,99 @@ class Git:
 
     def commit(self, revision: str) -> str | None:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def heads(self) -> list[str]:
+        """HEAD and, during a merge, what is being merged. Nothing before the first commit."""
+        found = self.output("cat-file", "--batch-check=%(objectname)", feed=b"HEAD\nMERGE_HEAD\n").decode().splitlines()
+        if found[0].endswith("missing") and self.answer("rev-parse", "--verify", "--quiet", "HEAD"):
+            raise GitError("HEAD names a commit that is not in this repository. Run `git fsck`.")
+        return [] if found[0].endswith("missing") else [line for line in found if " " not in line]
+
+    def parents(self, commit: str) -> list[str]:
+        """As the commit records them, which a shallow clone does not hide."""
+        header = self.output("cat-file", "commit", commit).partition(b"\n\n")[0]
+        return [line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
+
+    def refs(self, *patterns: str) -> tuple[dict[str, str], str]:
+        """Each ref with what it points to if it is symbolic, and the branch that is checked out."""
+        lines = os.fsdecode(self.output("for-each-ref", "--format=%(HEAD)%(refname) %(symref)", *patterns)).split("\n")
+        rows = [(line[0], *line[1:].partition(" ")) for line in lines if line]
+        return {name: target for _, name, _, target in rows}, next((row[1] for row in rows if row[0] == "*"), "")
+
+    def revisions(self, tips: Iterable[str], base: str | None) -> list[list[str]]:
+        """Each commit followed by its parents, oldest first."""
+        listed = self.output(
+            "rev-list", "--parents", "--topo-order", "--reverse", *tips, *([f"^{base}"] if base else []), "--"
+        )
+        return [line.split() for line in listed.decode().splitlines()]
+
+    def changes(
+        self, commits: Sequence[str], paths: Sequence[str]
+    ) -> Iterator[tuple[str, str, Entry | None, Entry | None]]:
+        """Commit, path, and the entries before and after, once for each parent that differs."""
+        arguments = ("diff-tree", "--stdin", "-r", "-m", "--root", *_RAW_DIFF, "--", *paths)
+        fields = iter(
+            _split(self.output(*arguments, feed="".join(f"{one}\n" for one in commits).encode())) if commits else []
+        )
+        commit = ""
+        for field in fields:
+            if field.startswith(":"):
+                yield commit, next(fields), *_sides(field)
+            else:
+                commit = field
+
+    def index(self) -> dict[str, Entry]:
+        rows = [(*line.split("\t", 1),) for line in _split(self.output("ls-files", "-z", "--stage"))]
+        if unmerged := next((path for about, path in rows if not about.endswith(" 0")), None):
+            raise GitError(f"{shorten(unmerged, 200)} is not merged yet. Resolve it and run `git add`.")
+        return {path: Entry(*about.split()[:2]) for about, path in rows}
+
+    def working_tree(self, untracked: Iterable[str]) -> dict[str, Entry]:
+        """What `git add --all` would stage, worked out with no write to the repository."""
+        listed = (line.split("\t", 1) for line in _split(self.output("ls-files", "-z", "--stage")))
+        entries = {path: Entry(*about.split()[:2]) for about, path in listed}
+        fields = _split(self.output("diff-files", *_RAW_DIFF))
+        modes = {path: self._mode(path) for path in untracked if path not in entries}
+        for about, path in zip(fields[::2], fields[1::2], strict=True):
+            entries.pop(path, None)
+            modes[path] = now.mode if (now := _sides(about)[1]) else self._mode(path)
+        return entries | self._hashed({path: mode for path, mode in modes.items() if mode})
+
+    def _mode(self, path: str) -> str | None:
+        full = self.root / path
+        if full.is_symlink() or not full.is_file():
+            return SYMLINK_MODE if full.is_symlink() else None
+        return "100755" if full.stat().st_mode & 0o100 and os.name == "posix" else "100644"
+
+    def _hashed(self, modes: dict[str, str]) -> dict[str, Entry]:
+        files = [path for path, mode in modes.items() if mode not in (SYMLINK_MODE, SUBMODULE_MODE)]
+        quoted = b"".join(
+            b'"%s"\n' % re.sub(rb'["\\\x00-\x1f]', lambda sign: b"\\%03o" % sign[0][0], os.fsencode(path))
+            for path in files
+        )
+        objects = dict(
+            zip(
+                files,
+                self.output("hash-object", "--stdin-paths", feed=quoted).decode().split() if files else [],
+                strict=True,
+            )
+        )
+        for path, mode in modes.items():
+            if mode == SUBMODULE_MODE:
+                objects[path] = self.answer("--git-dir", f"{path}/.git", "rev-parse", "HEAD") or ""
+            elif mode == SYMLINK_MODE:
+                full = self.root / path
+                target = os.fsencode(os.readlink(full)) if full.is_symlink() else full.read_bytes()
+                objects[path] = self.output("hash-object", "--stdin", feed=target).decode().strip()
+        return {path: Entry(mode, objects[path]) for path, mode in modes.items()}
+
+    def ignores(self, paths: Sequence[str]) -> set[str]:
+        """Those of the paths that git would ignore, whether or not they exist."""
+        feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        found = (
+            _run(self.root, ["--no-literal-pathspecs", "check-ignore", "-z", "--stdin"], feed).stdout if paths else b""
+        )
+        return {path.removeprefix("./") for path in _split(found)}
 
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"

@@ -1,8 +1,10 @@
 """Reads the protected files' past from git."""
 
+import hashlib
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
+from typing import Literal
 
 from rally_lint import layout
 from rally_lint.context import Past
@@ -10,10 +12,12 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.guards import Guard, guard_of
 from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.file import parse
 from rally_lint.settings import Settings
 from rally_lint.source import Source, decode
 from rally_lint.wording import printable
 from rally_lint.workspace.base import Base
+from rally_lint.workspace.commits import PARTIAL_CLONE, Commits, text_of
 from rally_lint.workspace.config import load_settings
 from rally_lint.workspace.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
 from rally_lint.workspace.project import Project
@@ -25,28 +29,65 @@ class History:
         self.git = git
         self.base = base
         self.today = today
-        self.not_checked: list[str] = []
+        self.not_checked: list[str] = [base.caveat] if base.caveat else []
 
     @cached_property
     def tree(self) -> dict[str, Entry]:
-        return {path: entry for path, entry in self.git.tree(self.base.commit).items() if entry.mode != SUBMODULE_MODE}
+        return self.git.tree(self.base.commit)
+
+    @cached_property
+    def commits(self) -> Commits:
+        commits = Commits(self.git, self.base.tips, self.base.commit)
+        if commits.cut_off:
+            self.not_checked.append("the branch's own commits (the clone is shallow; fetch the full history)")
+        return commits
+
+    @cached_property
+    def own_commits(self) -> Commits:
+        """Without those that a force push replaced."""
+        heads = self.git.heads()
+        return self.commits if tuple(heads) == self.base.tips else Commits(self.git, heads, self.base.commit)
+
+    @cached_property
+    def changed(self) -> dict[str, Literal["added", "changed", "deleted"]]:
+        now = self.project.entries()
+        return {
+            path: "added" if path not in self.tree else "changed" if path in now else "deleted"
+            for path in now.keys() | self.tree.keys()
+            if now.get(path) != self.tree.get(path)
+        }
+
+    def is_as_at_base(self, source: Source) -> bool:
+        """A cheap test that asks git nothing. It may say no for a file that only has other line endings."""
+        entry, data = self.tree.get(source.path), source.text.encode(errors="replace")
+        name = "sha1" if entry is None or len(entry.object) == 40 else "sha256"
+        return entry is not None and hashlib.new(name, b"blob %d\0%b" % (len(data), data)).hexdigest() == entry.object
+
+    def texts_at(self, commit: str, paths: Iterable[str]) -> dict[str, str]:
+        blobs = self.git.blobs(f"{commit}:{path}" for path in paths if "\n" not in path)
+        return {name.partition(":")[2]: text_of(blob) for name, blob in blobs.items() if blob is not None}
+
+    def parsed_at_base(self, paths: Iterable[str]) -> list[ParsedFile]:
+        catalog = self.project.settings.catalog
+        return [parse(Source(path, text_of(blob)), catalog) for path, blob in self.read_at_base(paths).items()]
+
+    @cached_property
+    def deleted_documents(self) -> list[ParsedFile]:
+        gone = self.tree.keys() - self.project.listing.paths - self.project.listing.sparse
+        return self.parsed_at_base(sorted(filter(layout.is_candidate, gone)))
 
     def read_at_base(self, paths: Iterable[str]) -> dict[str, bytes]:
         """Links are followed, as they are on disk."""
         names = {path: self._object_name(path) for path in paths}
         blobs = self.git.blobs(filter(None, names.values()))
-        for path, name in names.items():
-            if name and ":" not in name and blobs[name] is None:
-                raise RallyError(
-                    f"The base's {printable(path)} is not in this clone. Run `git fetch --refetch`, or clone "
-                    "with no `--filter`."
-                )
+        if any(":" not in name and blob is None for name, blob in blobs.items()):
+            raise RallyError(PARTIAL_CLONE)
         return {path: blob for path, name in names.items() if name and (blob := blobs[name]) is not None}
 
     def _object_name(self, path: str) -> str | None:
         entry = self.tree.get(path)
         if entry and entry.mode != SYMLINK_MODE:
-            return entry.object
+            return None if entry.mode == SUBMODULE_MODE else entry.object
         parts = path.split("/")
         is_linked = entry or any("/".join(parts[:depth]) in self.tree for depth in range(1, len(parts)))
         return f"{self.base.commit}:{path}" if is_linked and "\n" not in path else None
@@ -62,7 +103,7 @@ class History:
     @cached_property
     def guards(self) -> dict[str, Guard]:
         listing = self.project.listing
-        paths = (self.tree.keys() | listing.paths) - listing.sparse
+        paths = (self.tree.keys() | listing.paths | self.commits.paths) - listing.sparse
         guards = ((path, guard_of(path, self.project.settings, self.base_settings)) for path in sorted(paths))
         return {path: guard for path, guard in guards if guard}
 
@@ -81,18 +122,31 @@ class History:
                 after[path] = self.project.source(path)
             except (FileNotFoundError, UnreadableError):
                 continue
-        return Change(self.guards, before, after, self.project.settings.catalog, self.today)
+        return Change(self.guards, before, after, self.project.settings.catalog, self.today, self.commits.versions)
 
     def past(self, parsed: ParsedFile) -> Past:
         path = parsed.source.path
-        guard, losses = self.guards.get(path), []
-        if guard:
+        guard, losses, records = self.guards.get(path), [], []
+        if guard and path in self.project.listing.ignored and path not in self.tree:
+            self.not_checked.append(f"the history of {printable(path)} (git ignores it)")
+        elif guard:
             try:
                 self.change.reuse(parsed)
                 losses = self.change.losses(path)
+                records = (
+                    [record for record in self.change.new_records if record.path == path]
+                    if self.change.is_changed(path)
+                    else []
+                )
             except UnreadableError as error:
                 self._give_up(path, error)
-        return Past(base=self.base.commit, guard=guard, losses=tuple(losses), base_levels=self.base_settings.levels)
+        return Past(
+            base=self.base.commit,
+            guard=guard,
+            losses=tuple(losses),
+            records=tuple(records),
+            base_levels=self.base_settings.levels,
+        )
 
     def _give_up(self, path: str, error: UnreadableError) -> None:
         self.not_checked.append(f"the history of {printable(path)} (in one version, {error.reason})")

@@ -16,7 +16,7 @@ from rally_lint.wording import printable
 from rally_lint.workspace import files
 from rally_lint.workspace.config import load_settings
 from rally_lint.workspace.discovery import Listing, list_files
-from rally_lint.workspace.git import Git
+from rally_lint.workspace.git import Entry, Git
 from rally_lint.workspace.root import find_root
 
 
@@ -27,6 +27,7 @@ class Project:
         self.root = root
         self.git = git
         self.unsaved = unsaved or {}
+        self._entries: dict[str, Entry] | None = None
 
     @classmethod
     def around(cls, path: Path) -> "Project":
@@ -63,6 +64,20 @@ class Project:
             if real.is_relative_to(self.root):
                 return "/".join((real / absolute.relative_to(above)).relative_to(self.root).parts)
         raise RallyError(f"{printable(str(path))} is outside {printable(str(self.root))}. Check one project at a time.")
+
+    def exists(self, path: str) -> bool:
+        return path in self.unsaved or os.path.lexists(self.root / path)
+
+    def is_folder(self, path: str) -> bool:
+        return path not in self.unsaved and os.path.isdir(self.root / path)
+
+    def entries(self) -> dict[str, Entry]:
+        """Git's id for the present content of each file that it does not ignore."""
+        if self.git is None:
+            raise RallyError("This needs git, and this is not a git repository.")
+        if self._entries is None:
+            self._entries = self.git.working_tree(self.git.visible_files())
+        return self._entries
 
     def read(self, path: str) -> bytes:
         """Raises `FileNotFoundError` or `UnreadableError`."""

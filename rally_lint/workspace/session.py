@@ -1,26 +1,32 @@
 """One run of the linter over a project."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 
 from rally_lint import engine, layout
-from rally_lint.context import Context
+from rally_lint.atomic import write_atomically
+from rally_lint.context import Context, Past
 from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.errors import RallyError
+from rally_lint.history.guards import guard_of
+from rally_lint.history.weakening import Weakening, weakenings
 from rally_lint.kinds.catalog import Kind
 from rally_lint.parse.document import ParsedFile
+from rally_lint.rules import BY_NAME, RULES
+from rally_lint.rules.base import Stage
 from rally_lint.rules.syntax import invalid_syntax, unreadable_file
 from rally_lint.settings import PROFILES, Settings
 from rally_lint.source import Source
-from rally_lint.wording import counted, printable, shorten, suggestion
+from rally_lint.wording import printable, shorten, suggestion
 from rally_lint.workspace.base import Base, choose_base
-from rally_lint.workspace.config import CONFIG_FILE, known_rule
-from rally_lint.workspace.discovery import walk
+from rally_lint.workspace.baseline import Baseline, Key
+from rally_lint.workspace.claims import Claims
+from rally_lint.workspace.config import PYPROJECT, config_table, known_rule
 from rally_lint.workspace.history import History
 from rally_lint.workspace.project import Project
+from rally_lint.workspace.selection import Selection, select
 from rally_lint.workspace.siblings import Siblings
 
 
@@ -31,6 +37,8 @@ class Options:
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     base: str | None = None
+    no_baseline: bool = False
+    write_baseline: bool = False
 
     def applied_to(self, settings: Settings) -> Settings:
         if self.profile is not None and self.profile not in PROFILES:
@@ -61,51 +69,95 @@ class Session:
         self.today = utc_today()
         self.siblings = Siblings(project)
         self.not_checked: list[str] = []
+        self.options = options
+        self.never_baselined: set[str] = set()
         self.history: History | None = None
         base = choose_base(project.git, options.base)
         if isinstance(base, Base) and project.git:
             self.history = History(project, project.git, base, self.today)
         else:
             self.not_checked.append(f"history ({base})")
+        self.claims = Claims(self.history) if self.history else None
 
     def check(self, named: Sequence[Path] = ()) -> Report:
         """With no paths, the whole project."""
-        paths, guarded = self._select(named)
-        diagnostics: list[Diagnostic] = []
+        chosen = select(self.project, named, self.history.guards if self.history else (), forced=self.kind is not None)
+        self.not_checked += chosen.gaps
+        diagnostics = self._weakened_guards(chosen)
         files = documents = 0
-        for path in sorted(paths | guarded):
-            parsed = self.project.parse(path, self.kind if path in paths else None)
-            is_linted = path in paths and parsed is not None
-            if parsed is None and path not in guarded:
-                continue
+        for path in sorted(chosen.paths | chosen.guarded):
+            parsed = self.project.parse(path, self.kind if path in chosen.paths else None)
+            is_linted = path in chosen.paths and parsed is not None
             parsed = parsed or ParsedFile(Source(path, ""))
             self._note_gaps(parsed)
-            if parsed.is_relevant or path in guarded:
+            if parsed.is_relevant or path in chosen.guarded or guard_of(path, self.settings):
+                self.siblings.remember(parsed)
                 diagnostics += self.lint(parsed, history_only=not is_linted)
                 files += parsed.is_relevant and is_linted
                 documents += len(parsed.documents) if is_linted else 0
-        return self.report(diagnostics, files, documents)
-
-    def lint(self, parsed: ParsedFile, *, history_only: bool = False) -> list[Diagnostic]:
-        context = Context(
-            today=self.today,
-            agents=self.siblings.agents(parsed),
-            thread=self.siblings.thread(parsed),
-            past=self.history.past(parsed) if self.history else None,
-            history_only=history_only,
-        )
-        return engine.lint(parsed, self.settings, context)
-
-    def report(self, diagnostics: Iterable[Diagnostic], files: int, documents: int) -> Report:
+        shown, hidden = self._beyond_baseline(diagnostics, chosen)
         history = self.history
         return Report(
-            diagnostics=tuple(sorted(diagnostics, key=lambda found: found.order)),
+            diagnostics=tuple(sorted(shown, key=lambda found: found.order)),
             files=files,
             documents=documents,
             base=history.base.commit if history else None,
             base_name=history.base.name if history else None,
             not_checked=tuple(dict.fromkeys([*self.not_checked, *(history.not_checked if history else [])])),
+            baselined=hidden,
         )
+
+    def lint(self, parsed: ParsedFile, *, history_only: bool = False) -> list[Diagnostic]:
+        past = self.history.past(parsed) if self.history else None
+        if past and self.claims and not history_only:
+            past = replace(past, false_claims=self.claims.false_claims(parsed))
+        context = Context(
+            today=self.today,
+            agents=self.siblings.agents(parsed),
+            thread=self.siblings.thread(parsed),
+            past=past,
+            history_only=history_only,
+        )
+        return engine.lint(parsed, self.settings, context)
+
+    def _weakened_guards(self, chosen: Selection) -> list[Diagnostic]:
+        history = self.history
+        name, table = config_table(self.project.read_optional)
+        if history is None or not (chosen.holds(name) or chosen.holds(PYPROJECT)):
+            return []
+        before, now = history.base_settings, self.project.settings
+        found = list(weakenings(before, now, history.guards))
+        for rule in (rule for rule in RULES if rule.is_guard or rule.name == "missing-file"):
+            was, level = engine.level_of(rule, before), engine.level_of(rule, now)
+            if engine.is_lower(level, was) and (rule.is_guard or level == "off"):
+                found.append(Weakening(f"lowers `{rule.name}` from {was} to {level}", rule.name))
+        past = Past(base=history.base.commit, weakenings=tuple(found), base_levels=before.levels)
+        parsed = ParsedFile(self.project.source(name) if table else Source(name, ""))
+        return engine.lint(parsed, self.settings, Context(today=self.today, past=past, history_only=True))
+
+    def _beyond_baseline(self, diagnostics: list[Diagnostic], chosen: Selection) -> tuple[list[Diagnostic], int]:
+        """The findings to show, and how many the baseline hides."""
+        if self.options.no_baseline and not self.options.write_baseline:
+            return diagnostics, 0
+
+        def was_checked(key: Key) -> bool:
+            rule = BY_NAME.get(key.rule)
+            ran = rule is None or (
+                engine.level_of(rule, self.settings) != "off" and bool(self.history or not rule.needs_history)
+            )
+            return ran and chosen.holds(key.path) and key.rule not in self.never_baselined
+
+        firm = [one for one in diagnostics if BY_NAME[one.rule].is_guard or one.rule in self.never_baselined]
+        soft = [one for one in diagnostics if not (BY_NAME[one.rule].is_guard or one.rule in self.never_baselined)]
+        baseline = Baseline(self.project, layout.BASELINE)
+        if self.options.write_baseline:
+            write_atomically(self.project.root / layout.BASELINE, baseline.rewritten(soft, was_checked).encode())
+            return firm, len(soft)
+        new, left = baseline.sift(soft)
+        stale = tuple((baseline.span_of(key), key.path, key.rule) for key in left if was_checked(key))
+        context = Context(today=self.today, stale_entries=stale)
+        notes = engine.lint_stage(ParsedFile(baseline.source), self.settings, context, Stage.BASELINE)
+        return firm + new + notes, len(soft) - len(new)
 
     def _note_gaps(self, parsed: ParsedFile) -> None:
         """What `unreadable-file` does not report must still not pass as checked."""
@@ -114,49 +166,3 @@ class Session:
             self.not_checked.append(f"{path} ({parsed.unreadable.reason})")
         elif parsed.is_broken and engine.level_of(invalid_syntax, self.settings) == "off":
             self.not_checked.append(f"{path} (it does not parse)")
-
-    def _select(self, named: Sequence[Path]) -> tuple[set[str], set[str]]:
-        """The files to lint, and those to judge by history, which need not exist any more."""
-        project = self.project
-        guards = self.history.guards if self.history else {}
-        paths: set[str] = set()
-        guarded: set[str] = set()
-        for given in named or [project.root]:
-            path = project.relative(given)
-            under = f"{path}/" if path else ""
-            held = {one for one in guards if one == path or one.startswith(under)}
-            guarded |= held
-            if path not in project.unsaved and os.path.isdir(project.root / path):
-                paths |= self._under(path, under)
-            elif path not in project.unsaved and not os.path.lexists(project.root / path) and not held:
-                raise RallyError(f"{printable(str(given))} does not exist. Check the path.")
-            elif self.kind or self._accepts(path):
-                paths.add(path)
-        return paths, guarded
-
-    def _under(self, folder: str, under: str) -> set[str]:
-        project, listing = self.project, self.project.listing
-        found = {path for path in project.candidates if path.startswith(under)}
-        if folder and not any(path.startswith(under) for path in listing.paths):
-            # A folder that git ignores is checked when it is asked for.
-            walked = walk(project.root, folder, listing)
-            found = {path for path in walked if project.is_candidate(path) and not project.is_left_out(path)}
-        sparse = [path for path in listing.sparse if path.startswith(under) and project.is_candidate(path)]
-        if sparse:
-            self.not_checked.append(f"{counted(len(sparse), 'file')} outside the sparse checkout")
-        for path in sorted(listing.paths):
-            if path.endswith(f"/{CONFIG_FILE}") and path.startswith(under) and not project.is_left_out(path):
-                self.not_checked.append(f"{printable(path)} (only the configuration at the root is read)")
-        closed = {path for path in listing.closed if f"{path}/".startswith(under) and not project.is_left_out(path)}
-        return found | closed
-
-    def _accepts(self, path: str) -> bool:
-        """A named file is judged as it would be if found, and the last line says when that leaves it out."""
-        if self.project.is_left_out(path):
-            why = "an archived run" if layout.is_archived_run(path) else "a template or excluded"
-            self.not_checked.append(f"{printable(path)} ({why}; `--kind` checks it anyway)")
-        elif not self.project.is_candidate(path):
-            if layout.is_data(path):
-                self.not_checked.append(f"{printable(path)} (outside .ai/messages/; `--kind message` checks it anyway)")
-            return False
-        return not self.project.is_left_out(path)

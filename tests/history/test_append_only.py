@@ -63,12 +63,14 @@ def test_what_is_no_change(repo, old, new):
 def test_one_loss_is_one_finding_that_names_it(repo, old, new, said):
     (found,) = judged(repo, OLD, edited(OLD, old, new))
     assert said in found.message
-    assert "git show" in found.help
+    assert "rally-lint memory restore" in found.help
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("_No entries yet._\n", FIRST),
+        (FIRST + "**Decision:** Feet\n", FIRST),
         ("- TBD\n", "- Guessing\n"),
         ("- Ask {{NAME}} first\n", "- Ask the harbour master first\n"),
         ("[... earlier entries unchanged ...]\n", ""),
@@ -142,3 +144,10 @@ RULES = f"# Rules\n\n{STATUS}- Store every time in UTC.\n- Never guess.\n- Ask {
 def test_system_rules(repo, old, new, said):
     found = judged(repo, RULES, edited(RULES, old, new), SYSTEM)
     assert [said in one.message for one in found] == [True] * bool(said)
+
+
+@pytest.mark.parametrize("path", [MEMORY, SYSTEM])
+@pytest.mark.parametrize(("old", "new"), [("- floats", "+ floats"), ("    stop()", "stop()")])
+def test_signs_and_indentation_matter_in_a_fence(repo, path, old, new):
+    text = "# Rules\n```\n- floats\nif low:\n    stop()\n```\n"
+    assert len(judged(repo, text, edited(text, old, new), path)) == 1

@@ -127,6 +127,7 @@ def test_a_document_in_a_message_is_reported_at_its_true_place(path, text):
         (YAML, "to: a\n\tmessage: b\n", 2, "tabs"),
         (JSON, '{"to": "a",\n "message": "b",\n}', 3, "comma"),
         (JSON + "l", '{"to": "a"}\n{"to"\n', 2, "colon"),
+        (RECORD, '```\nSendMessage({to: "a", message: "it said "no" to me"})\n```', 2, "quote"),
         (RECORD, '```\nSendMessage({to: "a"\n```', 2, "bracket"),
     ],
 )

@@ -14,6 +14,8 @@ from rally_lint.parse.path_lists import claims_in, globs_in
         ("app/(shop)/page.tsx", ["app/(shop)/page.tsx"]),
         ("the release notes", []),
         ("None", []),
+        ("./", ["./"]),
+        ("[src/a.py](src/a.py)", ["src/a.py"]),
     ],
 )
 def test_globs(text, globs):

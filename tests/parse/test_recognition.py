@@ -31,6 +31,7 @@ from tests.support import HANDOFF, THREAD, rules_in
         (THREAD, f"{HANDOFF}\n### Question\nMetres?\n", ["handoff"]),
         (THREAD, f"{HANDOFF}\n### Review: Tides\n", ["handoff", "review"]),
         (THREAD, "## SCOUT_TO_BUILDER_REQUEST\n", ["agent-handoff"]),
+        (THREAD, "## NEXUS\\_HANDOFF\n", ["agent-handoff"]),
         (THREAD, "NEXUS_HANDOFF:\n  summary: a\n", ["agent-handoff"]),
         (THREAD, f"{HANDOFF}\n```yaml\nNEXUS_HANDOFF:\n  summary: a\n```\n", ["handoff"]),
     ],
@@ -97,3 +98,13 @@ def test_conflict_markers_in_a_fence_are_an_example():
 )
 def test_memory_entries(text, rules):
     assert rules_in(text, ".ai/AGENT_MEMORY.md") == rules
+
+
+def test_no_active_task_under_its_heading():
+    assert rules_in("# Task\n## Active Work\nNo active task.\n", ".ai/CURRENT_TASK.md") == []
+
+
+def test_a_free_section_that_is_only_a_hint():
+    assert rules_in("## Constraints\n[list them]\n## Style\nSee [the guide]\n", ".ai/SYSTEM.md") == [
+        "unfilled-placeholder"
+    ]

@@ -93,6 +93,29 @@ def test_a_heading_pasted_with_colour_codes():
     assert first(edited(HANDOFF, "## Handoff: Tides", "\x1b[32m## Handoff: Tides\x1b[0m")).string("Subject") == "Tides"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "rules"),
+    [
+        ("Made:**\n", "Made:**\n\n**Backend:**\n- Loader\n\n**Frontend:**\n", []),
+        ("- Is the rounding right?", "**Read the loader first.**", []),
+        ("- Is the rounding right?", "\n**Notes:**\nNone", ["missing-section"]),
+        ("**Changes Made:**\n- Heights are in centimetres", "**Created:** 2026-05-04", ["missing-section"]),
+        ("**Ready for Review:**\n- Is the rounding right?", "Ready for Final Approval", []),
+        ("Codex\n**To:**", "Codex → **To:**", []),
+        ("Claude Code", "[agent] (please review)", ["unfilled-placeholder"]),
+        ("Is the rounding right?", "[SeaDex]", []),
+    ],
+)
+def test_layouts_that_agents_write(old, new, rules):
+    assert rules_in(edited(HANDOFF, old, new)) == rules
+
+
+@pytest.mark.parametrize("status", ["Unapproved", "Approved: no", "Not rejected", "Pass 2: needs revisions"])
+def test_help_never_suggests_the_opposite_verdict(status):
+    (found,) = lint_text(HANDOFF + edited(APPROVAL, "Approved", status), THREAD)
+    assert (found.rule, "mean `Approved`" in found.help, "mean `Rej" in found.help) == ("invalid-value", False, False)
+
+
 def test_a_label_straight_after_a_list_starts_a_section():
     assert rules_in(edited(HANDOFF, "centimetres\n\n", "centimetres\n")) == []
 
@@ -117,6 +140,7 @@ def test_a_misspelt_label_is_named(old, new):
     ("written", "meant"),
     [
         ("✅ **APPROVE** with nits", "Approved"),
+        (":white_check_mark: Approved", "Approved"),
         ("Not approved", "Needs Revisions"),
         ("❌ Changes requested", "Needs Revisions"),
         ("needs_revisions", "Needs Revisions"),

@@ -3,12 +3,16 @@ import re
 import pytest
 
 from rally_lint.rules import RULES
+from rally_lint.rules.base import Stage
+from rally_lint.workspace.gate import run_gate
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.session import Options, Session
 
 _FILE = re.compile(r'^(`{3,})\w+ title="(\S+)( \(at the base\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
-def findings(repo, example):
+def findings(repo, rule, example):
     files = _FILE.findall(example)
     assert files
     for _, path, at_base, text in files:
@@ -18,15 +22,17 @@ def findings(repo, example):
     for _, path, at_base, text in files:
         if not at_base:
             repo.write(path, text)
-    return repo.check().diagnostics
+    session = Session(Project.around(repo.root), Options(base="main"))
+    return (run_gate(session) if rule.stage is Stage.GATE else session.check()).diagnostics
 
 
 @each_rule
 def test_the_bad_example_gets_this_finding_alone(rule, repo):
     bad = rule.doc.partition("\nBad:\n")[2].partition("\nGood:\n")[0]
-    assert [(found.rule, found.severity) for found in findings(repo, bad)] == [(rule.name, rule.severity)]
+    assert [(found.rule, found.severity) for found in findings(repo, rule, bad)] == [(rule.name, rule.severity)]
 
 
 @each_rule
 def test_the_good_example_passes(rule, repo):
-    assert [found for found in findings(repo, rule.doc.partition("\nGood:\n")[2]) if found.severity != "info"] == []
+    found = findings(repo, rule, rule.doc.partition("\nGood:\n")[2])
+    assert [one for one in found if one.severity != "info" or one.rule == rule.name] == []

@@ -16,6 +16,7 @@ def groups(dependencies):
     ("dependencies", "overlaps"),
     [
         ("none", True),
+        ("Group C needs a mail server", True),
         ("Group C depends on Group A", False),
         ("A → B → C", False),
         ("\n  - C after B\n  - B after A", False),

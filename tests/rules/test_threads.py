@@ -17,6 +17,11 @@ def test_a_review_answers_the_latest_handoff():
     assert rules_in(HANDED_BACK + HANDOFF + OWN_APPROVAL) == ["self-review"]
 
 
+@pytest.mark.parametrize("reviewer", ["Codex, second pass", "Codex (pass 2), final", "Codex [gpt-5]", "codex（复查）"])
+def test_a_remark_makes_no_second_reviewer(reviewer):
+    assert rules_in(HANDOFF + edited(APPROVAL, "Claude Code", reviewer)) == ["self-review"]
+
+
 def test_a_lone_review_is_fine_outside_the_handoffs_folder():
     assert rules_in(APPROVAL, ".ai/reports/a.md") == []
 
@@ -25,6 +30,11 @@ def test_a_lone_review_is_fine_outside_the_handoffs_folder():
     "files",
     [
         {"t/z-handoff.md": HANDOFF, "t/a-review.md": OWN_APPROVAL},
+        {"t/handoff-gpt5.md": HANDOFF, "t/review-opus4.md": OWN_APPROVAL},
+        {
+            "t/a.md": with_field(HANDOFF, "Date: 2026-01-01 14:00 UTC"),
+            "t/b.md": with_field(OWN_APPROVAL, "Date: 2026-01-01 08:45 PST"),
+        },
         {"t/9.md": HANDOFF, "t/10.md": OWN_APPROVAL, "t/11.md": HANDED_BACK},
         {"t/handoff-1.md": HANDOFF, "t/review-1.md": OWN_APPROVAL, "t/handoff-2.md": HANDED_BACK},
         {

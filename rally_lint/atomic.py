@@ -1,0 +1,45 @@
+"""Writes a file so that a reader sees all of the old content or all of the new."""
+
+import os
+import stat
+from contextlib import suppress
+
+StrPath = str | os.PathLike[str]
+
+
+def write_atomically(path: StrPath, data: bytes, *, durable: bool = True) -> None:
+    """Keeps the file's mode. `durable` waits for the disk, which disposable files need not do."""
+    temporary = _written_beside(path, data, durable)
+    try:
+        with suppress(FileNotFoundError):
+            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(temporary, path)
+    except BaseException:
+        os.unlink(temporary)
+        raise
+
+
+def _written_beside(path: StrPath, data: bytes, durable: bool) -> str:
+    folder, name = os.path.split(os.path.abspath(path))
+    os.makedirs(folder, exist_ok=True)
+    temporary = os.path.join(folder, f".{name[:100]}.tmp.{os.getpid()}.{os.urandom(4).hex()}")
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(temporary)
+        if isinstance(error, OSError):
+            error.filename = os.fspath(path)
+        raise
+    return temporary
+
+
+def make_ignored_folder(folder: StrPath) -> None:
+    """A folder that git ignores through a `.gitignore` of its own."""
+    marker = os.path.join(folder, ".gitignore")
+    if not os.path.exists(marker):
+        write_atomically(marker, b"*\n", durable=False)

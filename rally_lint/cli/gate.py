@@ -1,0 +1,44 @@
+"""`rally-lint gate` and `rally-lint digest`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rally_lint.cli import output, reporting
+from rally_lint.errors import RallyError
+from rally_lint.wording import printable
+from rally_lint.workspace.gate import run_gate
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.reviewing import digest_of
+from rally_lint.workspace.session import Options, Session
+from rally_lint.workspace.siblings import Siblings
+from rally_lint.workspace.staged import StagedProject
+
+
+@click.command()
+@reporting.run_options
+def gate(staged: bool, strict: bool, form: str, destination: Path | None, **options: Any) -> int:
+    """Check that a change may merge.
+
+    Runs `check`, then requires that each changed file was handed off, approved by another agent and not changed since,
+    and that no verdict or escalation is open.
+    """
+    project = (StagedProject if staged else Project).around(Path.cwd())
+    return reporting.finish(run_gate(Session(project, Options(**options))), form, destination, strict=strict)
+
+
+@click.command()
+@click.argument("thread", type=click.Path(path_type=Path))
+def digest(thread: Path) -> None:
+    """Print the value for an approval's `Reviewed` field.
+
+    THREAD is a file of the thread, or its folder.
+    """
+    project = Project.around(thread)
+    path = project.relative(thread)
+    threads = Siblings(project).all_threads()
+    found = [one for one in threads if any(f"{turn.path}/".startswith(f"{path}/") for turn in one)]
+    if len(found) != 1:
+        raise RallyError(f"{printable(path)} holds {len(found) or 'no'} threads. Name a file with a handoff in it.")
+    output.write(digest_of(found[0], project.entries()) + "\n")

@@ -1,0 +1,173 @@
+"""What `rally-lint gate` requires beyond `check`."""
+
+from collections.abc import Iterator
+
+from rally_lint.rules.base import Check, Finding, Stage, rule
+from rally_lint.source import Span
+from rally_lint.wording import quote, shorten
+
+
+@rule("error", Stage.GATE)
+def unreviewed_change(check: Check) -> Iterator[Finding]:
+    """A changed file is not claimed in a thread that ends in a new approval by another agent.
+
+    This is side-channel divergence. Handoffs, reports, messages, memories, archives, the current task, coord files and
+    what the base's `gate.exempt` matches need no review.
+
+    Bad:
+
+    ```python title="src/tides.py"
+    UNIT = "cm"
+    ```
+
+    Good:
+
+    ```python title="src/tides.py"
+    UNIT = "cm"
+    ```
+
+    ```markdown title=".ai/handoffs/tides.md"
+    ## Handoff: Tide tables
+    **From:** Codex
+    **To:** Claude Code
+    **Created:** `src/tides.py`
+    **Ready for Final Approval**
+
+    ## Review: Tide tables
+    **Reviewer:** Claude Code
+    **Status:** Approved
+    ```
+    """
+    file = check.context.review
+    if file and file.state == "unreviewed":
+        remedy = "List it under `Changes Made` in a handoff, and have another agent approve that."
+        if file.thread:
+            remedy = f"Have an agent other than its author add an approval at the end of {shorten(file.thread, 200)}."
+        yield Finding(Span(0, 0), f"The file was {file.change}, but {file.reason}", remedy)
+
+
+@rule("error", Stage.GATE)
+def stale_approval(check: Check) -> Iterator[Finding]:
+    """A file changed after the approval that covers it.
+
+    What would merge is not what was read. An approval binds to the digest in its `Reviewed` field, or without one to
+    the commit that added it.
+
+    Bad:
+
+    ```python title="src/tides.py"
+    UNIT = "ft"
+    ```
+
+    ```markdown title=".ai/handoffs/tides.md"
+    ## Handoff: Tide tables
+    **From:** Codex
+    **To:** Claude Code
+    **Created:** `src/tides.py`
+    **Ready for Final Approval**
+
+    ## Review: Tide tables
+    **Reviewer:** Claude Code
+    **Status:** Approved
+    **Reviewed:** sha256:71e8f1cbf1d9a2fb71a26d973bd4e84d
+    ```
+
+    Good:
+
+    ```python title="src/tides.py"
+    UNIT = "cm"
+    ```
+
+    ```markdown title=".ai/handoffs/tides.md"
+    ## Handoff: Tide tables
+    **From:** Codex
+    **To:** Claude Code
+    **Created:** `src/tides.py`
+    **Ready for Final Approval**
+
+    ## Review: Tide tables
+    **Reviewer:** Claude Code
+    **Status:** Approved
+    **Reviewed:** sha256:71e8f1cbf1d9a2fb71a26d973bd4e84d
+    ```
+    """
+    file = check.context.review
+    if file and file.state == "stale":
+        remedy = (
+            f"Add a handoff to {shorten(file.thread or '', 200)} that says what changed, and have it approved again."
+        )
+        yield Finding(Span(0, 0), f"The approval by {quote(file.reviewer or '')} is stale: {file.reason}", remedy)
+
+
+@rule("error", Stage.GATE)
+def open_verdict(check: Check) -> Iterator[Finding]:
+    """A VARIANCE or BLOCKED verdict still holds a step.
+
+    Archiving the coord file in the same change does not lift it.
+
+    Bad:
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 10:00 UTC — claude_code VARIANCE
+    **Step:** P1
+    **Verdict:** VARIANCE
+    **Evidence:** heights are in feet
+    **Requested action:** convert them
+    ```
+
+    Good:
+
+    ```markdown title=".build-loop/coordination/tides-2026-05-04.md"
+    # Coordination — tides
+    **Date:** 2026-05-04 | **Session:** codex; claude_code | **Status:** active
+    **Scope:** Load the tide tables.
+    **Operating Rule:** A blocking verdict holds its step.
+    ## MECE Ownership Packets per Piece
+    ### P1 — Loader
+    - **Owns** (codex): `src/tides.py`
+    - **Does not own**: `web/`
+    - **Interface contract**: heights in metres
+    - **Integration checkpoint**: the tests pass
+    ## Step status
+    | # | Owner | Status |
+    |---|---|---|
+    | P1 | codex | executing |
+    ## Acceptance criteria per piece
+    ### P1
+    - A missing table is an error
+    ## Verifier feedback log
+    ### 2026-05-04 10:00 UTC — claude_code VARIANCE
+    **Step:** P1
+    **Verdict:** VARIANCE
+    **Evidence:** heights are in feet
+    **Requested action:** convert them
+    ### 2026-05-04 11:00 UTC — claude_code PASS
+    **Step:** P1
+    **Verdict:** PASS
+    **Evidence:** the tests pass
+    ```
+    """
+    for run in check.runs if check.context.is_gate else []:
+        for entry in run.open_verdicts:
+            step = f"step {quote(', '.join(entry.steps))}" if any(entry.steps) else "the run"
+            way_out = "log RESOLVED or get a PASS" if entry.verdict == "VARIANCE" else "get a PASS from another agent"
+            remedy = f"Do what it asks, then {way_out}. The user can also log an OVERRIDE."
+            yield Finding(entry.node.label, f"A {entry.verdict} verdict holds {step}", remedy)

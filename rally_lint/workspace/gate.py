@@ -1,0 +1,56 @@
+"""`check`, and then the requirements for merging."""
+
+from dataclasses import replace
+
+from rally_lint import engine, layout
+from rally_lint.context import Context, Past
+from rally_lint.diagnostic import Diagnostic, FileReview, Report
+from rally_lint.errors import RallyError
+from rally_lint.history.guards import Guard
+from rally_lint.parse.document import ParsedFile
+from rally_lint.rules.base import Stage
+from rally_lint.source import Source
+from rally_lint.wording import printable
+from rally_lint.workspace.history import History
+from rally_lint.workspace.reviewing import Reviewing
+from rally_lint.workspace.session import Session
+
+
+def run_gate(session: Session) -> Report:
+    history = session.history
+    if history is None:
+        raise RallyError(f"The gate needs a base, and could not check {session.not_checked[0]}. Pass `--base`.")
+    is_off = history.base_settings.levels.get("missing-file") == session.settings.levels.get("missing-file") == "off"
+    session.settings = replace(
+        session.settings, levels={**session.settings.levels, "missing-file": "off" if is_off else "error"}
+    )
+    session.never_baselined = {"missing-file"}
+    report = session.check()
+    reviews = Reviewing(history, session.siblings.all_threads()).files()
+    found = [one for review in reviews for one in _lint(session, history, ParsedFile(Source(review.path, "")), review)]
+    gaps = []
+    for parsed in _runs(session, history):
+        if parsed.unreadable or parsed.unclosed:
+            raise RallyError(
+                f"The verdicts in {printable(parsed.source.path)} cannot be read. Mend it; `check --kind "
+                "coord` says how."
+            )
+        found += _lint(session, history, parsed, None)
+    gaps.append("escalations (there is no channel)")
+    diagnostics = tuple(sorted((*report.diagnostics, *found), key=lambda one: one.order))
+    return replace(report, diagnostics=diagnostics, reviews=tuple(reviews), not_checked=(*report.not_checked, *gaps))
+
+
+def _runs(session: Session, history: History) -> list[ParsedFile]:
+    """The live coord files, and those archived since the base."""
+    project = session.project
+    live = [path for path, guard in history.guards.items() if guard is Guard.VERDICTS]
+    archived = [path for path in sorted(history.changed) if layout.is_archived_run(path)]
+    parsed = (project.parse(path, project.settings.catalog["coord"]) for path in (*live, *archived))
+    return [file for file in parsed if file]
+
+
+def _lint(session: Session, history: History, parsed: ParsedFile, review: FileReview | None) -> list[Diagnostic]:
+    past = Past(base=history.base.commit, base_levels=history.base_settings.levels)
+    context = Context(today=session.today, past=past, is_gate=True, review=review)
+    return engine.lint_stage(parsed, session.settings, context, Stage.GATE)

@@ -1,0 +1,80 @@
+"""Brings back what protected files have lost."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from rally_lint.atomic import write_atomically
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.change import Change
+from rally_lint.history.guards import Guard
+from rally_lint.history.ledger import Ledger
+from rally_lint.history.loss import Loss
+from rally_lint.memory import restoring
+from rally_lint.parse.file import CONFLICT_MARKER
+from rally_lint.wording import printable, quote
+from rally_lint.workspace.editing import Draft, state_folder, state_name
+from rally_lint.workspace.project import Project
+
+
+@dataclass(frozen=True)
+class Restored:
+    path: str
+    losses: list[Loss]
+    # Where the file as it was found is kept, if restoring replaced any of its text.
+    backup: str | None
+
+
+def restore(project: Project, change: Change, path: str) -> Restored | None:
+    """The caller holds the lock."""
+    try:
+        return _restore(project, change, path)
+    except UnreadableError as error:
+        raise RallyError(f"{printable(path)} was left as it is, because {error.reason}. {error.remedy}") from None
+
+
+def _restore(project: Project, change: Change, path: str) -> Restored | None:
+    losses = change.losses(path) if change.guards[path] is not Guard.SYSTEM else []
+    if not losses:
+        return None
+    successor = change.successor(path)
+    draft = Draft(project.root, successor.path if successor else path)
+    found = draft.source.text
+    if CONFLICT_MARKER.search(found) and not CONFLICT_MARKER.search(
+        change.before[path].text if path in change.before else ""
+    ):
+        raise RallyError(f"{printable(draft.path)} has a merge conflict. Resolve it first.")
+
+    def now() -> Change:
+        return replace(change, after={**change.after, draft.path: draft.source})
+
+    if path in change.before:
+        _from_base(draft, path, now)
+    for loss in [loss for loss in now().losses(path) if loss.original]:
+        draft.apply([restoring.put_back(Ledger(draft.source, change.catalog, change.guards[path].kind), loss)])
+    if left := now().losses(path):
+        raise RallyError(
+            f"{printable(path)} was left as it is, because {quote(left[0].title or left[0].text)} must be put "
+            "back by hand."
+        )
+    backup = None
+    if draft.original and not set(found.split("\n")) <= set(draft.source.text.split("\n")):
+        copy = state_folder(project.root) / f"{state_name(path)}.before-restore"
+        write_atomically(copy, draft.original)
+        backup = copy.relative_to(project.root).as_posix()
+    draft.save()
+    return Restored(draft.path, losses, backup)
+
+
+def _from_base(draft: Draft, path: str, now: Callable[[], Change]) -> None:
+    for step in restoring.STEPS * 2:
+        change = now()
+        comparison = change.comparison(path)
+        fates = [
+            fate
+            for fate in comparison.fates
+            if fate.missing
+            and not change.is_redacted(path, Loss(how="removed", title=fate.old.title, topics=fate.old.topics))
+        ]
+        if not fates:
+            return
+        draft.apply(step(comparison, fates))
