@@ -34,6 +34,8 @@ nav:
       - memory.md
       - history.md
       - ci.md
+      - coord.md
+      - channel.md
       - configuration.md
       - own-kinds.md
       - site.md

@@ -29,6 +29,8 @@ class Past:
     """What history says of one file."""
 
     base: str
+    # A force push removed the base from the branch.
+    is_dropped: bool = False
     guard: Guard | None = None
     losses: tuple[Loss, ...] = ()
     records: tuple[Record, ...] = ()
@@ -54,3 +56,7 @@ class Context:
     review: FileReview | None = None
     # For the baseline's own file: each entry that matched nothing, with its path and rule.
     stale_entries: tuple[tuple[Span, str, str], ...] = ()
+    # For a record of a channel: what is wrong with it.
+    damage: str | None = None
+    # The revision, tool and reason of each open escalation.
+    escalations: tuple[tuple[int, str, str], ...] = ()

@@ -60,3 +60,10 @@ def spliced_bytes(data: bytes, edits: Iterable[Edit]) -> bytes:
 def _as_1252(text: str) -> str:
     """What that encoding lacks stays UTF-8, which `decode` reads beside it."""
     return "".join(letter.encode("cp1252", "ignore").decode("ascii", "surrogateescape") or letter for letter in text)
+
+
+def paragraph_at(text: str, at: int, block: str) -> Edit:
+    """An insertion at the start of a line, or at the end, with a blank line on each side."""
+    before = "" if at == 0 or text.endswith("\n\n", 0, at) else "\n" if text.endswith("\n", 0, at) else "\n\n"
+    after = "\n" if at == len(text) or text[at] == "\n" else "\n\n"
+    return insertion(at, before + block.strip("\n") + after)

@@ -29,6 +29,7 @@ def _scratch_environment(monkeypatch, tmp_path_factory):
         if name.startswith(_HOST_VARIABLES) and name != "RALLY_TESTS_IN_CI":
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("tmp")))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("NO_MKDOCS_2_WARNING", "1")
     for who in ("AUTHOR", "COMMITTER"):

@@ -4,11 +4,11 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 
 import click
 
 from rally_lint import __version__
+from rally_lint.cli.lazy import LazyGroup
 from rally_lint.errors import RallyError
 from rally_lint.wording import nearest, printable
 
@@ -22,27 +22,19 @@ _COMMANDS = {
     "gate": "gate",
     "digest": "gate",
     "memory": "memory",
+    "coord": "coord",
 }
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"rally_lint.cli.{_COMMANDS[cmd_name]}"), cmd_name)
-        return command
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, message="rally-lint %(version)s")
-def app() -> None:
-    """Check the Markdown protocol that coding agents use to share a repository.
-
-    With no command, or with only paths and options, it runs `check`.
-    """
+app = LazyGroup(
+    "rally-lint",
+    _COMMANDS,
+    help=(
+        "Check the Markdown protocol that coding agents use to share a repository.\n\nWith no command, it runs `check`."
+    ),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(__version__, message="rally-lint %(version)s")(app)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

@@ -1,14 +1,16 @@
 """`rally-lint memory`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from rally_lint import dates, spelling
-from rally_lint.atomic import write_atomically
 from rally_lint.cli import output
 from rally_lint.cli.progress import Progress
+from rally_lint.disk.atomic import write_atomically
+from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.guards import Guard, guard_of
 from rally_lint.history.ledger import Ledger
@@ -20,7 +22,6 @@ from rally_lint.source import Source, Span, decode
 from rally_lint.splice import Edit, spliced_bytes
 from rally_lint.wording import counted, printable, quote, shell_word
 from rally_lint.workspace.audit import Audit
-from rally_lint.workspace.editing import editing
 from rally_lint.workspace.memory_files import MemoryFiles, memory_path
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.restore import restore
@@ -34,7 +35,13 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def _open(file: Path | None) -> MemoryFiles:
     project = Project.around(file or Path.cwd())
-    return MemoryFiles(project, project.relative(file) if file else memory_path(project, Path.cwd()))
+    path = project.relative(file) if file else memory_path(project, Path.cwd())
+    guard = guard_of(path, replace(project.settings, exclude=()))
+    if file and (guard is None or guard.kind != "memory"):
+        raise RallyError(
+            f"{printable(path)} is no memory. Name an AGENT_MEMORY.md, or list the file under `append-only`."
+        )
+    return MemoryFiles(project, path)
 
 
 @click.group()
@@ -141,31 +148,42 @@ def search(words: tuple[str, ...], as_json: bool, file: Path | None) -> None:
 @memory.command("restore")
 @click.option("--base", metavar="REV", help="Restore what the merge base of HEAD and REV had.")
 @click.option("--file", type=click.Path(dir_okay=False, path_type=Path), help="Restore only this file.")
-def restore_files(base: str | None, file: Path | None) -> None:
+@click.option("--commit", metavar="REV", help="Also restore what this commit added, if a force push dropped it.")
+def restore_files(base: str | None, commit: str | None, file: Path | None) -> None:
     """Put back lost entries and verdicts, and keep the new ones."""
     project = Project.around(file or Path.cwd())
     session = Session(project, Options(base=base))
     if session.history is None:
         raise RallyError(f"There is nothing to restore from: could not check {session.not_checked[0]}.")
-    guards = session.history.guards
-    if file and guards.get(project.relative(file), Guard.SYSTEM) is Guard.SYSTEM:
+    history = session.history
+    if commit:
+        found = history.git.commit(commit)
+        if found is None:
+            raise RallyError(f"{quote(commit)} names no commit in this clone. Run `git fetch origin` with its full id.")
+        history.base = replace(history.base, tips=(*history.base.tips, found))
+    # A finding gives the path from the root.
+    named = [
+        path
+        for path in ((project.relative(file), file.as_posix()) if file else ())
+        if history.guards.get(path, Guard.SYSTEM) is not Guard.SYSTEM
+    ]
+    if file and not named:
         raise RallyError(
             f"{printable(str(file))} is no memory, archive or coord file. For other files, use `git restore`."
         )
     with editing(project.root):
-        change = session.history.change
-        results = [
-            found
-            for path in ([project.relative(file)] if file else guards)
-            if (found := restore(project, change, path))
-        ]
+        results = [one for path in named[:1] or history.guards if (one := restore(project, history.change, path))]
     for result in results:
-        output.say(f"Restored in {result.path}:", *(f"  {loss.title or loss.text}" for loss in result.losses))
+        output.say(
+            f"Restored in {result.path}:",
+            *(f"  {'the whole file' if loss.how == 'deleted' else loss.title or loss.text}" for loss in result.losses),
+        )
         if result.backup:
             output.say(f"Reworded lines gave way to the old ones. The file as it was found is in {result.backup}.")
     if not results:
         output.say(
-            f"Nothing is lost against {session.history.base.name}. `rally-lint memory audit` looks further back."
+            f"Nothing is lost against {session.history.base.name}. If only the index lacks it, run `git add`. "
+            "`memory audit` looks further back."
         )
 
 

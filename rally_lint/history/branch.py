@@ -13,12 +13,14 @@ from rally_lint.history.loss import Loss
 from rally_lint.history.survival import units
 from rally_lint.history.trimming import chunks, without_shared_entries
 from rally_lint.kinds.catalog import Catalog
+from rally_lint.model.run import BLOCKING
 from rally_lint.parse.labels import labels_of
 from rally_lint.source import Source
 
 # The share of their words that two texts must have in common for one to be an edit of the other.
 _EDIT_OF_ENTRY = 0.5
 _EDIT_OF_NOTE = 0.3
+_COMMON_WORDS = frozenset({"a", "an", "and", "for", "in", "is", "it", "of", "on", "the", "to", "with"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +105,17 @@ class Branch:
     def is_in_doubt(self, now: str) -> bool:
         """False if every added entry stands in the text untouched, which is known without parsing it."""
         whole = {piece for piece, is_entry in chunks(now) if is_entry} if self._added else set()
-        return any(added.text not in whole for added in self._added.values())
+        return any(self.guard is Guard.VERDICTS or added.text not in whole for added in self._added.values())
+
+    def _reordered(self, present: list[_Item]) -> Iterator[Loss]:
+        """A blocking verdict that has been moved above an older one which would clear it."""
+        places = {item.mark: (at, item) for at, item in enumerate(present) if item.verdict}
+        furthest: dict[str, int] = {}
+        for at, item in (places[mark] for mark in self._added if mark in places):
+            step, verdict = item.verdict
+            if verdict in BLOCKING and at < furthest.get(step, 0) and item.block.heading:
+                yield Loss(how="reordered", title=item.block.title, is_entry=True, span=item.block.heading.span)
+            furthest[step] = max(furthest.get(step, 0), 0 if verdict in BLOCKING else at)
 
     def losses(self, base: Sequence[Ledger], now: Sequence[Ledger]) -> Iterator[Loss]:
         """`base` and `now` hold the file and its archives."""
@@ -111,6 +123,7 @@ class Branch:
         present = [item for ledger in now for item in _items(ledger, self.guard)]
         fresh = [item for item in present if item.identity not in old]
         kept = {item.mark for item in present if not item.is_entry or item.identity not in old}
+        yield from self._reordered(present)
         for added in self._added.values():
             item = added.item
             if item.mark in kept or item.identity in old:
@@ -146,7 +159,7 @@ def _items(ledger: Ledger, guard: Guard) -> Iterator[_Item]:
 def _said(rows: list[Row]) -> frozenset[str]:
     """Labels are left out, since every entry has the same ones."""
     values = (labels[0].value if (labels := labels_of(row.line)) and labels[0].strong else row.words for row in rows)
-    return frozenset(word for value in values for word in spelling.words(value))
+    return frozenset(word for value in values for word in spelling.words(value)) - _COMMON_WORDS
 
 
 def _is_filler(item: _Item, leeway: Leeway) -> bool:

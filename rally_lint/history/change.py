@@ -1,5 +1,6 @@
 """Judges a change to the protected files as a whole, since one file can permit or receive what another loses."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,8 @@ from rally_lint.history.trimming import only_adds_lines
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
 from rally_lint.source import Source
+
+_REGIONS = re.compile(r"rally-lint:\s*mutable.*?(?:rally-lint:\s*end|\Z)", re.DOTALL)
 
 
 @dataclass(eq=False)
@@ -57,6 +60,26 @@ class Change:
         return lost + [
             loss for loss in self._lost_on_branch(path) if not any(one.redacts(path, loss) for _, one in self._records)
         ]
+
+    def newly_mutable(self, path: str) -> int:
+        """How many more entries lie in a mutable region than at the base."""
+        versions = (self.before.get(path), self.after.get(path))
+        if not self.is_changed(path) or not all(versions) or self.after[path].text.count("mutable") == 0:
+            return 0
+        if self.guards[path] is Guard.SYSTEM or _REGIONS.findall(self.before[path].text) == _REGIONS.findall(
+            self.after[path].text
+        ):
+            return 0
+        free = [
+            {
+                block.key
+                for block in self._ledger(one).blocks
+                if block.is_entry and block.heading and block.heading.mutable
+            }
+            for one in versions
+            if one
+        ]
+        return len((free[1] - free[0]) & self._ledger(self.before[path]).by_key.keys())
 
     def is_redacted(self, path: str, loss: Loss) -> bool:
         return any(record.redacts(path, loss) for record in self.new_records)

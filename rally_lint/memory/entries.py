@@ -8,7 +8,7 @@ from rally_lint.errors import RallyError
 from rally_lint.history.ledger import Block, Ledger
 from rally_lint.model.memory import DECISIONS
 from rally_lint.source import Span
-from rally_lint.splice import Edit, insertion
+from rally_lint.splice import Edit, paragraph_at
 from rally_lint.wording import nearest, quote
 
 
@@ -94,13 +94,6 @@ def _decisions_topic(ledger: Ledger) -> Block | None:
 def is_newest_first(ledger: Ledger) -> bool:
     moments = [moment for block in _log(ledger) if (moment := dates.moment_or_none(Entry(ledger, block).date))]
     return bool(moments) and moments[0] > moments[-1]
-
-
-def paragraph_at(text: str, at: int, block: str) -> Edit:
-    """An insertion at the start of a line, or at the end, with a blank line on each side."""
-    before = "" if at == 0 or text.endswith("\n\n", 0, at) else "\n" if text.endswith("\n", 0, at) else "\n\n"
-    after = "\n" if at == len(text) or text[at] == "\n" else "\n\n"
-    return insertion(at, before + block.strip("\n") + after)
 
 
 def entry_insertion(ledger: Ledger, heading: str, body: str) -> Edit:

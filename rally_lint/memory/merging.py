@@ -26,7 +26,7 @@ def _pieces(ledger: Ledger, base: dict[Key, str]) -> list[_Piece]:
         footer = ledger.source.text[cut : extent.end]
         found.append(
             (
-                block.key,
+                block.key if block.is_entry else "\n".join((block.key, *block.topics)),
                 ledger.source.text[extent.start : cut if footer.strip() else extent.end],
                 block.heading.line.level if block.heading else 0,
             )
@@ -117,10 +117,8 @@ class _LineMerger:
             if first < position or (old and not all(sides)):
                 self.has_conflict = True
                 return "\n".join(["<<<<<<< ours", *sides[0], "=======", *sides[1], ">>>>>>> theirs", "", ""])
-            # Both sides may have started the same topic, with the same heading.
-            shared = 0
-            while (first, end) == last[:2] and shared < min(len(new), len(last[2])) and new[shared] == last[2][shared]:
-                shared += 1
-            lines += old[position:first] + new[shared:]
+            # Both sides may have started the same topic, whose heading is wanted once.
+            is_second_start = not old and bool(lines) and new[:1] == lines[:1] and new[0].startswith("#")
+            lines += old[position:first] + ("\n".join(new[1:]).strip("\n").split("\n") if is_second_start else new)
             position, last = end, (first, end, new)
         return "\n".join(lines + old[position:]) + "\n"

@@ -12,10 +12,10 @@ from rally_lint import spelling
 from rally_lint.history.append_only import Comparison, Fate
 from rally_lint.history.ledger import Block, Ledger
 from rally_lint.history.loss import Loss
-from rally_lint.memory.entries import entry_insertion, is_newest_first, paragraph_at
+from rally_lint.memory.entries import entry_insertion, is_newest_first
 from rally_lint.model.memory import elisions
 from rally_lint.source import Span
-from rally_lint.splice import Edit, insertion
+from rally_lint.splice import Edit, insertion, paragraph_at
 
 _MAX_HEADINGS = 100
 _FENCE = re.compile(r"^\s*(?:```|~~~)", re.MULTILINE)
@@ -131,8 +131,9 @@ def add_blocks(comparison: Comparison, fates: Sequence[Fate]) -> Iterator[Edit]:
         judged.get(block) or Fate(block, new, next(iter(new.by_key.get(block.key, ())), None), [])
         for block in old.blocks
     ]
-    if comparison.entries_only and not new.rows:
-        lost |= {block for block in old.blocks if block not in judged and block.heading}
+    if comparison.entries_only:
+        holders = {block.parent for block in lost} if new.rows else set(old.blocks)
+        lost |= {block for block in holders if block and block not in judged and block.key not in new.by_key}
     for before, fate in zip([None, *everything], everything, strict=False):
         if fate.new and fate.home is new:
             index = positions[fate.new]

@@ -35,6 +35,8 @@ class Turn:
     digest: str = ""
     # An approval's whole text, by which it is known from one commit to the next.
     words: str = ""
+    # The text of the handoff that it answers, if that is in the same file.
+    answers: str = ""
 
     @property
     def stage(self) -> int:
@@ -69,14 +71,21 @@ def thread_file(parsed: ParsedFile) -> ThreadFile | None:
     links = {f"thread:{name}" for name in names if name}
     if folder := layout.thread_folder(path):
         links.add(f"folder:{folder}")
-    return ThreadFile(path, frozenset(links), tuple(_turn(parsed, document) for document in documents))
+    return ThreadFile(path, frozenset(links), tuple(_turns(parsed, documents)))
 
 
 def claims_of(document: Document) -> tuple[Claim, ...]:
     return tuple(claim for node in document.root.fields.values() for claim in node.claims)
 
 
-def _turn(parsed: ParsedFile, document: Document) -> Turn:
+def _turns(parsed: ParsedFile, documents: list[Document]) -> Iterator[Turn]:
+    handoff = Span(0, 0)
+    for document in documents:
+        handoff = document.root.span if document.kind.name == "handoff" else handoff
+        yield _turn(parsed, document, handoff)
+
+
+def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
     root, kind = document.root, document.kind.name
     author = root.judged(_AUTHOR_FIELD[kind])
     status = root.string("Status") if kind == "review" else ""
@@ -95,6 +104,7 @@ def _turn(parsed: ParsedFile, document: Document) -> Turn:
         claims=claims_of(document),
         digest=root.string("Reviewed"),
         words=" ".join(spelling.words(parsed.source.slice(root.span))) if status == APPROVED else "",
+        answers=" ".join(spelling.words(parsed.source.slice(handoff))) if status == APPROVED else "",
     )
 
 

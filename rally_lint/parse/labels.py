@@ -101,6 +101,18 @@ def _label_at(text: str, base: int) -> Label | None:
     if found and not (found["inner"] or found["outer"]):
         found = found if len(found["mark"]) > 1 and not _HAS_WORD.search(text, found.end()) else None
     value = text[found.end() :] if found else ""
+    if found and found["inner"] and found["remark"] and not value:
+        # In `**Decision:** (redacted)` the brackets are the value.
+        start = found.start("remark") - 1
+        whole = (base + found.start("whole"), base + start - 1)
+        return Label(
+            found["label"],
+            (base + found.start("label"), base + found.end("label")),
+            whole,
+            text[start:],
+            base + start,
+            True,
+        )
     if not found:
         found = _PLAIN.match(text)
         if not found:

@@ -3,6 +3,7 @@
 from rally_lint.rules import (
     agents,
     baseline,
+    channel,
     claims,
     gate,
     guards,
@@ -52,10 +53,12 @@ RULES: tuple[Rule, ...] = (
     guards.guard_weakened,
     claims.missing_file,
     claims.unchanged_file,
+    channel.damaged_record,
     suppressions.unused_suppression,
     baseline.stale_baseline,
     gate.unreviewed_change,
     gate.stale_approval,
     gate.open_verdict,
+    channel.open_escalation,
 )
 BY_NAME = {rule.name: rule for rule in RULES}

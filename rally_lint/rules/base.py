@@ -27,6 +27,7 @@ class Stage(Enum):
     # As HISTORY, but run only by the gate.
     GATE = auto()
     BASELINE = auto()
+    CHANNEL = auto()
     # Runs last, when it is known what each comment hid.
     SUPPRESSIONS = auto()
 

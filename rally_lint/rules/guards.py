@@ -76,7 +76,8 @@ def amendment(check: Check) -> Iterator[Finding]:
 def guard_weakened(check: Check) -> Iterator[Finding]:
     """The configuration guards history, or the gate, less than the base's does.
 
-    The base's settings still hold for this change, but not for the next, so someone should agree to it.
+    The base's settings still hold for this change, but not for the next, so someone should agree to it. Putting old
+    memory entries in a mutable region counts too.
 
     Bad:
 

@@ -17,13 +17,16 @@ def _base(check: Check) -> str:
     return check.context.past.base[:12] if check.context.past else "HEAD"
 
 
-def _restoring(check: Check) -> str:
-    """It names the base, because the reader's clone may choose another than CI did."""
-    path = check.file.source.path
-    return (
-        "`rally-lint memory restore --base "
-        f"{_base(check)}{'' if path == layout.MEMORY else f' --file {shell_word(path)}'}`"
-    )
+def _restoring(check: Check, loss: Loss) -> str:
+    """It names the commits, because the reader's clone may choose others than CI did."""
+    path, past = check.file.source.path, check.context.past
+    commit = loss.commit or (past.base if past and past.is_dropped else None)
+    options = [
+        f"--base {_base(check)}",
+        *([f"--commit {commit[:12]}"] if commit else []),
+        *([f"--file {shell_word(path)}"] if path != layout.MEMORY else []),
+    ]
+    return f"`rally-lint memory restore {' '.join(options)}`"
 
 
 def describe(loss: Loss, entry: str) -> str:
@@ -87,7 +90,7 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "memory-rewritten"):
-        remedy = f"Run {_restoring(check)}, which keeps new entries.{_redaction(loss)}"
+        remedy = f"Run {_restoring(check, loss)}, which keeps new entries.{_redaction(loss)}"
         yield Finding(loss.span, describe(loss, "entry"), remedy)
 
 
@@ -260,5 +263,5 @@ def verdict_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "verdict-rewritten"):
-        undo = "Move it back" if loss.how == "reordered" else f"Run {_restoring(check)}"
+        undo = "Move it back" if loss.how == "reordered" else f"Run {_restoring(check, loss)}"
         yield Finding(loss.span, describe(loss, "verdict"), f"{undo}, and add a new verdict instead.{_redaction(loss)}")

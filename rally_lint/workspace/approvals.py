@@ -102,8 +102,9 @@ class Approvals:
 
 
 def _is_edit(old: Turn, new: Turn) -> bool:
-    """A file that is written over with another subject holds another approval."""
-    return (old.path, old.heading, agent_keys(old.author)) == (new.path, new.heading, agent_keys(new.author))
+    """A file that is written over with another subject and another handoff holds another approval."""
+    is_same_place = (old.path, old.heading) == (new.path, new.heading)
+    return agent_keys(old.author) == agent_keys(new.author) and (is_same_place or "" != old.answers == new.answers)
 
 
 def _surplus(turns: list[Turn], others: list[Turn]) -> list[Turn]:

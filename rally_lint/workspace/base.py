@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
 from rally_lint.wording import shell_word, shorten
 from rally_lint.workspace.ci_events import Event, ci_event
-from rally_lint.workspace.git import Git
 
 _USUAL_BRANCHES = ("main", "master")
 
@@ -22,6 +22,10 @@ class Base:
     # A request's own last commit, when HEAD is a trial merge of it.
     request_head: str | None = None
     caveat: str | None = None
+    # A force push removed it from the branch.
+    is_dropped: bool = False
+    # HEAD stands in for a default branch that could not be found.
+    is_fallback: bool = False
 
 
 def choose_base(git: Git | None, revision: str | None) -> Base | str:
@@ -82,8 +86,7 @@ class _Chooser:
         branch, is_checked_out = self._default_branch()
         head = Base(self.tips[0], "HEAD")
         if branch is None:
-            caveat = "earlier commits (the clone is shallow and has no default branch; pass `--base`)"
-            return replace(head, caveat=caveat if self.git.is_shallow() else None)
+            return replace(head, caveat="earlier commits (there is no default branch; pass `--base`)", is_fallback=True)
         try:
             return replace(self.merge_base(branch, _short(branch)), spans_branch=not is_checked_out)
         except RallyError:
@@ -125,7 +128,7 @@ class _Chooser:
             return replace(self.merge_base(parents[0], "the pull request's target"), request_head=parents[1])
         branch = self._branch(event.target_branch) if event.target_branch else None
         base = self.merge_base(branch or event.commit or f"origin/{event.target_branch}", "the request's target")
-        return replace(base, request_head=parents[1] if is_merge and event.request_head else None)
+        return replace(base, request_head=parents[1] if is_merge and parents[0] == base.commit else None)
 
     def _push(self, event: Event) -> Base:
         before = self.git.commit(event.commit)
@@ -137,7 +140,7 @@ class _Chooser:
             # Whatever a force push drops from the default branch is lost.
             if before is None:
                 raise self._unreadable(event.commit)
-            return Base(before, "the commit before the force push")
+            return Base(before, "the commit before the force push", is_dropped=True)
         base = self._from_default_branch(event)
         caveat = f"what the force push replaced ({event.commit[:7]} is not in this clone)"
         return replace(base, tips=(before,)) if before else replace(base, caveat=caveat)

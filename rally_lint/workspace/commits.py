@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.branch import Version
 from rally_lint.source import Source, decode
-from rally_lint.workspace.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 
 # Enough to keep git calls few, and few enough that large files do not fill the memory.
 _BATCH = 25

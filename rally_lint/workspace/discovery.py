@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rally_lint import layout
+from rally_lint.disk.files import resolve_inside
+from rally_lint.disk.git import Git
 from rally_lint.errors import UnreadableError
-from rally_lint.workspace.files import resolve_inside
-from rally_lint.workspace.git import Git
 
 _NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox", layout.STATE_FOLDER)
 

@@ -8,18 +8,19 @@ from typing import Literal
 
 from rally_lint import layout
 from rally_lint.context import Past
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.guards import Guard, guard_of
+from rally_lint.history.weakening import Weakening
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
 from rally_lint.settings import Settings
 from rally_lint.source import Source, decode
-from rally_lint.wording import printable
+from rally_lint.wording import counted, printable
 from rally_lint.workspace.base import Base
 from rally_lint.workspace.commits import PARTIAL_CLONE, Commits, text_of
 from rally_lint.workspace.config import load_settings
-from rally_lint.workspace.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
 from rally_lint.workspace.project import Project
 
 
@@ -127,12 +128,14 @@ class History:
     def past(self, parsed: ParsedFile) -> Past:
         path = parsed.source.path
         guard, losses, records = self.guards.get(path), [], []
+        freed = 0
         if guard and path in self.project.listing.ignored and path not in self.tree:
             self.not_checked.append(f"the history of {printable(path)} (git ignores it)")
         elif guard:
             try:
                 self.change.reuse(parsed)
                 losses = self.change.losses(path)
+                freed = 0 if losses else self.change.newly_mutable(path)
                 records = (
                     [record for record in self.change.new_records if record.path == path]
                     if self.change.is_changed(path)
@@ -145,6 +148,10 @@ class History:
             guard=guard,
             losses=tuple(losses),
             records=tuple(records),
+            is_dropped=self.base.is_dropped,
+            weakenings=(Weakening(f"makes {counted(freed, 'old entry', 'old entries')} mutable", "mutable"),)
+            if freed
+            else (),
             base_levels=self.base_settings.levels,
         )
 

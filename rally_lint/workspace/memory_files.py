@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from rally_lint import engine, layout
 from rally_lint.context import Context
+from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.append_only import Comparison
-from rally_lint.history.ledger import Ledger
+from rally_lint.history.ledger import Ledger, normalised
 from rally_lint.memory import entries
 from rally_lint.memory.entries import Entry
 from rally_lint.parse.file import parse
 from rally_lint.source import Source, Span
-from rally_lint.splice import Edit
+from rally_lint.splice import Edit, paragraph_at
 from rally_lint.wording import printable, quote
-from rally_lint.workspace.editing import Draft, editing
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.session import utc_today
 
@@ -76,6 +77,9 @@ class MemoryFiles:
         heading, body = f"{self.today}: {' '.join(title.split())}", entries.entry_body(fields)
         self._check_entry(f"## Design Decisions\n\n### {heading}\n{body}\n")
         before = self._writable(draft)
+        # Records name an entry by its heading, so no two may share one.
+        headings = (f"{heading} ({number})" if number > 1 else heading for number in count(1))
+        heading = next(one for one in headings if normalised(one) not in before.by_key)
         draft.apply([entries.entry_insertion(before, heading, body)])
         after = self.ledger(draft.source)
         protected = [
@@ -116,6 +120,11 @@ class MemoryFiles:
             by_file: dict[str, list[Entry]] = {}
             for entry in (entry for entry in dated if entry.date[:4].isdigit() and entry.date < before):
                 by_file.setdefault(f"{self.archive_folder}/{entry.date[:4]}.md", []).append(entry)
+            git = self.project.git
+            if git and (ignored := git.ignores(list(by_file))) and not git.ignores([self.path]):
+                raise RallyError(
+                    f"Git ignores {printable(min(ignored))}, so the entries would be lost. Mend .gitignore first."
+                )
             archives = [self._archived(path, moved) for path, moved in by_file.items()]
             draft.apply(
                 entries.removal(ledger, ledger.own_span(entry.block)) for moved in by_file.values() for entry in moved
@@ -136,7 +145,7 @@ class MemoryFiles:
         texts = [entry.text for entry in moved if (entry.block.key, entry.block.content) not in there]
         text = archive.source.text
         title = [] if text.strip() else [f"# Memory Archive {moved[0].date[:4]}"]
-        archive.apply([entries.paragraph_at(text, len(text), "\n\n".join(title + texts))] if texts else [])
+        archive.apply([paragraph_at(text, len(text), "\n\n".join(title + texts))] if texts else [])
         return archive
 
     def redact(self, heading: str, reason: str, secret: str | None) -> str:

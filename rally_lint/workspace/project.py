@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from rally_lint import globs, layout
+from rally_lint.disk import files
+from rally_lint.disk.git import Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Kind
 from rally_lint.parse.document import ParsedFile
@@ -13,10 +15,8 @@ from rally_lint.parse.file import parse, unparsed
 from rally_lint.settings import Settings
 from rally_lint.source import Source, decode
 from rally_lint.wording import printable
-from rally_lint.workspace import files
 from rally_lint.workspace.config import load_settings
 from rally_lint.workspace.discovery import Listing, list_files
-from rally_lint.workspace.git import Entry, Git
 from rally_lint.workspace.root import find_root
 
 

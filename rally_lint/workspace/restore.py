@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rally_lint.atomic import write_atomically
+from rally_lint.disk.atomic import write_atomically
+from rally_lint.disk.editing import Draft, state_folder, state_name
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.guards import Guard
@@ -12,7 +13,6 @@ from rally_lint.history.loss import Loss
 from rally_lint.memory import restoring
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.wording import printable, quote
-from rally_lint.workspace.editing import Draft, state_folder, state_name
 from rally_lint.workspace.project import Project
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from rally_lint import globs, layout
 from rally_lint.diagnostic import FileReview
+from rally_lint.disk.git import Entry
 from rally_lint.errors import RallyError
 from rally_lint.history.guards import Guard
 from rally_lint.model.threads import APPROVED, Turn
@@ -17,7 +18,6 @@ from rally_lint.parse.page import Role
 from rally_lint.wording import shorten
 from rally_lint.workspace.approvals import Approvals, Origin
 from rally_lint.workspace.claims import covered
-from rally_lint.workspace.git import Entry
 from rally_lint.workspace.history import History
 
 Thread = tuple[Turn, ...]
@@ -98,15 +98,31 @@ class Reviewing:
         if not files:
             return []
         origin = self.approvals.origin(last) if last.status == APPROVED else None
-        if origin is None or not origin.is_new or not last.author:
+        if origin is None or not origin.is_new or not last.author or self._is_copy(last):
             return [replace(file, reason=self._why_not_approved(last)) for file in files]
-        stale = self._stale(thread, origin, [file.path for file in files])
-        return [
-            replace(file, reason="no agent other than its author approved it")
-            if not _has_second_agent(thread, file.path)
-            else replace(file, state="stale" if file.path in stale else "approved", reason=stale.get(file.path, ""))
-            for file in files
+        own = [file for file in files if not _has_second_agent(thread, file.path)]
+        others = [file for file in files if file not in own]
+        stale = self._stale(thread, origin, [file.path for file in others]) if others else {}
+        found = [
+            replace(file, state="stale" if file.path in stale else "approved", reason=stale.get(file.path, ""))
+            for file in others
         ]
+        return found + [self._by_earlier_approval(thread, file) for file in own]
+
+    def _by_earlier_approval(self, thread: Thread, file: FileReview) -> FileReview:
+        """For a file that the last approver itself claimed."""
+        claim = _latest_claim(thread, file.path)
+        ends = [at for at in range(claim, len(thread) - 1) if thread[at].status == APPROVED]
+        if not ends:
+            return replace(file, reason="no agent other than its author approved it")
+        return self.judged(thread[: ends[-1] + 1], [file])[0]
+
+    def _is_copy(self, approval: Turn) -> bool:
+        """Of one that stands in a file which this change did not touch."""
+        old = (turn for thread in self.threads for turn in thread if turn.path not in self.history.changed)
+        return bool(approval.answers) and any(
+            (turn.words, turn.answers) == (approval.words, approval.answers) for turn in old
+        )
 
     def _why_not_approved(self, last: Turn) -> str:
         if last.kind == "handoff":
@@ -132,7 +148,9 @@ class Reviewing:
         """The reason for each path that the approval no longer covers."""
         digest = _DIGEST.match(thread[-1].digest.strip("`* "))
         if digest and any(digest[0].lower().rstrip("`") == digest_of(thread, tree) for tree in self._trees):
-            return {}
+            # A digest says nothing of a file that is gone.
+            gone = [path for path in paths if path not in self._trees[0]]
+            return self._changed_since(thread, origin, gone) if gone and origin.commit else {}
         if origin.is_cut_off and not digest:
             raise RallyError(
                 f"The commit that added the approval in {shorten(origin.path, 200)} is not in this shallow clone. "
@@ -156,11 +174,13 @@ class Reviewing:
         return stale
 
 
+def _latest_claim(thread: Thread, path: str) -> int:
+    return max(index for index, turn in enumerate(thread) if claimed([turn], [path]))
+
+
 def _has_second_agent(thread: Thread, path: str) -> bool:
-    """Whether the file's latest claim was approved by someone who did not make it."""
-    at = max(index for index, turn in enumerate(thread) if claimed([turn], [path]))
-    approvals = [turn for turn in thread[at:] if turn.status == APPROVED and turn.author]
-    return bool(thread[at].author) and any(not turn.is_by_author_of(thread[at]) for turn in approvals)
+    handoff = thread[_latest_claim(thread, path)]
+    return bool(handoff.author) and not thread[-1].is_by_author_of(handoff)
 
 
 def _is_record(parsed: ParsedFile) -> bool:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rally_lint import layout
-from rally_lint.workspace.git import Git
+from rally_lint.disk.git import Git
 
 
 def find_root(path: Path) -> tuple[Path, Git | None]:

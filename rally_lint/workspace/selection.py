@@ -7,6 +7,7 @@ from pathlib import Path
 from rally_lint import layout
 from rally_lint.errors import RallyError
 from rally_lint.wording import counted, printable
+from rally_lint.workspace.channel_files import channel_of
 from rally_lint.workspace.config import CONFIG_FILE
 from rally_lint.workspace.discovery import walk
 from rally_lint.workspace.project import Project
@@ -45,7 +46,7 @@ def select(project: Project, named: Sequence[Path], guarded: Collection[str], *,
         elif project.is_left_out(path):
             why = "an archived run" if layout.is_archived_run(path) else "a template or excluded"
             chosen.gaps.append(f"{printable(path)} ({why}; `--kind` checks it anyway)")
-        elif layout.is_data(path):
+        elif layout.is_data(path) and not channel_of(project.root / path):
             chosen.gaps.append(f"{printable(path)} (outside .ai/messages/; `--kind message` checks it anyway)")
     return chosen
 

@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from rally_lint import engine, layout
-from rally_lint.atomic import write_atomically
 from rally_lint.context import Context, Past
 from rally_lint.diagnostic import Diagnostic, Report
+from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError
 from rally_lint.history.guards import guard_of
 from rally_lint.history.weakening import Weakening, weakenings
@@ -22,6 +22,7 @@ from rally_lint.source import Source
 from rally_lint.wording import printable, shorten, suggestion
 from rally_lint.workspace.base import Base, choose_base
 from rally_lint.workspace.baseline import Baseline, Key
+from rally_lint.workspace.channel_files import channel_of, check_channel
 from rally_lint.workspace.claims import Claims
 from rally_lint.workspace.config import PYPROJECT, config_table, known_rule
 from rally_lint.workspace.history import History
@@ -85,6 +86,12 @@ class Session:
         self.not_checked += chosen.gaps
         diagnostics = self._weakened_guards(chosen)
         files = documents = 0
+        for place in (self.project.root / one for one in chosen.named if named):
+            if channel := channel_of(place):
+                found, in_files, records = check_channel(
+                    self.project.root, place, channel, self.settings, Context(today=self.today)
+                )
+                diagnostics, files, documents = diagnostics + found, files + in_files, documents + records
         for path in sorted(chosen.paths | chosen.guarded):
             parsed = self.project.parse(path, self.kind if path in chosen.paths else None)
             is_linted = path in chosen.paths and parsed is not None

@@ -5,9 +5,9 @@ import posixpath
 from functools import cached_property
 
 from rally_lint import layout, limits
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Entry
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.workspace.discovery import Listing
-from rally_lint.workspace.git import SUBMODULE_MODE, SYMLINK_MODE, Entry
 from rally_lint.workspace.project import Project
 
 _MAX_LINKS = 16

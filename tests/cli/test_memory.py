@@ -148,3 +148,36 @@ def test_the_merge_driver_marks_a_real_conflict(driven):
         driven.edit(MEMORY, "Now: tides", f"Now: {branch}").commit()
     assert "CONFLICT" in driven.git("merge", "other", check=False)
     assert driven.rules() == ["merge-conflict"]
+
+
+@pytest.mark.parametrize(
+    "addition", ["\n```sh\nmake {}\n```\n", "- Never use Redis for\n  {}\n", "\n## {0}\n\n### Avoid\n\n- All of {0}\n"]
+)
+def test_the_merge_driver_keeps_additions_that_start_alike(driven, addition):
+    for branch in ("other", "main"):
+        driven.git("checkout", "-q", branch)
+        driven.append(MEMORY, addition.format(branch)).commit()
+    driven.git("merge", "-q", "--no-edit", "other")
+    assert driven.read(MEMORY).split() == (OLD + addition.format("main") + addition.format("other")).split()
+
+
+def test_other_files_are_refused(ferry):
+    assert [add(ferry, "Piers", "--file", path).returncode for path in (COORD, SYSTEM, "src/tides.py")] == [2, 2, 2]
+    assert ferry.write(".gitignore", "archive/").run("memory", "archive", "--before", "2027-01-01").returncode == 2
+
+
+def test_restore_after_a_force_push_and_from_a_subfolder(ferry):
+    add(ferry)
+    dropped = ferry.commit()
+    ferry.git("reset", "-q", "--hard", "start")
+    ferry.write(COORD, ferry.read(COORD).partition("## Verifier feedback")[0])
+    assert ferry.run("memory", "restore", "--file", COORD, cwd="src").returncode == 0
+    assert ferry.run("memory", "restore", "--base", dropped, "--commit", dropped).returncode == 0
+    assert ("Piers" in titles(ferry.read(MEMORY)), ferry.rules()) == (True, [])
+
+
+def test_redacting_a_whole_value_leaves_a_valid_entry(repo):
+    add(repo)
+    add(repo)
+    assert repo.run("memory", "redact", "Piers (2)", "--reason", "A secret", "--text", "Two piers").returncode == 0
+    assert repo.rules() == []

@@ -186,3 +186,16 @@ def test_staged_reads_the_index_alone(ferry):
 def test_an_ignored_memory_is_said_to_have_no_history(repo):
     repo.write(".gitignore", ".ai/").write(MEMORY, OLD).commit()
     assert "git ignores it" in repo.check().not_checked[0]
+
+
+def test_a_branch_cannot_swap_its_own_verdicts(ferry):
+    ferry.git("checkout", "-q", "-b", "work")
+    before, blocked = ferry.read(COORD), PASS.replace("PASS", "BLOCKED") + "**Requested action:** show it\n"
+    ferry.write(COORD, before + PASS + blocked).commit()
+    assert ferry.write(COORD, before + blocked + PASS).rules() == ["verdict-rewritten"]
+
+
+def test_making_old_entries_mutable_is_reported(branch):
+    assert branch.edit(MEMORY, FIRST, f"<!-- rally-lint: mutable -->\n{FIRST}<!-- rally-lint: end -->\n").rules() == [
+        "guard-weakened"
+    ]

@@ -22,8 +22,9 @@ def findings(repo, rule, example):
     for _, path, at_base, text in files:
         if not at_base:
             repo.write(path, text)
+    named = [repo.root / ".build-loop/channel"] if rule.stage is Stage.CHANNEL else []
     session = Session(Project.around(repo.root), Options(base="main"))
-    return (run_gate(session) if rule.stage is Stage.GATE else session.check()).diagnostics
+    return (run_gate(session) if rule.stage is Stage.GATE else session.check(named)).diagnostics
 
 
 @each_rule

@@ -158,3 +158,32 @@ def test_old_claims_are_not_judged_even_when_their_thread_moves(ferry):
 
 def test_a_packages_claims_start_at_the_package(work):
     assert work.write("pkg/src/a.py", "").write(f"pkg/{THREAD}", handoff("src/a.py", CODE)).rules() == []
+
+
+def test_an_author_cannot_renew_the_approval_of_its_own_file(work):
+    work.write(THREAD, handoff() + APPROVAL).commit()
+    other = handoff("src/other.py", sender="Claude Code") + edited(APPROVAL, "Claude Code", "Codex")
+    work.write("src/other.py", "b = 2\n").append(THREAD, other).commit()
+    assert gate(work) == []
+    assert gate(work.write(CODE, "a = 3\n")) == ["stale-approval"]
+
+
+@pytest.mark.parametrize("trick", ["retitle", "copy"])
+def test_an_old_approval_is_not_renewed(work, trick):
+    work.write(THREAD, handoff() + APPROVAL).commit()
+    work.edit(THREAD, "Review: Tides", "Review: Tide") if trick == "retitle" else work.write(
+        ".ai/handoffs/b.md", work.read(THREAD)
+    )
+    assert gate(work.write(CODE, "a = 3\n"), "--base", "HEAD") == ["unreviewed-change"]
+
+
+def test_a_digest_does_not_cover_a_later_deletion(work):
+    approve_with_digest(work).commit()
+    assert gate(work.delete("src/other.py").edit(THREAD, "tides.py`", "tides.py`, `src/other.py`")) == [
+        "stale-approval"
+    ]
+
+
+def test_with_no_default_branch_the_gate_does_not_pass(work):
+    work.git("branch", "-m", "main", "trunk")
+    assert (work.run("gate").returncode, "no default branch" in work.check().not_checked[0]) == (2, True)

@@ -19,6 +19,22 @@ def write_atomically(path: StrPath, data: bytes, *, durable: bool = True) -> Non
         raise
 
 
+def create_atomically(path: StrPath, data: bytes) -> bool:
+    """False if the file exists. Of several callers at once, one wins."""
+    temporary = _written_beside(path, data, True)
+    try:
+        os.link(temporary, path)
+    except OSError:
+        # Some file systems have no hard links.
+        if os.path.lexists(path):
+            return False
+        os.rename(temporary, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
+    return True
+
+
 def _written_beside(path: StrPath, data: bytes, durable: bool) -> str:
     folder, name = os.path.split(os.path.abspath(path))
     os.makedirs(folder, exist_ok=True)

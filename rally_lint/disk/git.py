@@ -191,6 +191,10 @@ class Git:
         )
         return {path.removeprefix("./") for path in _split(found)}
 
+    def dirty_files(self, timeout: float) -> list[str]:
+        listed = self.output("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", timeout=timeout)
+        return [entry[3:] for entry in _split(listed)]
+
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
 

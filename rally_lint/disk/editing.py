@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rally_lint import layout
-from rally_lint.atomic import make_ignored_folder, write_atomically
+from rally_lint.disk import files
+from rally_lint.disk.atomic import make_ignored_folder, write_atomically
+from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.locking import locked
 from rally_lint.source import Source, decode
 from rally_lint.splice import Edit, spliced_bytes
 from rally_lint.wording import printable
-from rally_lint.workspace import files
 
 
 def state_folder(root: Path) -> Path:

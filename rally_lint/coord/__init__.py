@@ -1,0 +1,1 @@
+"""Live coordination through a channel of small files, in build-loop's formats."""

@@ -1,0 +1,157 @@
+"""The coord files of every worktree, and the verdicts that are open in them."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from rally_lint import layout
+from rally_lint.coord import data
+from rally_lint.coord.data import Json
+from rally_lint.coord.location import Place
+from rally_lint.disk import files, scratch
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.source import Source, decode
+from rally_lint.wording import printable
+
+if TYPE_CHECKING:
+    from rally_lint.kinds.catalog import Catalog
+    from rally_lint.model.run import Verdict
+
+FOLDER = ".build-loop/coordination"
+
+
+class RunState(NamedTuple):
+    path: Path
+    unresolved: list[Json]
+    latest: list[Json]
+    # A hash of each verdict, in order.
+    log: list[str]
+    # Each unfinished piece's id, owner and globs.
+    pieces: list[tuple[str, str, list[str]]]
+    problem: str | None
+
+
+def coord_files(checkout: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(checkout / FOLDER))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    wanted = (
+        name for name in names if layout.is_candidate(name) and not (layout.is_readme(name) or layout.is_skipped(name))
+    )
+    return [checkout / FOLDER / name for name in wanted]
+
+
+def named_file(place: Place, name: str) -> Path:
+    """From the working folder, the root or the coordination folder."""
+    options = (base / name for base in (place.workdir, place.root, place.root / FOLDER))
+    if found := next((path for path in options if os.path.lexists(path) and not path.is_dir()), None):
+        return Path(os.path.abspath(found))
+    raise RallyError(f"The coord file {printable(name)} does not exist. Check the path, or leave it out.")
+
+
+def only_file(place: Place, name: str | None) -> Path | None:
+    """The file to write to. Guessing among several could put a verdict in the wrong run."""
+    if name:
+        return named_file(place, name)
+    found = next(filter(None, map(coord_files, place.checkouts)), [])
+    if len(found) > 1:
+        raise RallyError(
+            f"Several runs are live: {printable(', '.join(path.name for path in found[:10]))}. Name one with "
+            "`--coordination-file`."
+        )
+    return found[0] if found else None
+
+
+def home_of(place: Place, path: Path) -> tuple[Path, str]:
+    """The checkout that holds a file, and its path there."""
+    holders = [checkout for checkout in place.checkouts if path.is_relative_to(checkout)]
+    root = max(holders, key=lambda checkout: len(checkout.parts), default=path.parent.resolve())
+    return root, path.relative_to(root).as_posix() if holders else path.name
+
+
+class Runs:
+    """`catalog` gives a team's own labels, if it has any for coord files."""
+
+    def __init__(self, place: Place, catalog: "Callable[[], Catalog] | None" = None) -> None:
+        self.place = place
+        self.catalog = catalog
+
+    def live(self, name: str | None) -> list[RunState]:
+        if name:
+            return [self.state(named_file(self.place, name))]
+        states = [self.state(path) for checkout in self.place.checkouts for path in coord_files(checkout)]
+        names = {state.path.name for state in states if state.unresolved}
+        archived = (checkout / FOLDER / "archived" / name for checkout in self.place.checkouts for name in names)
+        rivals = states + [self.state(path) for path in archived if path.is_file()]
+        return [state for state in states if not any(_supersedes(other, state) for other in rivals)]
+
+    def state(self, path: Path) -> RunState:
+        """Parsing costs more than all else in `status`, so its result is kept while the content is the same."""
+        try:
+            content = files.read_bytes(*home_of(self.place, path))
+            key, digest = f"run {path}", hashlib.sha256(content).hexdigest()
+            known = None if self.catalog else scratch.recall(key)
+            if not known or known[0] != digest:
+                known = [digest, *self._read(decode(content))]
+                if self.catalog is None:
+                    scratch.remember(key, known)
+        except FileNotFoundError:
+            return RunState(path, [], [], [], [], "it has just been moved")
+        except UnreadableError as error:
+            return RunState(path, [], [], [], [], error.reason)
+        return RunState(path, *known[1:])
+
+    def _read(self, text: str) -> list[object]:
+        from rally_lint.kinds.catalog import builtin_catalog
+        from rally_lint.model.run import VERDICTS, Run
+        from rally_lint.parse.file import parse
+
+        catalog = self.catalog() if self.catalog else builtin_catalog()
+        parsed = parse(Source("run.md", text), catalog, catalog["coord"])
+        if parsed.unreadable:
+            raise parsed.unreadable
+        run = Run(parsed.of_kind("coord")[0])
+        latest = {tuple(entry.steps): entry for entry in run.verdicts}
+        pieces = [
+            (piece.id, piece.owner, [glob.text for glob in piece.packet.entries("Owns")])
+            for piece in run.pieces
+            if piece.packet and not piece.is_marked_passed
+        ]
+        problem = (
+            "it has a merge conflict"
+            if parsed.conflict_markers
+            else "a fence or comment is never closed"
+            if parsed.unclosed
+            else None
+        )
+        if any(entry.verdict not in (*VERDICTS, "SELF-REPORT") for entry in latest.values()):
+            problem = problem or "a verdict is not one that the protocol knows"
+        log = [
+            hashlib.sha256(ascii(parsed.source.slice(entry.node.span).split()).encode()).hexdigest()[:12]
+            for entry in run.verdicts
+        ]
+        return [list(map(_shown, run.open_verdicts)), list(map(_shown, latest.values())), log, pieces, problem]
+
+
+def _supersedes(newer: RunState, older: RunState) -> bool:
+    """A worktree that is merely behind has the start of the same log."""
+    is_copy = newer.path.name == older.path.name and not newer.problem and not older.problem
+    return is_copy and len(newer.log) > len(older.log) and newer.log[: len(older.log)] == older.log
+
+
+def _shown(entry: "Verdict") -> Json:
+    node = entry.node
+    stamp = node.text.partition("—")[0] if "—" in node.text else node.string("Date")
+    about = {
+        "stamp": stamp,
+        "actor": entry.verifier,
+        "label": node.string("Label"),
+        "step": ", ".join(entry.steps),
+        "verdict": entry.verdict,
+    }
+    return {key: data.text(value, 64) for key, value in about.items()} | {
+        "requested_action": data.text(node.string("Requested action"))
+    }
