@@ -6,9 +6,7 @@ export NO_MKDOCS_2_WARNING := 1
 .PHONY: demo test bench node-tools site clean
 
 demo: $(VENV)/.installed
-	$(BIN)/rally-lint check --strict examples/ferry
-	$(BIN)/mkdocs build --strict --quiet --config-file examples/ferry/mkdocs.yml --site-dir "$(CURDIR)/build/demo"
-	@echo "The example's site is in build/demo/."
+	$(BIN)/python examples/demo.py build/demo
 
 test: $(VENV)/.installed
 	$(BIN)/ruff check

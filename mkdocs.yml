@@ -25,7 +25,7 @@ validation:
 
 plugins:
   - search
-  - rally: { section: "", path: "" }
+  - rally: { section: "", path: "", reports: [] }
 
 nav:
   - Manual:

@@ -53,6 +53,8 @@ def test_an_installed_copy_lints_and_publishes(route, tmp_path, ferry):
     assert "no problems" in run(*python, "rally_lint", "--strict", **options)
     assert "{{FROM}}" in run(*python, "rally_lint", "explain", "handoff", **options)
     run(*python, "mkdocs", "build", "--strict", "-d", tmp_path / "site", **options)
+    assert "rally-banner" in (tmp_path / "site/rally/index.html").read_text("utf-8")
+    assert (tmp_path / "site/rally/assets/rally.js").exists()
     assert (tmp_path / "site/rally/protocol/review-cycle/index.html").exists()
     ferry.write(THREAD, "## Handoff: a\n")
     assert subprocess.run([*python, "rally_lint"], capture_output=True, check=False, **options).returncode == 1

@@ -23,6 +23,7 @@ _COMMANDS = {
     "digest": "gate",
     "memory": "memory",
     "coord": "coord",
+    "site": "site",
 }
 
 

@@ -29,12 +29,15 @@ class Channel:
         self.me = me
         self.store = place.store
 
-    def be_present(self, **changes: object) -> None:
+    def check_format(self) -> None:
         if _HASH_CHAIN_FILES.intersection(self.store.names("")):
             raise RallyError(
                 f"{self.store.address} is a hash-chain channel, which a write of ours would break. Name "
                 "another with `--channel`."
             )
+
+    def be_present(self, **changes: object) -> None:
+        self.check_format()
         about = self.me._asdict() | {"app_slug": self.place.slug, "cwd": str(self.place.root)}
         presence.renew(self.store, about, changes)
 

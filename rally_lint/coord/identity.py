@@ -32,11 +32,11 @@ def identify(
     env = os.environ
     tool = tool or env.get("RALLY_TOOL")
     host = next((name for variable, name in (_HOST_SESSIONS | _HOST_SIGNS).items() if env.get(variable)), None)
-    # One host may start another, whose calls then inherit the outer host's id.
+    # A host's id is inherited by whatever it starts, so another tool's name makes another session.
     hosted = (
-        env.get(variable)
+        env[variable] + (f"-{data.file_name(tool)[:40]}" if tool and tool != name else "")
         for variable, name in _HOST_SESSIONS.items()
-        if tool not in {*_HOST_SESSIONS.values(), "cursor"} - {name}
+        if env.get(variable)
     )
     session_id = (
         session_id

@@ -14,7 +14,7 @@ from rally_lint.coord.store import Store
 
 ALL = "all"
 BOXES = ("direct", "broadcast")
-_MAX_BODY = 4000
+_MAX_BODY = 64 * 1024
 
 
 class Letter(NamedTuple):

@@ -59,7 +59,7 @@ def read_lease(store: Store) -> Lease | None:
 def change(channel: Channel, operation: str, minutes: int | None = None, heir: Json | None = None) -> Lease | None:
     """Claims, renews, transfers or gives up the lease. Raises `RefusedError`."""
     me, store = channel.me, channel.store
-    channel.be_present()
+    channel.check_format()
     with store.lock(LOCK):
         lease = None
         with suppress(data.DamagedError):

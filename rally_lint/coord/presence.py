@@ -45,6 +45,8 @@ def live_sessions(store: Store, now: float, problems: list[str]) -> list[Peer]:
         except data.DamagedError as error:
             problems.append(str(error))
             continue
+        if session.get("heartbeat_ts") is not None and data.seconds(session["heartbeat_ts"]) is None:
+            problems.append(f"sessions/{data.text(name)} has a heartbeat that is no time")
         until = (data.seconds(session.get("heartbeat_ts")) or 0) + span
         if until > now:
             paths = dict.fromkeys([*data.strings(session.get("owns")), *data.strings(session.get("files_in_flight"))])

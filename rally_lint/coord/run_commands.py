@@ -38,6 +38,7 @@ class RunCommands:
         self.catalog = catalog
         self.vet = vet
         self.named = named
+        self.runs = runs.Runs(self.place, lambda: catalog)
 
     def start(self, topic: str, scope: str, verifier: str | None) -> Json:
         me, name = self.channel.me, re.sub(r"-\d{4}-\d\d-\d\d$", "", "-".join(topic.split()))
@@ -54,12 +55,7 @@ class RunCommands:
         with self.channel.store.lock(_LOCK):
             # By topic and not by date, so that a run goes on past midnight.
             same = re.compile(re.escape(name) + r"(-\d{4}-\d\d-\d\d(-\d+)?)?\.md", re.IGNORECASE)
-            live = [
-                path
-                for checkout in self.place.checkouts
-                for path in runs.coord_files(checkout)
-                if same.fullmatch(path.name)
-            ]
+            live = [state.path for state in self.runs.live(None) if same.fullmatch(state.path.name)]
             path = live[0] if live else self._unused_path(f"{name}-{today}")
             is_new = not live and create_atomically(self._inside(path), text.encode())
         action = "bootstrapped" if is_new else "joined-existing-coord"
@@ -93,14 +89,15 @@ class RunCommands:
     def _unused_path(self, stem: str) -> Path:
         folder = self.place.root / runs.FOLDER
         names = (f"{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
-        return folder / next(name for name in names if not (folder / "archived" / name).exists())
+        used = [checkout / runs.FOLDER / inner for checkout in self.place.checkouts for inner in ("", "archived")]
+        return folder / next(name for name in names if not any((other / name).exists() for other in used))
 
     @contextmanager
     def _editing(self) -> Iterator[tuple[RunEditor, list[Edit], Path]]:
         # A channel that cannot be written should stop the command before the file changes.
         self.channel.be_present()
         with self.channel.store.lock(_LOCK):
-            path = runs.only_file(self.place, self.named)
+            path = self.runs.only(self.named)
             if path is None:
                 raise RallyError("There is no coord file. Start a run with `coord init TOPIC SCOPE`.")
             draft = Draft(*runs.home_of(self.place, path))
@@ -169,8 +166,8 @@ class RunCommands:
         channel, me = self.channel, self.channel.me
         channel.be_present()
         with channel.store.lock(_LOCK):
-            path = runs.only_file(self.place, self.named)
-            status = Status(self.place, me, runs.Runs(self.place, lambda: self.catalog), self.named)
+            path = self.runs.only(self.named)
+            status = Status(self.place, me, self.runs, self.named)
             state, action = status.verdict
             if state == "blocked" or any(run.problem for run in status.runs):
                 why = "is blocked" if state == "blocked" else "has a coord file that cannot be read"

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
     from rally_lint.model.run import Verdict
 
 FOLDER = ".build-loop/coordination"
+
+
+_SIGN = re.compile(rb"(?im)^# .*coordination|verdict\W*:|^### .* (?:PASS|VARIANCE|BLOCKED)\b")
+
+
+class NoSuchRunError(RallyError):
+    pass
 
 
 class RunState(NamedTuple):
@@ -45,24 +53,15 @@ def coord_files(checkout: Path) -> list[Path]:
 
 
 def named_file(place: Place, name: str) -> Path:
-    """From the working folder, the root or the coordination folder."""
-    options = (base / name for base in (place.workdir, place.root, place.root / FOLDER))
-    if found := next((path for path in options if os.path.lexists(path) and not path.is_dir()), None):
-        return Path(os.path.abspath(found))
-    raise RallyError(f"The coord file {printable(name)} does not exist. Check the path, or leave it out.")
-
-
-def only_file(place: Place, name: str | None) -> Path | None:
-    """The file to write to. Guessing among several could put a verdict in the wrong run."""
-    if name:
-        return named_file(place, name)
-    found = next(filter(None, map(coord_files, place.checkouts)), [])
-    if len(found) > 1:
-        raise RallyError(
-            f"Several runs are live: {printable(', '.join(path.name for path in found[:10]))}. Name one with "
-            "`--coordination-file`."
-        )
-    return found[0] if found else None
+    """From the working folder, or from the root or the coordination folder of any checkout."""
+    bases = (place.workdir, *(base for checkout in place.checkouts for base in (checkout, checkout / FOLDER)))
+    found = next((path for base in bases if os.path.lexists(path := base / name) and not path.is_dir()), None)
+    if found is None:
+        raise NoSuchRunError(f"The coord file {printable(name)} does not exist. Check the path, or leave it out.")
+    found = found.parent.resolve() / found.name
+    if found.parent.name != "coordination" and not (found.is_file() and _SIGN.search(found.read_bytes())):
+        raise RallyError(f"{printable(name)} is no coord file. Name one in {FOLDER}/.")
+    return found
 
 
 def home_of(place: Place, path: Path) -> tuple[Path, str]:
@@ -80,13 +79,28 @@ class Runs:
         self.catalog = catalog
 
     def live(self, name: str | None) -> list[RunState]:
+        """Every worktree's copy of each run, or of the named one, short of those that are merely behind."""
+        paths = [path for checkout in self.place.checkouts for path in coord_files(checkout)]
         if name:
-            return [self.state(named_file(self.place, name))]
-        states = [self.state(path) for checkout in self.place.checkouts for path in coord_files(checkout)]
-        names = {state.path.name for state in states if state.unresolved}
+            named = named_file(self.place, name)
+            if named not in paths:
+                return [self.state(named)]
+            paths = [named, *(path for path in paths if path.name == named.name and path != named)]
+        states = [self.state(path) for path in paths]
+        names = {path.name for path in paths}
         archived = (checkout / FOLDER / "archived" / name for checkout in self.place.checkouts for name in names)
         rivals = states + [self.state(path) for path in archived if path.is_file()]
         return [state for state in states if not any(_supersedes(other, state) for other in rivals)]
+
+    def only(self, name: str | None) -> Path | None:
+        """The file to write to: the copy that is furthest on, so that worktrees do not fork its log."""
+        states = self.live(name)
+        if len(names := sorted({state.path.name for state in states})) > 1:
+            raise RallyError(
+                f"Several runs are live: {printable(', '.join(names[:10]))}. Name one with `--coordination-file`."
+            )
+        best = max(states, key=lambda state: (bool(state.unresolved), len(state.log), len(state.pieces)), default=None)
+        return best.path if best else None
 
     def state(self, path: Path) -> RunState:
         """Parsing costs more than all else in `status`, so its result is kept while the content is the same."""
@@ -139,7 +153,8 @@ class Runs:
 def _supersedes(newer: RunState, older: RunState) -> bool:
     """A worktree that is merely behind has the start of the same log."""
     is_copy = newer.path.name == older.path.name and not newer.problem and not older.problem
-    return is_copy and len(newer.log) > len(older.log) and newer.log[: len(older.log)] == older.log
+    is_closed = newer.path.parent.name == "archived" and not older.unresolved
+    return is_copy and len(newer.log) + is_closed > len(older.log) and newer.log[: len(older.log)] == older.log
 
 
 def _shown(entry: "Verdict") -> Json:

@@ -15,6 +15,7 @@ from rally_lint.coord.presence import Peer
 from rally_lint.coord.runs import Runs, RunState, named_file
 from rally_lint.disk.git import Git, GitError
 from rally_lint.errors import UnreadableError
+from rally_lint.spelling import agent_key, agent_keys
 
 GIT_TIMEOUT_SECONDS = 5
 _SHARED_FOLDERS = frozenset({".ai", ".build-loop", ".rally"})
@@ -30,6 +31,8 @@ def from_root(place: Place, patterns: Iterable[str], start: Path | None = None) 
     found = []
     for pattern in patterns:
         full = Path(os.path.normpath(os.path.join(start or place.root, pattern[:1000])))
+        if os.path.isabs(pattern) and "\0" not in pattern:
+            full = Path(os.path.realpath(full.parent), full.name)
         homes = [checkout for checkout in place.checkouts if full.is_relative_to(checkout)]
         home = max(homes, key=lambda checkout: len(checkout.parts), default=None)
         found.append(full.relative_to(home).as_posix() + "/" * pattern.endswith("/") if home else pattern[:1000])
@@ -95,14 +98,25 @@ class Status:
     def _read_lease(self) -> None:
         self.lease = read_lease(self.place.store)
 
+    def _pieces_of(self, tool: str) -> list[str]:
+        key = agent_key(tool.partition(":")[0])
+        pieces = (piece for run in self.runs for piece in run.pieces)
+        return [
+            glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns
+        ]
+
     def _overlaps(self) -> list[Json]:
         found = []
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
         # build-loop lists the coord file as in flight for everyone who joins.
-        mine = [pattern for pattern in self.mine if not pattern.startswith(".build-loop/")]
+        mine = [
+            pattern for pattern in self.mine + self._pieces_of(self.me.tool) if not pattern.startswith(".build-loop/")
+        ]
         try:
             for peer in self.peers:
-                pairs = ((one, other) for one in mine for other in peer.paths)
+                is_namesake = peer.tool == self.me.tool
+                theirs = [*peer.paths, *([] if is_namesake else self._pieces_of(peer.tool))]
+                pairs = ((one, other) for one in mine for other in theirs if not is_namesake or one in self.mine)
                 shared = (
                     one if one == other else globs.compiled(one).shared_path(globs.compiled(other), budget)
                     for one, other in pairs

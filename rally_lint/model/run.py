@@ -50,7 +50,8 @@ class Step:
     @property
     def owner_keys(self) -> frozenset[str]:
         owns = self.packet.get("Owns") if self.packet else None
-        return spelling.agent_keys(self.owner) | spelling.agent_keys(owns.remark if owns else "")
+        names = [name for text in (self.owner, owns.remark if owns else "") for name in spelling.agent_names(text)]
+        return frozenset(spelling.agent_key(name.partition(":")[0]) for name in names)
 
     @property
     def is_marked_passed(self) -> bool:

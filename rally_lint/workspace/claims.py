@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from rally_lint import globs, layout
@@ -26,10 +26,11 @@ def readings(claim: str, document: str) -> list[str]:
     return [path for path in dict.fromkeys(paths) if path != "." and not path.startswith("..")]
 
 
-def covered(claim: str, document: str, paths: Iterable[str]) -> set[str]:
+def covered(claim: str, document: str, paths: Collection[str]) -> set[str]:
     """What a claim names: one file, all in a folder, or all that a glob matches. The nearest reading wins."""
-    paths = list(paths)
     for reading in readings(claim, document):
+        if reading in paths:
+            return {reading}
         glob = globs.compiled(reading) if re.search(r"[*?{]", reading) else None
         found = {
             path

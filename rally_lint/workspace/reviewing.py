@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -38,8 +38,7 @@ _RECORD_KINDS = (
 _RANK = ("approved", "stale", "unreviewed")
 
 
-def claimed(thread: Iterable[Turn], paths: Iterable[str]) -> set[str]:
-    paths = list(paths)
+def claimed(thread: Iterable[Turn], paths: Collection[str]) -> set[str]:
     return {path for turn in thread for claim in turn.claims for path in covered(claim.path, turn.path, paths)}
 
 

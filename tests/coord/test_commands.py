@@ -4,6 +4,7 @@ import pytest
 
 from rally_lint.model import build_loop
 from tests.coord.support import CHANNEL, PACKET, Agent, records
+from tests.support import Repo
 
 
 @pytest.fixture
@@ -86,6 +87,7 @@ def test_announce_owns_nothing_by_default_and_keeps_build_loops_cursor(repo, cod
 
 def test_the_lease(repo, codex, claude):
     assert claude("lead", "renew", exits=1)["reason"] == "no_lead"
+    claude("announce")
     codex("lead", "claim", "--renew-every-minutes", "30")
     refused = claude.run("lead", "claim")
     assert (refused.returncode, "codex (codex-1)" in refused.stdout) == (1, True)
@@ -148,3 +150,37 @@ def test_a_bad_manifest(repo, codex):
 def test_help_and_docs(repo, codex):
     assert {"status", "close", "where"} <= codex("help")["commands"].keys()
     assert "No step passes" in repo.run("coord", "--tool", "a", "docs").stdout
+
+
+def test_worktrees_keep_one_log_and_a_closed_run_stays_closed(repo, codex, run, tmp_path):
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
+    verifier = Agent(Repo(tmp_path / "tree"), "claude_code")
+    verifier("verdict", "P1", "BLOCKED", "--evidence", "none", "--requested-action", "show it")
+    assert codex("status", "--coordination-file", run)["status"] == "blocked"
+    codex("close", "--coordination-file", run, exits=1)
+    Agent(repo, "cursor")("verdict", "P1", "PASS", "--evidence", "seen")
+    codex("step", "P1", "done")
+    codex("close")
+    assert codex("status")["coordination_file"] is None
+    assert codex("init", "tides", "Again")["action"] == "bootstrapped"
+
+
+def test_a_live_peers_piece_is_its_own(repo, claude, run, tmp_path):
+    (tmp_path / "link").symlink_to(repo.root)
+    assert claude("status", "--files-in-flight", f"{tmp_path}/link/src/a.py")["overlaps"][0]["files"] == ["src/a.py"]
+
+
+def test_an_owner_cannot_pass_under_a_session_name(repo, codex, run):
+    codex("piece", "P2", "Board", "--owner", "cursor:01", "--owns", "web/", *PACKET)
+    Agent(repo, "cursor:01")("verdict", "P2", "PASS", "--evidence", "mine", exits=1)
+
+
+def test_only_a_coord_file_can_be_named(repo, codex):
+    assert repo.write("NOTES.md", "hi").run("coord", "close", "--coordination-file", "NOTES.md").returncode == 2
+
+
+@pytest.mark.parametrize("name", ["Claude Code", "claude", "ALL"])
+def test_a_message_reaches_a_tool_that_is_not_live_whole(codex, claude, name):
+    codex("send", name, "word " * 2000 + "end")
+    assert claude("inbox")["messages"][0]["payload"]["message"].endswith("end")

@@ -9,7 +9,7 @@ from tests.support import CHECKOUT
 
 def build(config, output):
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-f", str(config), "-d", str(output)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=config.parent, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return output
 
@@ -32,3 +32,16 @@ def test_it_fits_any_navigation_and_writes_nothing_to_docs(folder, tmp_path, nav
     home = (build(folder.root / "mkdocs.yml", tmp_path / "site") / "index.html").read_text("utf-8")
     assert (home.index('"rally/protocol/') < home.index('"guide/a/"')) is rally_first
     assert len(list((folder.root / "docs").rglob("*.*"))) == 2
+
+
+def test_options(ferry, tmp_path):
+    options = "{section: Team, path: team, root: .., reports: [memory], fail_on_errors: true}"
+    ferry.write("web/docs/index.md", "# A").write(
+        "web/mkdocs.yml", f"site_name: a\nuse_directory_urls: false\nplugins: [rally: {options}]"
+    )
+    site = build(ferry.root / "web/mkdocs.yml", tmp_path / "site")
+    assert [file.name for file in (site / "team/reports").iterdir()] == ["memory.html"]
+    assert '"../assets/rally.css"' in (site / "team/reports/memory.html").read_text("utf-8")
+    ferry.write(".ai/handoffs/a.md", "## Handoff: a")
+    with pytest.raises(AssertionError, match="missing-field"):
+        build(ferry.root / "web/mkdocs.yml", tmp_path / "site")

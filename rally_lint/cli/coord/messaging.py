@@ -40,6 +40,14 @@ def _findings(call: Call, to: str, message: str, summary: str, *, is_own_summary
     return list({(one.rule, one.message): one for one in found}.values())
 
 
+def _recipient(call: Call, name: str, sessions: list[presence.Peer]) -> str:
+    """`Claude Code`, `claude` and a session's id must all reach the inbox that their tool reads."""
+    known = [*(one.tool for one in sessions), *call.place.store.names("inbox/.acks"), "claude_code", "codex", "cursor"]
+    by_key = {"claude": "claude_code"} | {spelling.agent_key(tool): tool for tool in reversed(known)}
+    by_key |= {"": inbox.ALL, inbox.ALL: inbox.ALL}
+    return next((one.tool for one in sessions if one.session_id == name), by_key.get(spelling.agent_key(name), name))
+
+
 @coord_command()
 @click.argument("to", metavar="TOOL|all")
 @click.argument("message")
@@ -48,15 +56,7 @@ def _findings(call: Call, to: str, message: str, summary: str, *, is_own_summary
 def send(call: Call, to: str, message: str, summary: str | None, requires_ack: bool) -> None:
     """Send a message to one tool's inbox, or to all."""
     sessions = presence.live_sessions(call.place.store, time.time(), [])
-    # `Claude Code` must reach the inbox that claude_code reads.
-    to = (
-        inbox.ALL
-        if to == "*"
-        else next(
-            (one.tool for one in sessions if spelling.agent_key(one.tool) == spelling.agent_key(to)),
-            checked(to, "recipient"),
-        )
-    )
+    to = _recipient(call, checked(to, "recipient"), sessions)
     preview = summary or " ".join(message.split()[:10])[:200]
     found = _findings(call, to, message, preview, is_own_summary=summary is not None)
     advice = [f"{one.severity}[{one.rule}] {one.message}. {one.help}" for one in found]

@@ -103,6 +103,8 @@ def verdict(
     word = "VARIANCE" if word == "FAIL" else word
     if word in BLOCKING and not requested_action.strip():
         raise RallyError(f"A {word} needs `--requested-action`, so that the owner knows what to do.")
+    if word == "PASS" and call.me.tool == "user":
+        raise RallyError("A PASS needs a verifier, so pass `--tool`. The user's own decision is an OVERRIDE.")
     fields = {"Evidence": evidence, "Impact": impact, "Requested action": requested_action}
     result = _commands(call, coordination_file).add_verdict(name, word, fields)
     call.answer(result, f"Logged {word} on {result['step']}.")

@@ -1,5 +1,6 @@
 """`coord status` and `coord watch`."""
 
+import math
 import select
 import sys
 import time
@@ -12,6 +13,7 @@ import click
 from rally_lint.cli.coord.common import Call, coord_command, coordination_file, split_globs
 from rally_lint.coord import status_output
 from rally_lint.coord.data import Json
+from rally_lint.coord.runs import NoSuchRunError
 from rally_lint.coord.status import Status
 
 _in_flight = click.option(
@@ -77,12 +79,20 @@ def watch(
     exit_on_change: bool,
 ) -> None:
     """Print each change of state, until Ctrl-C or the reader goes."""
+    if math.isnan(interval):
+        raise click.BadParameter("It must be a number.", param_hint="--interval")
     call.as_json |= jsonl
     last: Json | None = None
     with suppress(KeyboardInterrupt):
         for look in count(1):
             call.relocate()
-            now = Status(call.place, call.me, call.runs, coordination_file, split_globs(files_in_flight))
+            try:
+                now = Status(call.place, call.me, call.runs, coordination_file, split_globs(files_in_flight))
+            except NoSuchRunError:
+                if last is None:
+                    raise
+                call.answer({"event": "coordination_file_closed"}, "The coord file has been archived or moved.")
+                return
             watched = _watched(now)
             changed = [key for key in watched if last and watched[key] != last[key]]
             if (changed or (last is None and not baseline_current)) and (

@@ -1,0 +1,100 @@
+"""`rally-lint site`."""
+
+import os
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rally_lint.cli import output
+from rally_lint.errors import RallyError
+from rally_lint.site.page import SiteOptions
+from rally_lint.wording import counted, printable
+from rally_lint.workspace.project import Project
+
+# Marks a folder as ours to replace. MkDocs leaves hidden files alone when it cleans.
+_MARKER = ".rally-site"
+_OPTIONS = (
+    click.option("--inbox-bodies", is_flag=True, help="Publish the text of inbox messages."),
+    click.option("--home-paths", is_flag=True, help="Publish paths in home folders as they are."),
+    click.option("--source-url", default="", metavar="URL", help="Link each file to URL followed by its path."),
+)
+
+
+def _publishing(command: Callable[..., None]) -> Callable[..., None]:
+    for option in _OPTIONS:
+        option(command)
+    return command
+
+
+def _mkdocs(options: dict[str, Any], *arguments: str) -> None:
+    if not (find_spec("mkdocs") and find_spec("material")):
+        raise RallyError('This needs MkDocs. Install rally-lint again with its extra: `pip install ".[site]"`.')
+    os.environ["NO_MKDOCS_2_WARNING"] = "1"
+    from rally_lint.site.standalone import run_mkdocs
+
+    run_mkdocs(Project.around(Path.cwd()).root, options, *arguments)
+
+
+def _claim(folder: Path) -> list[str]:
+    """Gives the files that the last export wrote there."""
+    marker = folder / _MARKER
+    if folder.exists() and any(folder.iterdir()) and not marker.exists():
+        raise RallyError(
+            f"{printable(str(folder))} has files that rally-lint did not put there. Name a new or empty folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    marker.touch()
+    return marker.read_text("utf-8").splitlines()
+
+
+@click.group()
+def site() -> None:
+    """Publish live reports, the protocol and its templates, with no configuration."""
+
+
+@site.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@_publishing
+def serve(port: int, **options: Any) -> None:
+    """Serve the site on this machine only, and keep it current."""
+    _mkdocs(options, "serve", "--livereload", "--dev-addr", f"127.0.0.1:{port}")
+
+
+@site.command()
+@click.option(
+    "--output",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="A new folder, or the last build's.",
+)
+@_publishing
+def build(folder: Path, **options: Any) -> None:
+    """Build the site as it stands now."""
+    _claim(folder)
+    _mkdocs(options, "build", "--strict", "--site-dir", str(folder.resolve()))
+    output.say(f"The site is in {folder}.")
+
+
+@site.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--directory-urls/--no-directory-urls", default=True, help="Whether the generator serves a.md as a/.")
+@_publishing
+def export(folder: Path, source_url: str, **options: Any) -> None:
+    """Write the pages as Markdown, with their assets, for any site generator."""
+    from rally_lint.site.builder import site_pages
+    from rally_lint.site.documents import Documents
+
+    chosen = SiteOptions(source_url=source_url and source_url.rstrip("/") + "/", **options)
+    pages = list(site_pages(Documents(Project.around(Path.cwd()).root), chosen))
+    for old in set(_claim(folder)) - {page.path for page in pages}:
+        if (folder / old).resolve().is_relative_to(folder.resolve()):
+            (folder / old).unlink(missing_ok=True)
+    for page in pages:
+        (folder / page.path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / page.path).write_text(page.content + f"\n{page.html}\n" * bool(page.html), "utf-8")
+    (folder / _MARKER).write_text("".join(f"{page.path}\n" for page in pages), "utf-8")
+    output.say(f"Wrote {counted(len(pages), 'file')} to {folder}.")

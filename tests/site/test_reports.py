@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+from rally_lint.site.builder import site_pages
+from rally_lint.site.documents import Documents
+from rally_lint.site.page import SiteOptions
+from tests.support import APPROVAL, COORD, HANDOFF, THREAD
+
+
+def text_of(place, path, **options):
+    html = next(page.html for page in site_pages(Documents(place.root), SiteOptions(**options)) if page.path == path)
+    return html if options.get("source_url") else re.sub(r"<[^>]*>", "", html)
+
+
+def test_with_no_channel_it_never_says_clear(ferry):
+    ferry.delete(COORD).commit()
+    assert ("No channel" in (shown := text_of(ferry, "index.md")), "Clear" in shown) == (True, False)
+    ferry.run("coord", "announce")
+    assert "Clear" in text_of(ferry, "index.md")
+
+
+def test_an_empty_project_is_told_how_to_start(folder):
+    assert "How to start" in text_of(folder, "index.md")
+
+
+def test_faults_are_shown_and_stop_nothing(ferry):
+    ferry.write("rally-lint.toml", "profil = 1").write(THREAD, "## Handoff: Faulty\n").write(".ai/reports/a.md", b"\0")
+    health = text_of(ferry, "reports/health.md")
+    assert all(word in health for word in ("missing-field", "unreadable-file", "Did you mean"))
+    assert "missing-field" in text_of(ferry, "reports/threads.md")
+
+
+@pytest.mark.parametrize("branch", ["main", "work"])
+def test_claims_and_approvals_against_git(repo, branch):
+    repo.commit()
+    repo.git("checkout", "-q", "-B", branch)
+    repo.write("a.py", "1").write(THREAD, HANDOFF.replace("Heights are in centimetres", "`a.py`") + APPROVAL).commit()
+    assert all(words in text_of(repo, "reports/threads.md") for words in ("matches git", "Approval is current"))
+    assert "Approval is stale" in text_of(repo.write("a.py", "2"), "reports/threads.md")
+    assert "does not exist" in text_of(repo.edit(THREAD, "`a.py`", "`b.py`"), "reports/threads.md")
+
+
+def test_overlaps_and_unowned_files_are_marked(ferry):
+    ferry.write("stray.txt", "").run("coord", "announce", "--owns", "web/board.html", "--tool", "codex")
+    assert all(words in text_of(ferry, "reports/ownership.md") for words in ("overlaps web/**", "stray.txt! unowned"))
+
+
+def test_a_link_to_an_entry_outlasts_archiving(ferry):
+    ferry.run("memory", "archive", "--before", "2026-05-01")
+    shown = text_of(ferry, "reports/memory.md", source_url="https://example.com/blob/HEAD/")
+    assert 'id="2026-04-21-heights-in-centimetres"' in shown
+    assert "https://example.com/blob/HEAD/.ai/archive/2026.md#L3" in shown
+
+
+def test_private_text_is_published_by_option(ferry):
+    ferry.run("coord", "send", "codex", "See /home/someone/notes")
+    assert "See ~/notes" in text_of(ferry, "index.md", inbox_bodies=True)
+    assert "See /home/someone/notes" in text_of(ferry, "index.md", inbox_bodies=True, home_paths=True)
+
+
+@pytest.mark.parametrize("command", [["build", "--output"], ["export"]])
+def test_a_folder_with_other_files_is_never_replaced(ferry, command):
+    assert (ferry.run("site", *command, "src").returncode, ferry.git("status", "--porcelain")) == (2, "")
