@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test bench node-tools site clean
+.PHONY: demo test bench node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -20,6 +20,11 @@ bench: $(VENV)/.installed
 
 node-tools:
 	npm install --prefix tests --no-package-lock --no-audit --no-fund --ignore-scripts --legacy-peer-deps --silent
+	npm install --prefix editors/vscode --no-package-lock --no-audit --no-fund --ignore-scripts --silent
+
+vsix: node-tools
+	mkdir -p build
+	npm run --prefix editors/vscode package -- --out "$(CURDIR)/build/rally-lint.vsix"
 
 site: $(VENV)/.installed
 	$(BIN)/mkdocs build --strict

@@ -31,6 +31,8 @@ nav:
   - Manual:
       - index.md
       - checking.md
+      - authoring.md
+      - editors.md
       - memory.md
       - history.md
       - ci.md
@@ -41,4 +43,5 @@ nav:
       - site.md
       - python-api.md
       - limits.md
+      - figures.md
       - architecture.md

@@ -32,6 +32,8 @@ class Past:
     # A force push removed the base from the branch.
     is_dropped: bool = False
     guard: Guard | None = None
+    # The guarded file's text at the base.
+    text: str = ""
     losses: tuple[Loss, ...] = ()
     records: tuple[Record, ...] = ()
     false_claims: tuple[FalseClaim, ...] = ()

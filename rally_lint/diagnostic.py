@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rally_lint.splice import Edit
+
 Severity = Literal["error", "warning", "info"]
 
 
@@ -13,6 +15,13 @@ class Excerpt:
     text: str
     start: int
     end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...]
+    is_safe: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +40,7 @@ class Diagnostic:
     fixable: bool = False
     # Stays the same when lines move. Baselines store it.
     fingerprint: str = field(default="", compare=False, repr=False)
+    fix: Fix | None = field(default=None, compare=False, repr=False)
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
 
     @property

@@ -8,6 +8,8 @@ from dataclasses import replace
 from rally_lint.context import Context
 from rally_lint.diagnostic import Diagnostic, Excerpt, Severity
 from rally_lint.errors import UnreadableError
+from rally_lint.history.guards import Guard
+from rally_lint.model import memory
 from rally_lint.model.suppressions import ALL, Suppressions
 from rally_lint.parse.document import ParsedFile
 from rally_lint.rules import BY_NAME, RULES
@@ -87,8 +89,21 @@ def _findings(rule: Rule, check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
             finding = replace(finding, help=f"{finding.help} No comment can suppress this rule.")
         elif is_covered:
             continue
+        if finding.fix and _is_protected(check, finding):
+            finding = replace(finding, fix=None)
         if level != "off" and (level == "error" or not (finding.document and finding.document.is_instruction)):
             yield diagnostic_of(rule.name, level, finding, check.file.source), finding
+
+
+def _is_protected(check: Check, finding: Finding) -> bool:
+    """Whether the base has the entry that the finding is in or, outside entries, a line that its fix touches."""
+    past, file = check.context.past, check.file
+    if past is None or past.guard is None or not past.text or finding.fix is None:
+        return False
+    entries = [entry.node for run in check.runs for entry in run.verdicts] or memory.entries_of(file)
+    holders = [entry.label for entry in entries if entry.span.holds(finding.span)]
+    places = holders or ([] if past.guard is Guard.VERDICTS else [edit.span for edit in finding.fix.edits])
+    return any(file.source.slice(file.source.line_span(place.start)).strip() in past.text for place in places)
 
 
 def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Source) -> Diagnostic:
@@ -104,6 +119,8 @@ def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Sourc
         end_column=end_column,
         message=printable(finding.message),
         help=printable(finding.help),
+        fixable=finding.fix is not None and finding.fix.is_safe,
+        fix=finding.fix,
         fingerprint=_fingerprint(finding, source),
         excerpt=_excerpt(source, start, end) if end > start else None,
     )

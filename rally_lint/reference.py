@@ -76,7 +76,7 @@ def _parts_table(shape: Shape) -> str:
 def _part_rows(shape: Shape, within: str) -> Iterator[list[str]]:
     for part in shape.parts.values():
         if part.name != "Subject":
-            yield [f"{within}`{part.name}`", _ROLES[part.role], _requirement(shape, part), _meaning(part)]
+            yield [f"{within}`{part.name}`", _ROLES[part.role], _requirement(shape, part), meaning(part)]
         if part.shape and within.count("›") < 3:
             yield from _part_rows(part.shape, f"{within}› ")
 
@@ -96,7 +96,7 @@ def _requirement(shape: Shape, part: Part) -> str:
     return "yes" if part.name in shape.required else "sometimes" if part.name in shape.sometimes_required else ""
 
 
-def _meaning(part: Part) -> str:
+def meaning(part: Part) -> str:
     sentences = [part.description]
     if part.shape and part.shape.headings:
         sentences.append(f"Each is headed `{part.shape.headings[0].text}`.")
@@ -115,7 +115,7 @@ def _key_rows(form: Schema) -> Iterator[list[str]]:
             if name in case["then"]["required"]
         ]
         required = "yes" if name in form["required"] else f"for {_codes(types)}" if types else ""
-        yield [f"`{name}`", required, _meaning(Part(name, schema, form, {}))]
+        yield [f"`{name}`", required, meaning(Part(name, schema, form, {}))]
 
 
 def schema_rows(schema: Schema, prefix: str = "") -> Iterator[list[str]]:

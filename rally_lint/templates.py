@@ -30,9 +30,19 @@ class Template:
         return self.path.read_text("utf-8")
 
     @property
-    def example(self) -> str:
+    def values(self) -> dict[str, str]:
         examples = _examples()
-        return fill(self.text, examples["any"] | examples.get(self.kind, {}) | examples.get(self.name, {}))
+        return examples["any"] | examples.get(self.kind, {}) | examples.get(self.name, {})
+
+    @property
+    def example(self) -> str:
+        return fill(self.text, self.values)
+
+
+def blank_for(label: str) -> str:
+    name = re.sub("[^A-Z]+", "_", label.upper()).strip("_")
+    # A label in another script still needs a blank of its own.
+    return "{{" + (name or "TEXT_" + "".join(chr(ord("A") + ord(letter) % 26) for letter in label[:6])) + "}}"
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:

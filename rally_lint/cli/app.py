@@ -24,6 +24,10 @@ _COMMANDS = {
     "memory": "memory",
     "coord": "coord",
     "site": "site",
+    "init": "init",
+    "new": "new",
+    "schema": "schema",
+    "lsp": "lsp",
 }
 
 

@@ -36,12 +36,15 @@ def editing(root: Path) -> Iterator[None]:
 
 
 class Draft:
-    """A file's content with edits applied, not yet written. A file that does not exist starts empty."""
+    """A file's content with edits applied, not yet written. A file that does not exist starts empty.
 
-    def __init__(self, root: Path, path: str) -> None:
+    `content` stands in for the disk's.
+    """
+
+    def __init__(self, root: Path, path: str, content: bytes | None = None) -> None:
         self.root = root
         self.path = path
-        self.original = self._read()
+        self.original = self._read() if content is None else content
         self.data = self.original or b""
         self.source = Source(path, "")
         self.apply([])

@@ -36,12 +36,22 @@ class Change:
     today: date
     between: Callable[[str], Iterable[Version]] | None = None
     _ledgers: dict[tuple[str, str], Ledger] = field(default_factory=dict, init=False)
+    _branches: dict[str, Branch] = field(default_factory=dict, init=False)
     _parsed: dict[tuple[str, str], ParsedFile] = field(default_factory=dict, init=False)
 
     def reuse(self, parsed: ParsedFile) -> None:
         """Saves parsing a file a second time."""
         source = parsed.source
         self._parsed = {(source.path, source.text): parsed} if not parsed.unreadable else {}
+
+    def with_version(self, source: Source, before: Source | None = None) -> "Change":
+        """The same change with one file as given. What is known of other texts is kept."""
+        earlier = {**self.before, before.path: before} if before else self.before
+        other = replace(self, after={**self.after, source.path: source}, before=earlier)
+        current = {(one.path, one.text) for side in (other.before, other.after) for one in side.values()}
+        other._ledgers = {key: ledger for key, ledger in self._ledgers.items() if key in current}
+        other._branches = self._branches
+        return other
 
     def is_changed(self, path: str) -> bool:
         before, after = self.before.get(path), self.after.get(path)
@@ -163,9 +173,11 @@ class Change:
         yield from (replace(loss, span=Loss(how=loss.how).span) if moved else loss for loss in losses)
 
     def _lost_on_branch(self, path: str) -> Iterator[Loss]:
-        branch = Branch(path, self.guards[path], self.catalog, self.today)
-        for version in self.between(path) if self.between else ():
-            branch.take(version)
+        if path not in self._branches:
+            self._branches[path] = Branch(path, self.guards[path], self.catalog, self.today)
+            for version in self.between(path) if self.between else ():
+                self._branches[path].take(version)
+        branch = self._branches[path]
         now = self.successor(path)
         if not branch.is_in_doubt(now.text if now else ""):
             return

@@ -38,6 +38,8 @@ class Kind:
     team_schema: Schema | None = None
     team_paths: tuple[str, ...] = ()
     aliases: Aliases = field(default_factory=dict)
+    # Where the team's template is, if it has one.
+    team_template: str | None = None
 
     @property
     def schemas(self) -> list[Schema]:
@@ -97,8 +99,16 @@ class Catalog:
     def __getitem__(self, name: str) -> Kind:
         return self.kinds[name]
 
-    def extended(self, name: str, schema: Schema | None, paths: Iterable[str], aliases: Aliases) -> "Catalog":
-        kind = replace(self.kinds.get(name, Kind(name)), team_schema=schema, team_paths=tuple(paths), aliases=aliases)
+    def extended(
+        self, name: str, schema: Schema | None, paths: Iterable[str], aliases: Aliases, template: str | None
+    ) -> "Catalog":
+        kind = replace(
+            self.kinds.get(name, Kind(name)),
+            team_schema=schema,
+            team_paths=tuple(paths),
+            aliases=aliases,
+            team_template=template,
+        )
         return Catalog([*self, kind])
 
     def kind_at(self, path: str) -> Kind | None:
@@ -138,6 +148,11 @@ class Catalog:
             if found := form.match(heading):
                 return Title(kind, shape, form, found)
         return None
+
+
+def template_beside(schema_path: str) -> str:
+    """Named so that discovery skips it."""
+    return schema_path.removesuffix(".json") + "_TEMPLATE.md"
 
 
 def _path_pattern(path: str) -> re.Pattern[str]:

@@ -41,3 +41,8 @@ class Message:
 
 def messages_of(parsed: ParsedFile) -> list[Message]:
     return [Message(document) for document in parsed.of_kind("message") if not document.root.unjudged]
+
+
+def word_count(summary: str) -> int:
+    """A dash or an emoji is no word."""
+    return sum(any(map(str.isalnum, word)) for word in summary.split())

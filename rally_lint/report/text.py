@@ -79,6 +79,8 @@ def last_line(report: Report) -> str:
         line = f"Checked {checked}{against}: {', '.join(counts) or 'no problems'}{hidden}."
     else:
         line = "No protocol documents found."
+    if fixable := sum(found.fixable for found in report.diagnostics):
+        line += f" `--fix` mends {fixable:,}."
     gaps = list(report.not_checked)
     if len(gaps) > _MAX_GAPS_NAMED:
         gaps[_MAX_GAPS_NAMED:] = [f"{len(gaps) - _MAX_GAPS_NAMED} more, which `--format json` lists"]

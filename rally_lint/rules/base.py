@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from rally_lint.context import Context
-from rally_lint.diagnostic import Severity
+from rally_lint.diagnostic import Fix, Severity
 from rally_lint.model.messages import Message, messages_of
 from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
@@ -42,6 +42,7 @@ class Finding:
     severity: Severity | None = None
     # Whether it leaves the rest of the file unreadable.
     is_fatal: bool = False
+    fix: Fix | None = None
 
 
 @dataclass(eq=False)

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 
 from rally_lint import spelling
 from rally_lint.diagnostic import Severity
-from rally_lint.model.messages import Message
+from rally_lint.model.messages import Message, word_count
 from rally_lint.parse.node import Node
 from rally_lint.parse.placeholders import BROADCAST_TAGS
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.settings import HOST_LEAD
 from rally_lint.wording import counted, listed, quote
 
-_HAS_WORD = re.compile(r"[^\W_]")
 _UNSPACED = re.compile(f"[{spelling.UNSPACED}]")
 _TAGGED = re.compile(rf"[\W_]{{0,16}}?(?:{'|'.join(map(re.escape, BROADCAST_TAGS))})", re.IGNORECASE)
 
@@ -21,7 +20,7 @@ _TAGGED = re.compile(rf"[\W_]{{0,16}}?(?:{'|'.join(map(re.escape, BROADCAST_TAGS
 def _summaries(check: Check) -> Iterator[tuple[Message, Node, int]]:
     for message in check.messages:
         if text := message.root.string("summary"):
-            yield message, message.root.fields["summary"], sum(bool(_HAS_WORD.search(word)) for word in text.split())
+            yield message, message.root.fields["summary"], word_count(text)
 
 
 def _length(check: Check) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rally_lint.model import build_loop
 from rally_lint.model.run import CRITERIA, LOG, PACKETS, TABLE
+from rally_lint.rules import fixes
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.validation.violations import Violation
 from rally_lint.wording import listed, quote, shorten
@@ -242,4 +243,5 @@ def nonportable_verdict(check: Check) -> Iterator[Finding]:
                 span,
                 f"build-loop would read this {entry.verdict} as clear",
                 f"{remedy} If it is committed, append it again.",
+                fix=fixes.portable_verdict(check.file.source, entry),
             )

@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from rally_lint import dates, layout
 from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
+from rally_lint.rules import fixes
 from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.source import Span
 from rally_lint.wording import nearest, quote, shorten
 
 
 def _violations(check: Check, name: str) -> Iterator[Finding]:
     for document, violation in check.violations:
         if violation.rule == name:
-            yield Finding(violation.span, violation.message, violation.help, document)
+            yield Finding(
+                violation.span,
+                violation.message,
+                violation.help,
+                document,
+                fix=fixes.for_violation(check.file, document, violation),
+            )
 
 
 @rule("error")
@@ -250,6 +258,21 @@ def unrecognised_document(check: Check) -> Iterator[Finding]:
     usual = {"reports": "Task Completion Report", "messages": "Task Start Instruction"}
     example = forms[close] if close else usual.get(layout.record_folder(file.source.path) or "", "Handoff: <subject>")
     remedy = f"Give it a heading that names its kind, such as `## {example}`, or move it out of this folder."
+    written = heading.text.partition(":")[0] if heading else ""
+    is_typo = (
+        heading is not None
+        and close is not None
+        and nearest(written, [close], 0.85) is not None
+        and written.casefold() != f"{close}s".casefold()
+    )
+    fix = (
+        fixes.respelling(file.source, Span(heading.start, heading.start + len(written)), close)
+        if heading and close and is_typo
+        else None
+    )
     yield Finding(
-        file.page.span(heading) if heading else file.source.line_span(0), "The file has no document in it", remedy
+        file.page.span(heading) if heading else file.source.line_span(0),
+        "The file has no document in it",
+        remedy,
+        fix=fix,
     )

@@ -1,36 +1,24 @@
 """Keeps a served site current: notices saved documents, and answers the open pages."""
 
 import json
-import os
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
-from rally_lint import layout
 from rally_lint.errors import RallyError
 from rally_lint.site.builder import live_body, version_of
 from rally_lint.site.documents import Documents
 from rally_lint.site.page import SiteOptions
 from rally_lint.workspace.project import Project
+from rally_lint.workspace.watching import look_at
 
 App = Callable[[dict[str, Any], Callable[..., Any]], Iterable[bytes]]
 _PAUSE_SECONDS = 0.2
 # Open pages get the change first; the rebuild, which is slower, only refreshes search and adds pages.
 _REBUILD_AFTER_SECONDS = 1.0
-_CONFIGURATION = ("rally-lint.toml", "pyproject.toml", layout.BASELINE)
-
-
-def _stamps(root: Path, paths: Iterable[str]) -> dict[str, tuple[int, int]]:
-    stamps = {}
-    for path in paths:
-        with suppress(OSError):
-            status = os.stat(root / path)
-            stamps[path] = (status.st_mtime_ns, status.st_size)
-    return stamps
 
 
 class LiveSite:
@@ -39,28 +27,25 @@ class LiveSite:
         self.options = options
         self.stopped = threading.Event()
         self._project = Project.around(folder)
-        self._seen = self._look()
+        self._seen = look_at(self._project)
         self.documents = Documents(folder)
         self._failure: str | None = None
-
-    def _look(self) -> tuple[object, object]:
-        """The documents, which need a rebuild, and git's state, which only changes the reports. Not the channel."""
-        project = Project(self._project.root, self._project.git)
-        documents = _stamps(project.root, [*filter(layout.is_candidate, project.listing.paths), *_CONFIGURATION])
-        git = project.git
-        return documents, git and (git.heads(), _stamps(project.root, git.dirty_files(30)))
 
     def watch(self, rebuild: Callable[[], object]) -> None:
         pause, rebuild_at = _PAUSE_SECONDS, None
         while not self.stopped.wait(pause):
             started = time.monotonic()
             try:
-                seen = self._look()
+                seen = look_at(self._project)
                 # A large repository is looked at less often, so that watching takes a fifth of a core at most.
                 pause = max(_PAUSE_SECONDS, 4 * (time.monotonic() - started))
                 if seen != self._seen:
                     self.documents = Documents(self.folder)
-                    rebuild_at = time.monotonic() + _REBUILD_AFTER_SECONDS if seen[0] != self._seen[0] else rebuild_at
+                    rebuild_at = (
+                        time.monotonic() + _REBUILD_AFTER_SECONDS
+                        if seen.documents != self._seen.documents
+                        else rebuild_at
+                    )
                 self._seen, self._failure = seen, None
             except Exception as error:  # The pages must say so, and the watch go on.
                 self._failure = str(error) if isinstance(error, RallyError) else type(error).__name__

@@ -45,15 +45,20 @@ def allowed_values(values: list[object]) -> str:
     return listed(f"`{spelt(value)}`" for value in values) if values else "nothing"
 
 
+def nearest_value(error: "ValidationError") -> str | None:
+    """Never for "Unapproved", which is no misspelling of what it contains."""
+    values, written = error.validator_value, error.instance
+    if error.validator != "enum" or not isinstance(values, list) or not isinstance(written, str):
+        return None
+    return None if _NEGATED.search(written[:200]) else nearest(written, map(spelt, values))
+
+
 def expectation(error: "ValidationError") -> tuple[str, str]:
     """The end of a sentence about the value, and the remedy."""
     keyword, wanted = str(error.validator), error.validator_value
     if keyword in ("enum", "const"):
         values = wanted if keyword == "enum" and isinstance(wanted, list) else [wanted]
-        close = nearest(error.instance, map(spelt, values)) if isinstance(error.instance, str) else None
-        # "Unapproved" is no misspelling of what it contains.
-        is_negated = _NEGATED.search(str(error.instance)[:200])
-        guess = f"Did you mean `{close}`? " if close and len(values) > 1 and not is_negated else ""
+        guess = f"Did you mean `{close}`? " if (close := nearest_value(error)) and len(values) > 1 else ""
         return "is not an allowed value", f"{guess}Use {allowed_values(values)}."
     if keyword == "type":
         names = listed(_TYPES[str(name)] for name in (wanted if isinstance(wanted, list) else [wanted]))

@@ -9,7 +9,7 @@ from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node, Stray
 from rally_lint.source import Source, Span
 from rally_lint.spelling import label_key
-from rally_lint.validation.expectation import allowed_values, expectation
+from rally_lint.validation.expectation import allowed_values, expectation, nearest_value
 from rally_lint.validation.validator import errors_of
 from rally_lint.wording import listed, nearest, quote, shorten
 
@@ -29,6 +29,10 @@ class Violation:
     holder: Node
     wanted: tuple[Part, ...] = ()
     misspelt: Stray | None = None
+    # The allowed value that was probably meant.
+    nearest: str | None = None
+    # The part is there, but under a heading of the wrong level.
+    is_elsewhere: bool = False
     from_team_schema: bool = False
 
 
@@ -92,7 +96,14 @@ class _Translator:
         is_scalar = not isinstance(self.node.value, dict | list) and "\n" not in self.node.text
         message = f"{what} is {quote(self.node.text)}, which {fault}" if is_scalar and name else f"{what} {fault}"
         span = self.node.span if is_scalar else self.node.label
-        return Violation("invalid-value", span, message, remedy, self.trail[-2] if name else self.node)
+        return Violation(
+            "invalid-value",
+            span,
+            message,
+            remedy,
+            self.trail[-2] if name else self.node,
+            nearest=nearest_value(self.error),
+        )
 
     def _missing(self, names: list[str]) -> Iterator[Violation]:
         parts = tuple(self.shape.parts.get(name) or Part(name, {}, {}, {}) for name in names)
@@ -125,7 +136,16 @@ class _Translator:
             message = f"{self.subject} has no {labels} {'value' if self.subject == 'The row' else sort}"
             misspelt, remedy, parts = self._remedy(parts, sort)
         rule = "missing-section" if is_section else "missing-field"
-        yield Violation(rule, self.node.label, message, remedy.strip(), self.node, parts, misspelt)
+        yield Violation(
+            rule,
+            self.node.label,
+            message,
+            remedy.strip(),
+            self.node,
+            parts,
+            misspelt,
+            is_elsewhere=self._outside(parts) is not None,
+        )
 
     def _misheaded(self) -> Violation:
         form = self.shape.headings[0].text if self.shape.headings else "<title>"
@@ -140,12 +160,10 @@ class _Translator:
     def _remedy(self, parts: tuple[Part, ...], sort: str) -> tuple[Stray | None, str, tuple[Part, ...]]:
         """The label that was probably meant, the advice, and the parts with that one first."""
         strays = self.node.remarks.strays[:_MAX_STRAYS] if self.node.remarks else []
+        if outside := self._outside(parts):
+            line = self._line(outside.span)
+            return None, f"The heading on line {line} is outside it: make that heading deeper than this one.", parts
         for part in parts:
-            if outside := next(
-                (s for s in strays if s.outside and self.shape.by_label[label_key(s.text)] is part), None
-            ):
-                line = self._line(outside.span)
-                return None, f"The heading on line {line} is outside it: make that heading deeper than this one.", parts
             if stray := _misspelling(part, [stray for stray in strays if not stray.outside]):
                 return stray, f"Change {quote(stray.text)} on line {self._line(stray.span)} to `{part.name}`.", (part,)
         part = parts[0]
@@ -155,6 +173,10 @@ class _Translator:
         add = f"Add a section headed `{_written(part)}`." if sort == "section" else f"Add `{example}`."
         phrases = "".join(f' Or write "{part.name}".' for part in parts[1:] if part.role == "phrase")
         return None, f"{add} {_advice(part)}{phrases}", parts
+
+    def _outside(self, parts: tuple[Part, ...]) -> Stray | None:
+        strays = self.node.remarks.strays if self.node.remarks else []
+        return next((one for one in strays if one.outside and self.shape.by_label[label_key(one.text)] in parts), None)
 
     def _line(self, span: Span) -> int:
         return self.source.position(span.start)[0]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.kinds.catalog import Catalog, builtin_catalog
+from rally_lint.kinds.catalog import Catalog, builtin_catalog, template_beside
 from rally_lint.kinds.shape import Shape
 from rally_lint.resources import load_schema
 from rally_lint.rules import BY_NAME
@@ -112,7 +112,13 @@ def _catalog(kinds: dict[str, Any], read: Read) -> Catalog:
                 f"{where} is a new kind, so it needs a `schema`." + (f" Did you mean `{close}`?" if close else "")
             )
         schema = parse_team_schema(table["schema"], read) if "schema" in table else None
-        catalog = catalog.extended(name, schema, table.get("paths", ()), table.get("aliases", {}))
+        catalog = catalog.extended(
+            name,
+            schema,
+            table.get("paths", ()),
+            table.get("aliases", {}),
+            template_beside(table["schema"]) if schema is not None else None,
+        )
         kind = catalog[name]
         if kind.builtin_schema is None and not (kind.team_paths or kind.paths or kind.shape.headings):
             raise RallyError(f"{where} would match no file. Give it `paths`, or its schema an `x-rally-heading`.")

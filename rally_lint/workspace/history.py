@@ -30,6 +30,7 @@ class History:
         self.git = git
         self.base = base
         self.today = today
+        self._parsed: dict[str, ParsedFile] = {}
         self.not_checked: list[str] = [base.caveat] if base.caveat else []
 
     @cached_property
@@ -69,8 +70,10 @@ class History:
         return {name.partition(":")[2]: text_of(blob) for name, blob in blobs.items() if blob is not None}
 
     def parsed_at_base(self, paths: Iterable[str]) -> list[ParsedFile]:
-        catalog = self.project.settings.catalog
-        return [parse(Source(path, text_of(blob)), catalog) for path, blob in self.read_at_base(paths).items()]
+        paths, catalog = list(paths), self.project.settings.catalog
+        for path, blob in self.read_at_base(path for path in paths if path not in self._parsed).items():
+            self._parsed[path] = parse(Source(path, text_of(blob)), catalog)
+        return [self._parsed[path] for path in paths if path in self._parsed]
 
     @cached_property
     def deleted_documents(self) -> list[ParsedFile]:
@@ -125,7 +128,8 @@ class History:
                 continue
         return Change(self.guards, before, after, self.project.settings.catalog, self.today, self.commits.versions)
 
-    def past(self, parsed: ParsedFile) -> Past:
+    def past(self, parsed: ParsedFile, change: Change | None = None) -> Past:
+        """`change` stands in for the one on disk."""
         path = parsed.source.path
         guard, losses, records = self.guards.get(path), [], []
         freed = 0
@@ -133,19 +137,19 @@ class History:
             self.not_checked.append(f"the history of {printable(path)} (git ignores it)")
         elif guard:
             try:
-                self.change.reuse(parsed)
-                losses = self.change.losses(path)
-                freed = 0 if losses else self.change.newly_mutable(path)
+                change = change or self.change
+                change.reuse(parsed)
+                losses = change.losses(path)
+                freed = 0 if losses else change.newly_mutable(path)
                 records = (
-                    [record for record in self.change.new_records if record.path == path]
-                    if self.change.is_changed(path)
-                    else []
+                    [record for record in change.new_records if record.path == path] if change.is_changed(path) else []
                 )
             except UnreadableError as error:
                 self._give_up(path, error)
         return Past(
             base=self.base.commit,
             guard=guard,
+            text=change.before[path].text if guard and change and path in change.before else "",
             losses=tuple(losses),
             records=tuple(records),
             is_dropped=self.base.is_dropped,

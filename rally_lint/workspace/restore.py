@@ -1,7 +1,7 @@
 """Brings back what protected files have lost."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.disk.editing import Draft, state_folder, state_name
@@ -43,18 +43,9 @@ def _restore(project: Project, change: Change, path: str) -> Restored | None:
         change.before[path].text if path in change.before else ""
     ):
         raise RallyError(f"{printable(draft.path)} has a merge conflict. Resolve it first.")
-
-    def now() -> Change:
-        return replace(change, after={**change.after, draft.path: draft.source})
-
-    if path in change.before:
-        _from_base(draft, path, now)
-    for loss in [loss for loss in now().losses(path) if loss.original]:
-        draft.apply([restoring.put_back(Ledger(draft.source, change.catalog, change.guards[path].kind), loss)])
-    if left := now().losses(path):
+    if left := mend(draft, change, path):
         raise RallyError(
-            f"{printable(path)} was left as it is, because {quote(left[0].title or left[0].text)} must be put "
-            "back by hand."
+            f"{printable(path)} was left as it is, because {quote(left.title or left.text)} must be put back by hand."
         )
     backup = None
     if draft.original and not set(found.split("\n")) <= set(draft.source.text.split("\n")):
@@ -65,7 +56,23 @@ def _restore(project: Project, change: Change, path: str) -> Restored | None:
     return Restored(draft.path, losses, backup)
 
 
-def _from_base(draft: Draft, path: str, now: Callable[[], Change]) -> None:
+def mend(draft: Draft, change: Change, path: str, title: str | None = None) -> Loss | None:
+    """Puts back what the draft has lost, or only what is under one heading. Gives a loss that is left."""
+
+    def now() -> Change:
+        return change.with_version(draft.source)
+
+    def losses() -> list[Loss]:
+        return [loss for loss in now().losses(path) if title in (None, loss.title)]
+
+    if path in change.before:
+        _from_base(draft, path, now, title)
+    for loss in [loss for loss in losses() if loss.original]:
+        draft.apply([restoring.put_back(Ledger(draft.source, change.catalog, change.guards[path].kind), loss)])
+    return next(iter(losses()), None)
+
+
+def _from_base(draft: Draft, path: str, now: Callable[[], Change], title: str | None) -> None:
     for step in restoring.STEPS * 2:
         change = now()
         comparison = change.comparison(path)
@@ -73,6 +80,7 @@ def _from_base(draft: Draft, path: str, now: Callable[[], Change]) -> None:
             fate
             for fate in comparison.fates
             if fate.missing
+            and title in (None, fate.old.title)
             and not change.is_redacted(path, Loss(how="removed", title=fate.old.title, topics=fate.old.topics))
         ]
         if not fates:

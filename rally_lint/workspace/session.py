@@ -10,10 +10,13 @@ from rally_lint.context import Context, Past
 from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError
+from rally_lint.history.change import Change
 from rally_lint.history.guards import guard_of
 from rally_lint.history.weakening import Weakening, weakenings
 from rally_lint.kinds.catalog import Kind
+from rally_lint.model.threads import thread_file
 from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.file import parse
 from rally_lint.rules import BY_NAME, RULES
 from rally_lint.rules.base import Stage
 from rally_lint.rules.syntax import invalid_syntax, unreadable_file
@@ -114,8 +117,8 @@ class Session:
             baselined=hidden,
         )
 
-    def lint(self, parsed: ParsedFile, *, history_only: bool = False) -> list[Diagnostic]:
-        past = self.history.past(parsed) if self.history else None
+    def lint(self, parsed: ParsedFile, *, history_only: bool = False, change: Change | None = None) -> list[Diagnostic]:
+        past = self.history.past(parsed, change) if self.history else None
         if past and self.claims and not history_only:
             past = replace(past, false_claims=self.claims.false_claims(parsed))
         context = Context(
@@ -126,6 +129,20 @@ class Session:
             history_only=history_only,
         )
         return engine.lint(parsed, self.settings, context)
+
+    def lint_source(self, source: Source, at_base: Source | None = None) -> tuple[ParsedFile, list[Diagnostic]]:
+        """Text that stands in for a file from now on. `at_base` stands in for the base's version, for this call."""
+        parsed, history, change = parse(source, self.settings.catalog, self.kind), self.history, None
+        self.siblings.remember(parsed)
+        if history and source.path in history.guards:
+            change = history.change.with_version(source, at_base)
+            history.change = history.change if at_base else change
+        is_ours = parsed.is_relevant or change is not None or guard_of(source.path, self.settings)
+        return parsed, self.lint(parsed, change=change) if is_ours else []
+
+    def affects_others(self, parsed: ParsedFile) -> bool:
+        own = thread_file(parsed)
+        return bool(own and own.links) or guard_of(parsed.source.path, self.settings) is not None
 
     def _weakened_guards(self, chosen: Selection) -> list[Diagnostic]:
         history = self.history

@@ -60,7 +60,10 @@ class Siblings:
         return [in_order(files) for files in grouped(self._files(self.project.candidates))]
 
     def remember(self, parsed: ParsedFile) -> None:
-        self._thread_files[parsed.source.path] = thread_file(parsed)
+        path, file = parsed.source.path, thread_file(parsed)
+        if path in self._thread_files and file != self._thread_files[path]:
+            vars(self).pop("_by_field", None)
+        self._thread_files[path] = file
 
     def _linked(self, link: str) -> list[ThreadFile]:
         sort, _, name = link.partition(":")

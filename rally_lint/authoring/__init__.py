@@ -1,0 +1,1 @@
+"""Makes documents, configurations and schemas."""

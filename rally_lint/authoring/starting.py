@@ -1,0 +1,153 @@
+"""What `init` adds to a project. It never replaces a file."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from importlib import metadata
+
+from rally_lint import layout
+from rally_lint.diagnostic import Report
+from rally_lint.resources import TEMPLATES
+from rally_lint.rules import BY_NAME
+from rally_lint.templates import fill
+from rally_lint.wording import counted
+from rally_lint.workspace.baseline import Baseline
+from rally_lint.workspace.config import CONFIG_FILE, config_table
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.session import Options, Session
+
+_LAYOUT_RULES = ("missing-section", "missing-field", "invalid-value", "unrecognised-document")
+_LIKELY_FOLDERS = {"handoff": r"hand-?offs?", "review": r"reviews"}
+_LIKELY_LOG = re.compile(r"(?:^|/)decisions(?:[-_]log)?\.md$", re.IGNORECASE)
+
+
+@dataclass
+class Plan:
+    files: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def plan_for(project: Project, ci: str | None, *, pre_commit: bool, source: str | None) -> Plan:
+    plan = Plan()
+    kinds = Counter(
+        one.kind.name
+        for parsed in project.parse_all(project.candidates)
+        for one in parsed.documents
+        if not one.is_instruction
+    )
+    paths = _likely_paths(project)
+    if kinds or paths or any(layout.ai_folder(path) for path in project.candidates):
+        plan.notes.append(
+            "Recognised: "
+            + (", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "no documents yet")
+            + "."
+        )
+        _adopt(plan, project, paths)
+    else:
+        plan.files |= {
+            f".ai/{file.name}": file.read_text("utf-8") for file in sorted((TEMPLATES / "starter").iterdir())
+        }
+        plan.notes.append("Fill in .ai/SYSTEM.md before you commit it. After that, a change to it needs an amendment.")
+    source = source or _installed_from()
+    if ci:
+        _add_ci(plan, project, ci, source)
+    if pre_commit:
+        _add(plan, project, ".pre-commit-config.yaml", _pre_commit(source))
+    return plan
+
+
+def _add(plan: Plan, project: Project, path: str, text: str) -> None:
+    if not project.exists(path):
+        plan.files[path] = text
+    elif b"rally-lint" not in (project.read_optional(path) or b""):
+        plan.notes += [
+            f"{path} exists, and is left as it is. Add this to it:",
+            *(f"    {line}" for line in text.splitlines()),
+        ]
+
+
+def _likely_paths(project: Project) -> dict[str, list[str]]:
+    folders = {
+        path.rpartition("/")[0]
+        for path in project.candidates
+        if not layout.record_folder(path) and not layout.is_readme(path)
+    }
+    found = {
+        kind: [
+            f"{folder}/*.md"
+            for folder in sorted(folders)
+            if re.fullmatch(name, folder.rpartition("/")[2], re.IGNORECASE) and "skills/" not in folder
+        ]
+        for kind, name in _LIKELY_FOLDERS.items()
+    }
+    return {kind: paths for kind, paths in found.items() if paths}
+
+
+def _check_with(project: Project, config: str | None) -> Report:
+    trial = Project(project.root, project.git, {CONFIG_FILE: config.encode()} if config else None)
+    return Session(trial, Options(no_baseline=True)).check()
+
+
+def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]]) -> None:
+    config = None
+    if not config_table(project.read_optional)[1] and not project.exists(CONFIG_FILE):
+        kinds = "".join(
+            f"\n[kinds.{kind}]\npaths = {json.dumps(globs, ensure_ascii=False)}\n" for kind, globs in paths.items()
+        )
+        strict = _check_with(project, kinds)
+        misfits = {found.path for found in strict.diagnostics if found.rule in _LAYOUT_RULES}
+        is_relaxed = bool(misfits) and 4 * len(misfits) >= strict.files
+        logs = [path for path in project.candidates if _LIKELY_LOG.search(path)]
+        hint = (
+            f"# If these may only be added to:\n# append-only = {json.dumps(logs, ensure_ascii=False)}\n"
+            if logs
+            else ""
+        )
+        plan.files[CONFIG_FILE] = config = f'profile = "{"relaxed" if is_relaxed else "protocol"}"\n{hint}{kinds}'
+        if is_relaxed:
+            plan.notes.append(
+                "Your documents have layouts of their own, so the profile is relaxed. `rally-lint schema "
+                "infer FILE...` enforces yours."
+            )
+    soft = [found for found in _check_with(project, config).diagnostics if not BY_NAME[found.rule].is_guard]
+    if soft and not project.exists(layout.BASELINE):
+        plan.files[layout.BASELINE] = Baseline(project, layout.BASELINE).rewritten(soft, lambda _key: True)
+        plan.notes.append(
+            f"The baseline hides {counted(len(soft), 'finding')} for now. `rally-lint --no-baseline` shows them."
+        )
+
+
+def _installed_from() -> str | None:
+    """The git address that pip recorded, if others can reach it too."""
+    try:
+        origin = json.loads(metadata.distribution("rally-lint").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return None
+    is_shared = "vcs_info" in origin and not origin["url"].startswith("file:")
+    return f"{origin['url']}@{origin['vcs_info']['commit_id']}" if is_shared else None
+
+
+def _add_ci(plan: Plan, project: Project, service: str, source: str | None) -> None:
+    variable = "$RALLY_LINT_SOURCE"
+    branch = (project.git and project.git.answer("symbolic-ref", "--short", "refs/remotes/origin/HEAD")) or ""
+    branches = [branch.partition("/")[2]] if branch else ["main", "master"]
+    text = fill(
+        (TEMPLATES / "ci" / f"{service}.yml").read_text("utf-8"),
+        {"SOURCE": source or variable, "BRANCHES": json.dumps(branches)[2:-2]},
+    )
+    _add(plan, project, ".github/workflows/rally-lint.yml" if service == "github" else ".gitlab-ci.yml", text)
+    if source is None:
+        plan.notes.append(
+            f"Set the CI variable {variable[1:]} to rally-lint's git address, as URL@REV, or pass `--source`."
+        )
+
+
+def _pre_commit(source: str | None) -> str:
+    address, _, revision = (source or "").rpartition("@")
+    if "://" in address and "/" not in revision:
+        return (
+            f"repos:\n  - repo: {json.dumps(address)}\n    rev: {json.dumps(revision)}\n    hooks:\n      - id: "
+            "rally-lint\n"
+        )
+    return (TEMPLATES / "ci" / "pre-commit.yml").read_text("utf-8")

@@ -1,0 +1,41 @@
+"""What `check` does with its fixes."""
+
+import sys
+from difflib import unified_diff
+
+from rally_lint.cli import output
+from rally_lint.disk.editing import Draft
+from rally_lint.errors import RallyError
+from rally_lint.source import Source
+from rally_lint.wording import printable
+from rally_lint.workspace.session import Session
+
+Drafts = list[tuple[Source, Draft]]
+
+
+def show(drafts: Drafts) -> int:
+    for before, draft in drafts:
+        old, new = (source.text.removesuffix("\n").split("\n") for source in (before, draft.source))
+        output.say(*unified_diff(old, new, f"a/{draft.path}", f"b/{draft.path}", lineterm=""))
+    return int(bool(drafts))
+
+
+def save(drafts: Drafts) -> bool:
+    """One file that cannot be written does not stop the others."""
+    for _, draft in drafts:
+        try:
+            draft.save()
+            print(f"Fixed {printable(draft.path)}.", file=sys.stderr)
+        except (RallyError, OSError) as error:
+            print(f"Not fixed: {printable(str(error))}", file=sys.stderr)
+    return bool(drafts)
+
+
+def to_standard_output(session: Session, path: str, drafts: Drafts, *, strict: bool) -> int:
+    project = session.project
+    draft = next((draft for _, draft in drafts if draft.path == path), None) or Draft(
+        project.root, path, project.read(path)
+    )
+    sys.stdout.buffer.write(draft.data)
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(found.severity in failing for found in session.lint_source(draft.source)[1]))

@@ -1,0 +1,74 @@
+"""`rally-lint new`."""
+
+from pathlib import Path
+
+import click
+
+from rally_lint import layout
+from rally_lint.authoring.new import NewDocument, option_for
+from rally_lint.cli import output
+from rally_lint.disk.editing import Draft, editing
+from rally_lint.errors import RallyError
+from rally_lint.splice import paragraph_at
+from rally_lint.templates import BLANK
+from rally_lint.wording import shorten, suggestion
+from rally_lint.workspace.memory_files import memory_path
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.session import Options, Session
+
+
+def _values(arguments: tuple[str, ...], blanks: list[str]) -> dict[str, list[str]]:
+    by_option = {option_for(blank): blank for blank in blanks}
+    values: dict[str, list[str]] = {}
+    words = iter(arguments)
+    for word in words:
+        option, equals, value = word.partition("=")
+        if option not in by_option:
+            raise RallyError(
+                f"This template has no blank for `{shorten(option, 60)}`. "
+                f"{suggestion(option, by_option) if by_option else ''}"
+            )
+        if not (value := value if equals else next(words, "")).strip():
+            raise RallyError(f"`{option}` needs a value.")
+        values.setdefault(by_option[option], []).append(value)
+    return values
+
+
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("name", metavar="KIND")
+@click.argument("arguments", metavar="[--BLANK VALUE]...", nargs=-1, type=click.UNPROCESSED)
+@click.option("--thread", metavar="NAME", help="Append it to this thread in .ai/handoffs/.")
+@click.option("--write", is_flag=True, help="Save it where its kind belongs.")
+@click.option("--base", metavar="REV", help="List the files changed since the merge base with REV.")
+def new(name: str, arguments: tuple[str, ...], thread: str | None, write: bool, base: str | None) -> int:
+    """Make a document from its template, and print it.
+
+    Each {{BLANK}} is an option: {{READY_FOR_REVIEW}} is --ready-for-review. Repeat one for more list items.
+    """
+    project = Project.around(Path.cwd())
+    session = Session(project, Options(base=base))
+    document = NewDocument(session, name, thread, layout.project_folder(memory_path(project, Path.cwd())))
+    given = _values(arguments, document.blanks)
+    text = document.text(given)
+    left = " ".join(map(option_for, dict.fromkeys(BLANK.findall(text))))
+    if not (thread or write):
+        output.write(text)
+        return 0
+    with editing(project.root):
+        draft = Draft(project.root, document.path(given))
+        if draft.original and not thread:
+            raise RallyError(f"{draft.path} exists, and was left as it is.")
+        first_line = draft.source.text.count("\n")
+        draft.apply([paragraph_at(draft.source.text, len(draft.source.text), text)])
+        findings = session.lint_source(draft.source)[1]
+        errors = [
+            one for one in findings if one.severity == "error" and one.line > first_line and "{{" not in one.message
+        ]
+        if errors:
+            output.say("Nothing was written.", *(f"{one.rule}: {one.message}. {one.help}" for one in errors))
+            return 1
+        draft.save()
+    output.say(
+        f"Wrote {draft.path}." + f" Fill in its blanks, which these options would have done: {left}" * bool(left)
+    )
+    return 0
