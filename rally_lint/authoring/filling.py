@@ -13,21 +13,27 @@ from rally_lint.templates import BLANK, blank_for
 
 Values = Mapping[str, Sequence[str]]
 Lint = Callable[[str], tuple[ParsedFile, list[Diagnostic]]]
-_STARTS_A_BLOCK = re.compile(r"^(?=\s*(?:#|<!--|\*\*[^*]*:|[=-]{3}))", re.MULTILINE)
+_STARTS_A_BLOCK = re.compile(r"(?ms)^(`{3,})[^`\n]*\n.*?^\1|^(?=[ \t]*(?:#|<!--|\*\*[^*]*:|[=-]{3}))")
 
 
-def filled(template: str, values: Values) -> str:
-    return "\n".join(_line(line, values) for line in template.split("\n"))
+def filled(template: str, values: Values, *, is_markdown: bool = True) -> str:
+    return "\n".join(_line(line, values, is_markdown) for line in template.split("\n"))
 
 
-def _line(line: str, values: Values) -> str:
+def _line(line: str, values: Values, is_markdown: bool) -> str:
     alone = re.fullmatch(r"(\s*)((?:- (?:\[ \] )?)?)\{\{([A-Z_]+)\}\}", line)
     if alone and (given := values.get(alone[3])):
         if alone[2]:
             return "\n".join(alone[1] + alone[2] + " ".join(value.split()) for value in given)
-        # Paragraphs stay, but cannot start a section or a field.
-        text = _STARTS_A_BLOCK.sub(r"\\", "\n\n".join(value.strip() for value in given))
+        text = "\n\n".join(value.strip() for value in given)
+        if is_markdown:
+            # Paragraphs and code stay, but cannot start a section or a field.
+            text = _STARTS_A_BLOCK.sub(lambda found: found[0] if found[1] else "\\", text)
         return "\n".join((alone[1] + one).rstrip() for one in text.splitlines())
+
+    field = re.fullmatch(r"(\*\*[^*]+:\*\*) (\{\{([A-Z_]+)\}\})", line)
+    if field and any("\n```" in f"\n{one}" for one in values.get(field[3], ())):
+        return f"{field[1]}\n\n{_line(field[2], values, is_markdown)}\n"
 
     def value(blank: re.Match[str]) -> str:
         text = " ".join(", ".join(values.get(blank[1], [blank[0]])).split())

@@ -68,8 +68,9 @@ class NewDocument:
         if not re.fullmatch(r"\w[\w .-]*", name):
             raise RallyError(f"{quote(name)} cannot name a thread. Use letters, digits and hyphens.")
         path = f"{self.folder}.ai/handoffs/{name}"
-        if not self.session.project.is_folder(path):
-            return f"{path}.md"
+        return self._next_in(path) if self.session.project.is_folder(path) else f"{path}.md"
+
+    def _next_in(self, path: str) -> str:
         names = [file.name for file in (self.session.project.root / path).glob("*.md")]
         last = max(
             (int(found[0]) for name in names if (found := re.match(r"\d{1,4}(?!\d|-\d\d-)", name))), default=len(names)
@@ -119,7 +120,7 @@ class NewDocument:
         return {name: values for name, values in known.items() if values}
 
     def text(self, given: Values) -> str:
-        text = filled(self.template, {**self._known(), **given})
+        text = filled(self.template, {**self._known(), **given}, is_markdown=self.suffix == ".md")
         if self.kind.name == "review" and self.turns and self.session.project.git:
             digest = digest_of(self.turns, self.session.project.entries())
             text = re.sub(
@@ -133,8 +134,13 @@ class NewDocument:
         return parsed, engine.lint(parsed, settings, Context(today=self.session.today))
 
     def path(self, given: Values) -> str:
+        if self.kind.name == "review" and not self.turns:
+            raise RallyError("A review answers a handoff, and no one thread was found. Name one with `--thread`.")
         if self.thread_path:
             return self.thread_path
+        if self.kind.name == "review":
+            folder = layout.thread_folder(last := self.turns[-1].path)
+            return self._next_in(folder.rstrip("/")) if folder else last
         said = next(
             (given[key][0] for key in ("NAME", "TITLE", "SUBJECT", "TASK", "TO") if key in given), self.kind.name
         )

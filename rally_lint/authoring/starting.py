@@ -40,7 +40,7 @@ def plan_for(project: Project, ci: str | None, *, pre_commit: bool, source: str 
     if kinds or paths or any(layout.ai_folder(path) for path in project.candidates):
         plan.notes.append(
             "Recognised: "
-            + (", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "no documents yet")
+            + (", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "none in the protocol's layouts")
             + "."
         )
         _adopt(plan, project, paths)

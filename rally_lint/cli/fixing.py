@@ -1,5 +1,6 @@
 """What `check` does with its fixes."""
 
+import re
 import sys
 from difflib import unified_diff
 
@@ -13,10 +14,21 @@ from rally_lint.workspace.session import Session
 Drafts = list[tuple[Source, Draft]]
 
 
+def _lines(data: bytes, source: Source) -> list[str]:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = source.text
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
 def show(drafts: Drafts) -> int:
+    """`git apply` takes the result, for a UTF-8 file with no control characters."""
     for before, draft in drafts:
-        old, new = (source.text.removesuffix("\n").split("\n") for source in (before, draft.source))
-        output.say(*unified_diff(old, new, f"a/{draft.path}", f"b/{draft.path}", lineterm=""))
+        old, new = _lines(draft.original or b"", before), _lines(draft.data, draft.source)
+        for line in unified_diff(old, new, f"a/{printable(draft.path)}", f"b/{printable(draft.path)}"):
+            shown = re.sub(r"[^\t\r\n\ufeff]+|\r(?!\n)", lambda run: printable(run[0]), line)
+            output.write(shown if line.endswith("\n") else f"{shown}\n\\ No newline at end of file\n")
     return int(bool(drafts))
 
 

@@ -7,11 +7,12 @@ import click
 from rally_lint import layout
 from rally_lint.authoring.new import NewDocument, option_for
 from rally_lint.cli import output
+from rally_lint.diagnostic import Diagnostic
 from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError
 from rally_lint.splice import paragraph_at
 from rally_lint.templates import BLANK
-from rally_lint.wording import shorten, suggestion
+from rally_lint.wording import printable, shorten, suggestion
 from rally_lint.workspace.memory_files import memory_path
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.session import Options, Session
@@ -34,6 +35,17 @@ def _values(arguments: tuple[str, ...], blanks: list[str]) -> dict[str, list[str
     return values
 
 
+def _errors(findings: list[Diagnostic], blanks: list[str], text: str) -> list[str]:
+    """Other than those about the template's own blanks, which are there to be filled in."""
+    left = set(blanks) & set(BLANK.findall(text))
+    return [
+        f"{one.rule}: {one.message}. {one.help}"
+        for one in findings
+        if one.severity == "error"
+        and not (left and (one.rule == "empty-document" or left.intersection(BLANK.findall(one.message))))
+    ]
+
+
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("name", metavar="KIND")
 @click.argument("arguments", metavar="[--BLANK VALUE]...", nargs=-1, type=click.UNPROCESSED)
@@ -53,19 +65,18 @@ def new(name: str, arguments: tuple[str, ...], thread: str | None, write: bool, 
     left = " ".join(map(option_for, dict.fromkeys(BLANK.findall(text))))
     if not (thread or write):
         output.write(text)
-        return 0
+        errors = _errors(document.lint_alone(text)[1], document.blanks, text)
+        click.echo("".join(f"{printable(line)}\n" for line in errors), err=True, nl=False)
+        return int(bool(errors))
     with editing(project.root):
         draft = Draft(project.root, document.path(given))
-        if draft.original and not thread:
+        if draft.original and not (thread or document.turns):
             raise RallyError(f"{draft.path} exists, and was left as it is.")
         first_line = draft.source.text.count("\n")
         draft.apply([paragraph_at(draft.source.text, len(draft.source.text), text)])
-        findings = session.lint_source(draft.source)[1]
-        errors = [
-            one for one in findings if one.severity == "error" and one.line > first_line and "{{" not in one.message
-        ]
-        if errors:
-            output.say("Nothing was written.", *(f"{one.rule}: {one.message}. {one.help}" for one in errors))
+        findings = [one for one in session.lint_source(draft.source)[1] if one.line > first_line]
+        if errors := _errors(findings, document.blanks, text):
+            output.say("Nothing was written.", *errors)
             return 1
         draft.save()
     output.say(

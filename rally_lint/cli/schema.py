@@ -56,6 +56,12 @@ def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
         )
     if guarded := next((path for path in paths if guard_of(path, project.settings)), None):
         raise RallyError(f"History protects {printable(guarded)}, and would not as another kind. Leave it out.")
+    present = {kind.name: kind for path in paths if (kind := project.settings.catalog.kind_at(path))}
+    if own := next((kind.name for kind in present.values() if kind.builtin_schema is None), None):
+        raise RallyError(f"Some of these files are already your kind `{own}`. Edit its schema, or remove it first.")
+    notices = [
+        f"These files are now read as `{old}`. As `{name}`, they no longer get the rules of `{old}`." for old in present
+    ]
     try:
         drafted = infer(name, [project.source(path) for path in paths])
     except UnreadableError as error:
@@ -74,6 +80,7 @@ def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
     if not write:
         output.say(
             *(line for path, text in texts.items() for line in (f"==> {path} <==", *text.splitlines(), "")),
+            *notices,
             "`--write` saves these.",
         )
         return
@@ -83,4 +90,4 @@ def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
     for draft in drafts:
         draft.apply([paragraph_at(draft.source.text, len(draft.source.text), texts[draft.path])])
         draft.save()
-    output.say(f"Wrote {', '.join(texts)}. `rally-lint new {name}` uses the template.")
+    output.say(f"Wrote {', '.join(texts)}. `rally-lint new {name}` uses the template.", *notices)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -14,7 +15,7 @@ from rally_lint.site.page import SiteOptions
 from rally_lint.wording import counted, printable
 from rally_lint.workspace.project import Project
 
-# Marks a folder as ours to replace. MkDocs leaves hidden files alone when it cleans.
+# Lists the files in a folder that are ours to replace.
 _MARKER = ".rally-site"
 _OPTIONS = (
     click.option("--inbox-bodies", is_flag=True, help="Publish the text of inbox messages."),
@@ -38,16 +39,30 @@ def _mkdocs(options: dict[str, Any], *arguments: str) -> None:
     run_mkdocs(Project.around(Path.cwd()).root, options, *arguments)
 
 
-def _claim(folder: Path) -> list[str]:
-    """Gives the files that the last export wrote there."""
+def _claim(folder: Path) -> set[str]:
+    """Gives the files that the last build or export wrote there."""
     marker = folder / _MARKER
     if folder.exists() and any(folder.iterdir()) and not marker.exists():
         raise RallyError(
             f"{printable(str(folder))} has files that rally-lint did not put there. Name a new or empty folder."
         )
+    return set(marker.read_text("utf-8").splitlines()) if marker.exists() else set()
+
+
+def _publish(folder: Path, earlier: set[str], files: dict[str, bytes]) -> None:
+    """Files that the user has added stay."""
+    if taken := next((path for path in files if path not in earlier and (folder / path).exists()), None):
+        raise RallyError(f"{printable(str(folder / taken))} is your own file, and would be replaced. Move it first.")
     folder.mkdir(parents=True, exist_ok=True)
-    marker.touch()
-    return marker.read_text("utf-8").splitlines()
+    # Listed first, so that a run that is cut short leaves no file of ours unlisted.
+    (folder / _MARKER).write_text("".join(f"{path}\n" for path in sorted({*earlier, *files})), "utf-8")
+    for old in (folder / path for path in earlier - files.keys()):
+        if old.is_file() and old.resolve().is_relative_to(folder.resolve()):
+            old.unlink()
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    (folder / _MARKER).write_text("".join(f"{path}\n" for path in files), "utf-8")
 
 
 @click.group()
@@ -74,8 +89,12 @@ def serve(port: int, **options: Any) -> None:
 @_publishing
 def build(folder: Path, **options: Any) -> None:
     """Build the site as it stands now."""
-    _claim(folder)
-    _mkdocs(options, "build", "--strict", "--site-dir", str(folder.resolve()))
+    earlier = _claim(folder)
+    # MkDocs empties the folder that it builds in.
+    with TemporaryDirectory() as built:
+        _mkdocs(options, "build", "--strict", "--site-dir", built)
+        files = (file for file in Path(built).rglob("*") if file.is_file())
+        _publish(folder, earlier, {file.relative_to(built).as_posix(): file.read_bytes() for file in files})
     output.say(f"The site is in {folder}.")
 
 
@@ -90,11 +109,6 @@ def export(folder: Path, source_url: str, **options: Any) -> None:
 
     chosen = SiteOptions(source_url=source_url and source_url.rstrip("/") + "/", **options)
     pages = list(site_pages(Documents(Project.around(Path.cwd()).root), chosen))
-    for old in set(_claim(folder)) - {page.path for page in pages}:
-        if (folder / old).resolve().is_relative_to(folder.resolve()):
-            (folder / old).unlink(missing_ok=True)
-    for page in pages:
-        (folder / page.path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / page.path).write_text(page.content + f"\n{page.html}\n" * bool(page.html), "utf-8")
-    (folder / _MARKER).write_text("".join(f"{page.path}\n" for page in pages), "utf-8")
+    files = {page.path: (page.content + f"\n{page.html}\n" * bool(page.html)).encode() for page in pages}
+    _publish(folder, _claim(folder), files)
     output.say(f"Wrote {counted(len(pages), 'file')} to {folder}.")

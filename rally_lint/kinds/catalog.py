@@ -112,14 +112,18 @@ class Catalog:
         return Catalog([*self, kind])
 
     def kind_at(self, path: str) -> Kind | None:
-        """The kind that a path implies. A team's paths come before the protocol's."""
-        for kind in self:
-            if kind.team_paths and self._team_claims(kind, path):
+        """The kind that a path implies. A team's own kinds come first, then its paths for the protocol's."""
+        for kind in self._with_team_paths:
+            if self._team_claims(kind, path):
                 return kind
         lowered = path.lower()
         if layout.is_readme(path) or not (self._has_team_schema or ".ai/" in lowered or ".build-loop/" in lowered):
             return None
         return next((kind for kind, pattern in self._path_patterns if pattern.fullmatch(path)), None)
+
+    @cached_property
+    def _with_team_paths(self) -> list[Kind]:
+        return sorted((kind for kind in self if kind.team_paths), key=lambda kind: kind.builtin_schema is not None)
 
     @staticmethod
     def _team_claims(kind: Kind, path: str) -> bool:

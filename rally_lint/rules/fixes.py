@@ -14,13 +14,25 @@ from rally_lint.templates import blank_for
 from rally_lint.validation.violations import Violation
 
 _WORDS = re.compile(r"[^\W\d_](?:[^(\[:]*[^\W_])?")
-_BRACKETS = re.compile(r"\([^()]*\)")
+# A hyphen or a dot that touches the next word belongs to it, as in `-1` and `.env`.
+_SEPARATOR = r"(?:[:,—–]\s*|[.-]+(?:\s+|$))?"
 
 
 def respelling(source: Source, span: Span, name: str) -> Fix | None:
     """Emoji, numbering, quotes and remarks round the words stay."""
     words = _WORDS.search(source.text, *span)
-    return Fix(f"Change to `{name}`", (Edit(Span(*words.span()), name),), is_safe=True) if words else None
+    if words is None:
+        return None
+    return Fix(f"Change to `{name}`", (Edit(Span(*words.span()), name),), is_safe=_is_typo(words[0], name))
+
+
+def _is_typo(written: str, name: str) -> bool:
+    """A word or a prefix more or less, such as "not" or "un", may reverse the meaning."""
+    given, wanted = spelling.words(written), spelling.words(name)
+    if len(given) != len(wanted):
+        return "".join(given) == "".join(wanted)
+    pairs = (sorted(pair, key=len) for pair in zip(given, wanted, strict=True))
+    return all(len(long) - len(short) < 2 or long.startswith(short) for short, long in pairs)
 
 
 def for_violation(parsed: ParsedFile, document: Document, violation: Violation) -> Fix | None:
@@ -86,7 +98,10 @@ def portable_verdict(source: Source, entry: Verdict) -> Fix | None:
         return None
     time = source.text[day.span.end : verifier.span.start].rstrip(" -–—:*")
     rest = source.text[verifier.span.end : line.end].replace(re.split(r"[\s(]", label.text)[0], "", 1)
-    remarks = [entry.verifier] * (":" in entry.verifier) + [" ".join(re.sub(r"[()—]", " ", rest).split()).strip("-–: ")]
+    rest = re.sub(r"^\((.*)\)$", r"\1", re.sub(rf"^\s*{_SEPARATOR}", "", rest).strip())
+    if re.search(r"[()—]", rest):
+        return None
+    remarks = [entry.verifier] * (":" in entry.verifier) + [rest]
     remark = "; ".join(one for one in remarks if spelling.words(one))
     edits = [Edit(line, f"### {day.value}{time}{f' ({remark})' * bool(remark)} — {actor} {entry.verdict}")]
     if field := node.get("Verdict"):
@@ -94,7 +109,7 @@ def portable_verdict(source: Source, entry: Verdict) -> Fix | None:
         if not source.slice(own).startswith("**Verdict:**") or spelling.words(field.text)[:1] == ["pass"]:
             return None
         note = re.sub(
-            r"^[\W_]*(?:partial\W+)?[^\W_]+[\s*_`:,.—–-]*",
+            rf"^[\W_]*(?:partial\W+)?[^\W_]+[*_`]*\s*{_SEPARATOR}",
             "",
             source.text[field.span.start : own.end],
             flags=re.IGNORECASE,

@@ -193,6 +193,8 @@ def test_worktrees_share_a_channel_that_git_ignores_and_keep_their_own_identity(
 
 def watcher(repo, *flags):
     command = [PROGRAM, "coord", "watch", "--interval", "0.05", "--jsonl", *flags]
+    # A test run that was started in the background ignores Ctrl-C, and so would its children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
