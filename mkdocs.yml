@@ -30,9 +30,11 @@ plugins:
 nav:
   - Manual:
       - index.md
+      - tutorial.md
       - checking.md
       - authoring.md
       - editors.md
+      - hooks.md
       - memory.md
       - history.md
       - ci.md

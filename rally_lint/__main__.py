@@ -9,6 +9,10 @@ def main() -> int:
 
         print(f"rally-lint {__version__}")
         return 0
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:] not in (["--help"], ["-h"]):
+        from rally_lint.hooks import entry
+
+        return entry.main(sys.argv[2:])
     from rally_lint.cli.app import run
 
     return run(sys.argv[1:])

@@ -24,6 +24,7 @@ class Settings:
     lead: str = "rally"
     members: tuple[str, ...] = ()
     gate_exempt: tuple[str, ...] = ()
+    peer_paths: str = "warn"
     catalog: Catalog = field(default_factory=builtin_catalog)
     # From the command line, so they are the caller's choice and not the change's.
     select: frozenset[str] = frozenset()

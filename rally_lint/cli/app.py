@@ -28,6 +28,10 @@ _COMMANDS = {
     "new": "new",
     "schema": "schema",
     "lsp": "lsp",
+    "hook": "hooks",
+    "install": "hooks",
+    "uninstall": "hooks",
+    "doctor": "hooks",
 }
 
 

@@ -1,6 +1,7 @@
 """`rally-lint memory`."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from rally_lint.rules.history import describe
 from rally_lint.source import Source, Span, decode
 from rally_lint.splice import Edit, spliced_bytes
 from rally_lint.wording import counted, printable, quote, shell_word
+from rally_lint.workspace import last_good
 from rally_lint.workspace.audit import Audit
 from rally_lint.workspace.memory_files import MemoryFiles, memory_path
 from rally_lint.workspace.project import Project
@@ -77,7 +79,14 @@ def add(
         "Supersedes": list(supersedes),
     }
     heading = files.add(title, fields | {"Amends": [_system_path(files, amends)] if amends else []})
+    _update_copy(files)
     output.say(f"Added {quote(heading, 200)} to {files.path}.")
+
+
+def _update_copy(files: MemoryFiles) -> None:
+    """The write is done, so a copy that cannot be kept is no failure."""
+    with suppress(RallyError, UnreadableError, OSError), editing(files.project.root):
+        last_good.keep(files.project, files.path)
 
 
 def _system_path(files: MemoryFiles, given: str) -> str:
@@ -153,26 +162,26 @@ def restore_files(base: str | None, commit: str | None, file: Path | None) -> No
     """Put back lost entries and verdicts, and keep the new ones."""
     project = Project.around(file or Path.cwd())
     session = Session(project, Options(base=base))
-    if session.history is None:
+    history, kept = session.history, last_good.kept_paths(project)
+    if history is None and (commit or not kept):
         raise RallyError(f"There is nothing to restore from: could not check {session.not_checked[0]}.")
-    history = session.history
-    if commit:
+    if history and commit:
         found = history.git.commit(commit)
         if found is None:
             raise RallyError(f"{quote(commit)} names no commit in this clone. Run `git fetch origin` with its full id.")
         history.base = replace(history.base, tips=(*history.base.tips, found))
-    # A finding gives the path from the root.
-    named = [
-        path
-        for path in ((project.relative(file), file.as_posix()) if file else ())
-        if history.guards.get(path, Guard.SYSTEM) is not Guard.SYSTEM
-    ]
-    if file and not named:
+    guarded = [path for path, guard in history.guards.items() if guard is not Guard.SYSTEM] if history else []
+    paths = list(dict.fromkeys(guarded + kept))
+    if file:
+        # A finding gives the path from the root.
+        paths = [path for path in (project.relative(file), file.as_posix()) if path in paths][:1]
+    if file and not paths:
         raise RallyError(
             f"{printable(str(file))} is no memory, archive or coord file. For other files, use `git restore`."
         )
     with editing(project.root):
-        results = [one for path in named[:1] or history.guards if (one := restore(project, history.change, path))]
+        done = [restore(project, history.change, path) for path in paths if history and path in guarded]
+        results = list(filter(None, done + [last_good.restore(project, path) for path in paths if path in kept]))
     for result in results:
         output.say(
             f"Restored in {result.path}:",
@@ -182,7 +191,8 @@ def restore_files(base: str | None, commit: str | None, file: Path | None) -> No
             output.say(f"Reworded lines gave way to the old ones. The file as it was found is in {result.backup}.")
     if not results:
         output.say(
-            f"Nothing is lost against {session.history.base.name}. If only the index lacks it, run `git add`. "
+            f"Nothing is lost against {history.base.name if history else 'the last good copy'}. If only the "
+            "index lacks it, run `git add`. "
             "`memory audit` looks further back."
         )
 
@@ -208,7 +218,8 @@ def archive(before: str, file: Path | None) -> None:
 @_file
 def redact(heading: str, reason: str, secret: str | None, file: Path | None) -> None:
     """Remove an entry or topic on purpose, and record that."""
-    record = _open(file).redact(heading, reason, secret)
+    record = (files := _open(file)).redact(heading, reason, secret)
+    _update_copy(files)
     output.say(
         f"Removed it, and added {quote(record)}.", "Git's history still has the text. If it was a secret, revoke it."
     )

@@ -42,7 +42,7 @@ def identify(
         session_id
         or env.get("RALLY_SESSION_ID")
         or next(filter(None, hosted), None)
-        or _derived(place, tool or host or "user")
+        or derived_session(place, tool or host or "user")
     )
     last: data.Json = {}
     with suppress(data.DamagedError):
@@ -61,7 +61,7 @@ def identify(
     )
 
 
-def _derived(place: Place, tool: str) -> str:
+def derived_session(place: Place, tool: str) -> str:
     user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
     return (
         f"{data.file_name(tool)[:60]}-{hashlib.sha256(ascii((user, tool, str(place.root))).encode()).hexdigest()[:10]}"

@@ -43,8 +43,14 @@ def covers(patterns: Iterable[str], path: str) -> bool:
     return any(pattern == path or globs.compiled(pattern).matches(path) for pattern in patterns)
 
 
-def _is_shared(path: str) -> bool:
+def is_shared(path: str) -> bool:
     return not _SHARED_FOLDERS.isdisjoint(path.lower().split("/"))
+
+
+def pieces_of(runs: Iterable[RunState], tool: str) -> list[str]:
+    key = agent_key(tool.partition(":")[0])
+    pieces = (piece for run in runs for piece in run.pieces)
+    return [glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns]
 
 
 class Status:
@@ -75,7 +81,7 @@ class Status:
         self.dirty = self._dirty_files()
         owned = [*self.mine, *(path for peer in self.peers for path in peer.paths)]
         owned += [glob for run in self.runs for _, _, patterns in run.pieces for glob in patterns]
-        self.unowned = [path for path in self.dirty if not _is_shared(path) and not covers(owned, path)]
+        self.unowned = [path for path in self.dirty if not is_shared(path) and not covers(owned, path)]
 
     def _read_log(self) -> None:
         self.summary = log.summarise(self.place.store)
@@ -98,24 +104,19 @@ class Status:
     def _read_lease(self) -> None:
         self.lease = read_lease(self.place.store)
 
-    def _pieces_of(self, tool: str) -> list[str]:
-        key = agent_key(tool.partition(":")[0])
-        pieces = (piece for run in self.runs for piece in run.pieces)
-        return [
-            glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns
-        ]
-
     def _overlaps(self) -> list[Json]:
         found = []
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
         # build-loop lists the coord file as in flight for everyone who joins.
         mine = [
-            pattern for pattern in self.mine + self._pieces_of(self.me.tool) if not pattern.startswith(".build-loop/")
+            pattern
+            for pattern in self.mine + pieces_of(self.runs, self.me.tool)
+            if not pattern.startswith(".build-loop/")
         ]
         try:
             for peer in self.peers:
                 is_namesake = peer.tool == self.me.tool
-                theirs = [*peer.paths, *([] if is_namesake else self._pieces_of(peer.tool))]
+                theirs = [*peer.paths, *([] if is_namesake else pieces_of(self.runs, peer.tool))]
                 pairs = ((one, other) for one in mine for other in theirs if not is_namesake or one in self.mine)
                 shared = (
                     one if one == other else globs.compiled(one).shared_path(globs.compiled(other), budget)

@@ -67,9 +67,7 @@ class Change:
             entries = [loss for loss in lost if loss.is_entry] or lost
             return [replace(entries[0], how="deleted", lines=len(entries))]
         # The branch may have merged in a redaction that the base already has.
-        return lost + [
-            loss for loss in self._lost_on_branch(path) if not any(one.redacts(path, loss) for _, one in self._records)
-        ]
+        return lost + [loss for loss in self._lost_on_branch(path) if not self.was_ever_redacted(path, loss)]
 
     def newly_mutable(self, path: str) -> int:
         """How many more entries lie in a mutable region than at the base."""
@@ -83,16 +81,19 @@ class Change:
         free = [
             {
                 block.key
-                for block in self._ledger(one).blocks
+                for block in self.ledger(one).blocks
                 if block.is_entry and block.heading and block.heading.mutable
             }
             for one in versions
             if one
         ]
-        return len((free[1] - free[0]) & self._ledger(self.before[path]).by_key.keys())
+        return len((free[1] - free[0]) & self.ledger(self.before[path]).by_key.keys())
 
     def is_redacted(self, path: str, loss: Loss) -> bool:
         return any(record.redacts(path, loss) for record in self.new_records)
+
+    def was_ever_redacted(self, path: str, loss: Loss) -> bool:
+        return any(record.redacts(path, loss) for _, record in self._records)
 
     def successor(self, path: str) -> Source | None:
         """The file as it is now. Archiving a coord file keeps it."""
@@ -122,11 +123,11 @@ class Change:
         for path, source in sources.items():
             if self.guards.get(path) in (Guard.MEMORY, Guard.ARCHIVE, Guard.DATED_ENTRIES):
                 try:
-                    yield self._ledger(source)
+                    yield self.ledger(source)
                 except UnreadableError:
                     continue  # It is reported when that file is checked.
 
-    def _ledger(self, source: Source) -> Ledger:
+    def ledger(self, source: Source) -> Ledger:
         if (source.path, source.text) not in self._ledgers:
             kind = self.guards.get(source.path, Guard.VERDICTS).kind
             parsed = self._parsed.get((source.path, source.text))
@@ -134,14 +135,14 @@ class Change:
         return self._ledgers[source.path, source.text]
 
     def _now(self, path: str) -> Ledger:
-        return self._ledger(self.successor(path) or Source(path, ""))
+        return self.ledger(self.successor(path) or Source(path, ""))
 
     def _relatives(self, path: str, sources: Mapping[str, Source]) -> list[Ledger]:
         """Where the file's entries may move: its project's archives, and back from there."""
         guard, project = self.guards[path], layout.project_folder(path)
         wanted = {Guard.ARCHIVE: (Guard.ARCHIVE, Guard.MEMORY), Guard.VERDICTS: ()}.get(guard, (Guard.ARCHIVE,))
         return [
-            self._ledger(source)
+            self.ledger(source)
             for other, source in sources.items()
             if other != path and self.guards.get(other) in wanted
             if layout.project_folder(other) == project
@@ -151,12 +152,12 @@ class Change:
     def _system_changes(self, path: str) -> Iterator[Loss]:
         if path not in self.before or not self.is_changed(path):
             return
-        if loss := first_change(self._ledger(self.before[path]), self._now(path), self.today):
+        if loss := first_change(self.ledger(self.before[path]), self._now(path), self.today):
             yield loss if path in self.after else replace(loss, how="deleted")
 
     def comparison(self, path: str) -> Comparison:
         entries_only = self.guards[path] in (Guard.DATED_ENTRIES, Guard.VERDICTS)
-        old, elsewhere = self._ledger(self.before[path]), self._relatives(path, self.after)
+        old, elsewhere = self.ledger(self.before[path]), self._relatives(path, self.after)
         return Comparison(old, self._now(path), self.today, elsewhere, entries_only=entries_only)
 
     def _lost_since_base(self, path: str) -> Iterator[Loss]:
@@ -181,9 +182,9 @@ class Change:
         now = self.successor(path)
         if not branch.is_in_doubt(now.text if now else ""):
             return
-        base = self._relatives(path, self.before) + ([self._ledger(self.before[path])] if path in self.before else [])
+        base = self._relatives(path, self.before) + ([self.ledger(self.before[path])] if path in self.before else [])
         # A file that the branch itself made may be renamed.
-        others = [] if now else [self._ledger(one) for name, one in self.after.items() if name not in self.before]
+        others = [] if now else [self.ledger(one) for name, one in self.after.items() if name not in self.before]
         homes = [self._now(path), *self._relatives(path, self.after), *others]
         yield from branch.losses(base, homes)
 

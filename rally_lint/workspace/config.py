@@ -85,6 +85,7 @@ def _settings(table: Any, read: Read) -> Settings:
         lead=team.get("lead", Settings.lead),
         members=tuple(team.get("members", ())),
         gate_exempt=tuple(table.get("gate", {}).get("exempt", ())),
+        peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
         catalog=_catalog(table.get("kinds", {}), read),
     )
 

@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("audit", "status", "site", "keystrokes")
+BENCHMARKS = ("audit", "status", "site", "keystrokes", "hook")
 
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,150 @@
+"""Decides what an event needs. Each check fails alone, and a failure lets the agent go on."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from rally_lint.hooks import writes
+from rally_lint.hooks.event import Event
+from rally_lint.hooks.notes import Notes, name_for, root_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rally_lint.hooks.peers import Peers
+
+BRIEFING_LIMIT = 1500
+_INBOX_LIMIT = 4000
+# Cursor runs Claude Code's hooks as well as its own, a moment apart.
+_ECHO_SECONDS = 5
+
+
+def _is_configured(root: str | None) -> bool:
+    """Whether the configuration may give other files a part in the protocol."""
+    for name in ("rally-lint.toml", "pyproject.toml") if root else ():
+        with suppress(OSError), open(os.path.join(root or "", name), "rb") as file:
+            if b"append-only" in (config := file.read()) or b"kinds" in config:
+                return True
+    return False
+
+
+def _may_be_guarded(path: str) -> bool:
+    names = f"{path}\n{os.path.realpath(path)}".replace("\\", "/").lower()
+    return any(mark in names for mark in ("/.ai/", "/.build-loop/", "agent_memory.md")) or _is_configured(root_of(path))
+
+
+class Handler:
+    def __init__(self, event: Event, troubles: list[str]) -> None:
+        self.event = event
+        self.troubles = troubles
+        self.root = root_of(event.cwd)
+        self.notes = Notes(self.root)
+        self.writes = writes.of(event) if event.moment in ("before", "after") else []
+        self.paths = list(dict.fromkeys(write.path for write in self.writes))
+
+    def answer(self) -> dict[str, object]:
+        self.notes.write(f"fired-{self.event.host}")
+        self._tried(self._keep_memory)
+        steps = {"before": self._before, "after": self._after, "start": self._start, "stop": self._stop}
+        return steps[self.event.moment]() if self.event.moment else {}
+
+    def _tried(self, step: Callable[[], str | None]) -> str:
+        try:
+            return step() or ""
+        except Exception as error:
+            self.troubles.append(f"{type(error).__name__}: {error}")
+            return ""
+
+    def _before(self) -> dict[str, object]:
+        event = self.event
+        if event.tool == "SendMessage":
+            from rally_lint.hooks import messages
+
+            reason, remarks = messages.judge(event, self.troubles)
+            return event.refusal(reason) if reason else event.context(remarks)
+        if guarded := [path for path in self.paths if _may_be_guarded(path)]:
+            from rally_lint.hooks import guarding
+
+            if reason := self._tried(lambda: guarding.refusal(event, self.writes, guarded, self.notes, self.troubles)):
+                return event.refusal(reason)
+        if owned := self._tried(self._owners):
+            from rally_lint.hooks.projects import project_at
+
+            if project_at(self.paths[0], self.troubles).settings.peer_paths == "deny":
+                return event.refusal(owned)
+        return event.context(owned)
+
+    def _after(self) -> dict[str, object]:
+        event = self.event
+        # Cursor takes no context before a call.
+        owned = self._tried(self._owners) if event.host == "cursor" else ""
+        return event.context(self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT)))
+
+    def _start(self) -> dict[str, object]:
+        from rally_lint.hooks.briefing import briefing
+
+        event = self.event
+        name = name_for("session-briefed", event.agent, str(event.data.get("source") == "compact"))
+        if self.root is None or 0 <= time.time() - float(self.notes.read(name) or 0) < _ECHO_SECONDS:
+            return {}
+        self.notes.write(name, str(time.time()))
+        self.notes.forget_old_sessions()
+        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300, self.troubles))
+        return event.context(text, self._tried(lambda: self._letters(BRIEFING_LIMIT - len(text) - 1)))
+
+    def _stop(self) -> dict[str, object]:
+        event = self.event
+        paths = [self.notes.read(name) or "" for name in self.notes.names(name_for("session-changed", event.agent))]
+        if not paths or event.data.get("status") in ("aborted", "error"):
+            return {}
+        from rally_lint.hooks import findings
+
+        errors, blocked = findings.errors_in(paths, self.troubles), name_for("session-blocked", event.agent)
+        if not errors:
+            self.notes.forget(blocked)
+        return event.refusal(errors) if errors and not event.is_repeated_stop and self.notes.is_first(blocked) else {}
+
+    def _findings(self) -> str:
+        paths = [path for path in self.paths if path.lower().endswith((".md", ".markdown")) or _may_be_guarded(path)]
+        if not (paths := [path for path in paths if root_of(path)]):
+            return ""
+        from rally_lint.hooks import findings
+
+        for path in paths:
+            self.notes.write(name_for("session-changed", self.event.agent, path), path)
+        return findings.new_in(paths, self.event, self.notes, self.troubles) if self.event.takes_context else ""
+
+    def _keep_memory(self) -> None:
+        usual = [os.path.join(self.root, ".ai", "AGENT_MEMORY.md")] if self.root else []
+        for path in dict.fromkeys(usual + [path for path in self.paths if path.lower().endswith("agent_memory.md")]):
+            if os.path.isfile(path) and root_of(path):
+                status, name = os.stat(path), name_for("kept", path)
+                stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+                if self.notes.read(name) != stamp:
+                    from rally_lint.hooks.guarding import keep_copy
+
+                    keep_copy(path, self.troubles)
+                    self.notes.write(name, stamp)
+
+    def _peers(self, folder: str | None) -> "Peers | None":
+        if folder is None:
+            return None
+        from pathlib import Path
+
+        from rally_lint.coord.location import locate
+
+        place = locate(Path(folder))
+        if not place.channel.is_dir():
+            return None
+        from rally_lint.hooks.peers import Peers
+
+        return Peers(self.event, place)
+
+    def _owners(self) -> str:
+        peers = self._peers(root_of(self.paths[0])) if self.paths else None
+        return peers.owners(self.paths) if peers else ""
+
+    def _letters(self, limit: int) -> str:
+        if peers := self._peers(self.root):
+            self._tried(peers.renew)
+        return peers.letters(limit) if peers and self.event.takes_context else ""

@@ -1,0 +1,71 @@
+"""A copy of the memory with everything that it has held, for entries that are lost before any commit.
+
+Each branch has its own, so that switching branches is no loss. Callers hold the lock.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from rally_lint import layout
+from rally_lint.disk.atomic import write_atomically
+from rally_lint.disk.editing import Draft, state_folder, state_name
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.change import Change
+from rally_lint.history.guards import Guard, guard_of
+from rally_lint.history.loss import Loss
+from rally_lint.history.trimming import only_adds_lines
+from rally_lint.parse.file import CONFLICT_MARKER
+from rally_lint.source import Source, decode
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.restore import Restored, mend
+from rally_lint.workspace.session import utc_today
+
+FOLDER = "last-good"
+
+
+def _folder(project: Project) -> Path:
+    branch = project.git.answer("symbolic-ref", "--quiet", "HEAD") if project.git else None
+    return project.root / layout.STATE_FOLDER / FOLDER / state_name(branch or "")
+
+
+def kept_paths(project: Project) -> list[str]:
+    folder = _folder(project)
+    paths = (file.relative_to(folder).as_posix().removesuffix(".copy") for file in folder.rglob("*.copy"))
+    return sorted(path for path in paths if guard_of(path, project.settings) in (Guard.MEMORY, Guard.DATED_ENTRIES))
+
+
+def keep(project: Project, path: str) -> None:
+    draft = Draft(project.root, path)
+    if not CONFLICT_MARKER.search(draft.source.text):
+        put_back(project, draft)
+        state_folder(project.root)
+        write_atomically(_folder(project) / f"{path}.copy", draft.data, durable=False)
+
+
+def restore(project: Project, path: str) -> Restored | None:
+    draft = Draft(project.root, path)
+    if CONFLICT_MARKER.search(draft.source.text):
+        raise RallyError("The memory has a merge conflict. Resolve it first.")
+    losses = put_back(project, draft)
+    draft.save()
+    return Restored(path, losses, None) if losses else None
+
+
+def put_back(project: Project, draft: Draft) -> list[Loss]:
+    """Only what is gone whole comes back: rewording an entry before its commit is its writer's right."""
+    path, guard = draft.path, guard_of(draft.path, project.settings)
+    try:
+        copy = Source(path, decode((_folder(project) / f"{path}.copy").read_bytes()))
+    except (OSError, UnreadableError):
+        return []
+    if guard is None or only_adds_lines(copy.text, draft.source.text):
+        return []
+    guards, after = {path: guard}, {path: draft.source}
+    for archive in filter(layout.is_memory_archive, project.listing.paths):
+        with suppress(FileNotFoundError, UnreadableError):
+            after[archive], guards[archive] = project.source(archive), Guard.ARCHIVE
+    change = Change(guards, {path: copy}, after, project.settings.catalog, utc_today())
+    losses = [loss for loss in change.losses(path) if loss.whole and not change.was_ever_redacted(path, loss)]
+    for title in dict.fromkeys(loss.title for loss in losses):
+        mend(draft, change, path, title)
+    return losses
