@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,7 @@ from rally_lint.coord.location import Place
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.source import Source, decode
+from rally_lint.spelling import agent_key, agent_keys
 from rally_lint.wording import printable
 
 if TYPE_CHECKING:
@@ -50,6 +51,12 @@ def coord_files(checkout: Path) -> list[Path]:
         name for name in names if layout.is_candidate(name) and not (layout.is_readme(name) or layout.is_skipped(name))
     )
     return [checkout / FOLDER / name for name in wanted]
+
+
+def pieces_of(runs: Iterable[RunState], tool: str) -> list[str]:
+    key = agent_key(tool.partition(":")[0])
+    pieces = (piece for run in runs for piece in run.pieces)
+    return [glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns]
 
 
 def named_file(place: Place, name: str) -> Path:

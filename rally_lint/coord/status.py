@@ -1,8 +1,7 @@
 """Whether it is clear to go on. It writes nothing to the channel or the project."""
 
-import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rally_lint import globs, limits
@@ -11,46 +10,18 @@ from rally_lint.coord.data import Json
 from rally_lint.coord.identity import Identity
 from rally_lint.coord.lease import Lease, read_lease
 from rally_lint.coord.location import Place
+from rally_lint.coord.paths import covers, from_root, is_shared
 from rally_lint.coord.presence import Peer
-from rally_lint.coord.runs import Runs, RunState, named_file
+from rally_lint.coord.runs import Runs, RunState, named_file, pieces_of
 from rally_lint.disk.git import Git, GitError
 from rally_lint.errors import UnreadableError
-from rally_lint.spelling import agent_key, agent_keys
 
 GIT_TIMEOUT_SECONDS = 5
-_SHARED_FOLDERS = frozenset({".ai", ".build-loop", ".rally"})
 _BLOCKED_ACTIONS = {
     (True, True): "resolve_escalations_and_coordination_verdicts",
     (True, False): "resolve_open_escalations",
     (False, True): "resolve_unresolved_coordination_verdicts",
 }
-
-
-def from_root(place: Place, patterns: Iterable[str], start: Path | None = None) -> list[str]:
-    """Paths and globs as seen from a checkout's root. Relative ones start at `start`, or at the root."""
-    found = []
-    for pattern in patterns:
-        full = Path(os.path.normpath(os.path.join(start or place.root, pattern[:1000])))
-        if os.path.isabs(pattern) and "\0" not in pattern:
-            full = Path(os.path.realpath(full.parent), full.name)
-        homes = [checkout for checkout in place.checkouts if full.is_relative_to(checkout)]
-        home = max(homes, key=lambda checkout: len(checkout.parts), default=None)
-        found.append(full.relative_to(home).as_posix() + "/" * pattern.endswith("/") if home else pattern[:1000])
-    return found
-
-
-def covers(patterns: Iterable[str], path: str) -> bool:
-    return any(pattern == path or globs.compiled(pattern).matches(path) for pattern in patterns)
-
-
-def is_shared(path: str) -> bool:
-    return not _SHARED_FOLDERS.isdisjoint(path.lower().split("/"))
-
-
-def pieces_of(runs: Iterable[RunState], tool: str) -> list[str]:
-    key = agent_key(tool.partition(":")[0])
-    pieces = (piece for run in runs for piece in run.pieces)
-    return [glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns]
 
 
 class Status:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from rally_lint.hooks import writes
 from rally_lint.hooks.event import Event
-from rally_lint.hooks.notes import Notes, name_for, root_of
+from rally_lint.hooks.notes import Notes, name_for, root_of, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,8 +118,7 @@ class Handler:
         usual = [os.path.join(self.root, ".ai", "AGENT_MEMORY.md")] if self.root else []
         for path in dict.fromkeys(usual + [path for path in self.paths if path.lower().endswith("agent_memory.md")]):
             if os.path.isfile(path) and root_of(path):
-                status, name = os.stat(path), name_for("kept", path)
-                stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+                stamp, name = stamp_of(path), name_for("kept", path)
                 if self.notes.read(name) != stamp:
                     from rally_lint.hooks.guarding import keep_copy
 

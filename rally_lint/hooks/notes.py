@@ -25,6 +25,11 @@ def name_for(sort: str, *keys: str) -> str:
     return sort + "".join(f"-{zlib.crc32(ascii(key).encode()):08x}" for key in keys)
 
 
+def stamp_of(path: str | os.PathLike[str]) -> str:
+    status = os.stat(path)
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 class Notes:
     """A folder that cannot be written costs the notes, and never the guard."""
 

@@ -7,6 +7,7 @@ from rally_lint.coord import data, presence
 from rally_lint.coord.identity import derived_session, identify
 from rally_lint.coord.location import Place
 from rally_lint.hooks.event import HOSTS, Event
+from rally_lint.hooks.notes import Notes, name_for, stamp_of
 from rally_lint.wording import quote, shorten
 
 # Renewing a lease posts a record, which every tool call should not.
@@ -34,20 +35,32 @@ class Peers:
     def owners(self, paths: list[str]) -> str:
         if not self.others:
             return ""
-        from rally_lint.coord.runs import Runs
-        from rally_lint.coord.status import covers, from_root, is_shared, pieces_of
+        from rally_lint.coord.paths import covers, from_root, is_shared
 
-        runs, lines = Runs(self.place).live(None), []
+        lines = []
         names = [name for name in from_root(self.place, paths) if not is_shared(name)]
         for peer in self.others:
             is_namesake = any(peer.tool == me.tool for me in self.identities)
-            owned = [*from_root(self.place, peer.paths), *([] if is_namesake else pieces_of(runs, peer.tool))]
+            owned = [*from_root(self.place, peer.paths), *([] if is_namesake else self._pieces_of(peer.tool))]
             if path := next((name for name in names if covers(owned, name)), None):
                 lines.append(
                     f"rally-lint: {quote(path, 200)} is owned by {quote(peer.tool)} (session {quote(peer.session_id)}) "
                     f"until {data.iso(peer.until)[11:16]} UTC, unless renewed. `rally-lint coord send` asks the owner."
                 )
         return "\n".join(lines[:5])
+
+    def _pieces_of(self, tool: str) -> list[str]:
+        """Noted until a coord file changes, because importing their reader takes a fifth of a call."""
+        files = sorted(file for one in self.place.checkouts for file in one.glob(".build-loop/coordination/*"))
+        stamp = ascii([(str(file), stamp_of(file)) for file in files if file.exists()])
+        notes, name = Notes(str(self.place.root)), name_for("pieces", tool)
+        noted = data.parsed((notes.read(name) or "").encode()) or {}
+        if files and noted.get("stamp") != stamp:
+            from rally_lint.coord.runs import Runs, pieces_of
+
+            noted = {"stamp": stamp, "globs": pieces_of(Runs(self.place).live(None), tool)}
+            notes.write(name, data.encoded(noted).decode())
+        return data.strings(noted.get("globs")) if files else []
 
     def renew(self) -> None:
         from rally_lint.coord import lease

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from tests.bench.measuring import BARE_PYTHON, ENVIRONMENT, PROGRAM, Job, git, medians, show
-from tests.support import MEMORY, Folder, example
+from tests.support import COORD, MEMORY, Folder, example
 
 
 def measure(folder, situation):
@@ -22,3 +22,5 @@ def run(folder):
     announce = [PROGRAM, "coord", "announce", "--tool", "codex", "--owns", "web/**"]
     subprocess.run(announce, cwd=folder, env=ENVIRONMENT | {"HOME": str(folder)}, check=True, capture_output=True)
     measure(folder, "a live peer")
+    Folder(folder).write(COORD, example(COORD))
+    measure(folder, "a live peer and a run")

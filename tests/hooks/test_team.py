@@ -19,6 +19,14 @@ def test_a_peers_path_is_named_and_denied_by_option(claude, project):
     assert "codex" in denial(claude.write("src/a.py", ""))
 
 
+def test_a_live_peers_piece_is_its_own_from_the_moment_it_is_added(claude, project):
+    project.run("coord", "init", "tides", "Heights", "--tool", "codex")
+    assert claude.write("src/a.py", "") == {}
+    about = ("--interface-contract", "An API", "--integration-checkpoint", "Tests pass", "--criteria", "It works")
+    project.run("coord", "piece", "P1", "Heights", "--owns", "src/**", *about, "--tool", "codex")
+    assert ["codex" in context(claude.write("src/a.py", "")) for _ in range(2)] == [True, True]
+
+
 def test_the_briefing_is_bounded_and_comes_again_after_compaction(ferry):
     ferry.run("install", "claude")
     for number in range(40):

@@ -16,8 +16,8 @@ from rally_lint.coord.channel import Channel, RefusedError
 from rally_lint.coord.data import Json
 from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
+from rally_lint.coord.paths import from_root
 from rally_lint.coord.runs import Runs
-from rally_lint.coord.status import from_root
 
 if TYPE_CHECKING:
     from rally_lint.settings import Settings
