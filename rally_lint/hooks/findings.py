@@ -55,13 +55,21 @@ def new_in(paths: list[str], event: Event, notes: Notes, troubles: list[str]) ->
     """What this agent was not told before, and the committed file did not have."""
     new = []
     for session, path, found in _checked(paths, troubles):
-        told = notes.read(note := name_for("session-told", event.agent, str(session.project.root / path)))
-        known = _committed(session, path) if told is None and found else (told or "").split()
+        place = (event.agent, str(session.project.root / path))
+        told = notes.read(note := name_for("session-told", *place))
+        if told is None:
+            told = " ".join(_committed(session, path) if found else [])
+            notes.write(name_for("session-inherited", *place), told)
+        known = told.split()
         new += [one for one in found if _key(one) not in known]
         notes.write(note, " ".join(map(_key, found)))
     return listed(f"rally-lint has {counted(len(new), 'new finding')}:", new)
 
 
-def errors_in(paths: list[str], troubles: list[str]) -> str:
-    errors = [one for _, _, found in _checked(paths, troubles) for one in found if one.severity == "error"]
+def errors_in(paths: list[str], event: Event, notes: Notes, troubles: list[str]) -> str:
+    """Other than those that were committed before the agent came."""
+    errors = []
+    for session, path, found in _checked(paths, troubles):
+        inherited = notes.read(name_for("session-inherited", event.agent, str(session.project.root / path))) or ""
+        errors += [one for one in found if one.severity == "error" and _key(one) not in inherited.split()]
     return listed(f"rally-lint: documents that you changed have {counted(len(errors), 'error')}.", errors)

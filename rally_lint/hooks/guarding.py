@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rally_lint import layout, limits
+from rally_lint import limits
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
@@ -16,6 +16,7 @@ from rally_lint.hooks.event import Event
 from rally_lint.hooks.notes import Notes, name_for
 from rally_lint.hooks.projects import by_project, project_at, session_of
 from rally_lint.hooks.writes import UnknownResultError, Write
+from rally_lint.resources import TEMPLATES
 from rally_lint.source import Source, decode
 from rally_lint.wording import printable, quote
 from rally_lint.workspace import last_good
@@ -25,7 +26,7 @@ _SHOWN = 5
 _REMEDIES = {
     "system": (
         'If the user asked for this change, first run `rally-lint memory add "TITLE" --decision "..." '
-        '--rationale "..." --amends`, then make it again.'
+        '--rationale "..." --amends`, then make it again. In a merge, resolve the memory first.'
     ),
     "memory": (
         'The file is append-only. Add to it with `rally-lint memory add "TITLE" --decision "..." --rationale "..."`, '
@@ -38,10 +39,15 @@ _REMEDIES = {
 }
 
 
-def keep_copy(path: str, troubles: list[str]) -> None:
+def keep_copy(path: str, notes: Notes, troubles: list[str]) -> str:
+    """Tells of entries that an unseen write has lost, each once."""
     project = project_at(path, troubles)
     with editing(project.root):
-        last_good.keep(project, project.relative(Path(path)))
+        losses = last_good.keep(project, name := project.relative(Path(path)))
+    lost = [one for one in losses if one.whole and one.is_entry and notes.is_first(name_for("session-lost", one.title))]
+    if not lost:
+        return ""
+    return f"rally-lint: {printable(name)} no longer has {_listed(lost)}. `rally-lint memory restore` puts that back."
 
 
 def refusal(event: Event, writes: list[Write], paths: list[str], notes: Notes, troubles: list[str]) -> str:
@@ -112,16 +118,23 @@ class _Judge:
         if self.proposed.guards[path] is Guard.SYSTEM:
             yield from committed if self.proposed.is_changed(path) else []
             return
-        if layout.is_archived_run(path) and path not in self.proposed.before:
+        if path not in self.proposed.before or (not committed and self._is_spare(path)):
             return
         losses = self.proposed.losses(path)
         if losses and losses[0].how == "deleted":
             losses = list(self.proposed.comparison(path).losses())
         for loss in losses:
             # An agent may mend what it has just written, or it could never clear a finding there.
-            is_draft = loss.title and loss.title in own and all(one.title != loss.title for one in committed)
+            is_draft = _is_own(loss.title, own) and all(one.title != loss.title for one in committed)
             if not (is_draft and not loss.whole) and not (base and base.is_redacted(path, loss)):
                 yield loss
+
+    def _is_spare(self, path: str) -> bool:
+        """A starter that nobody has written in, or a copy of a file that stays."""
+        change = self.proposed
+        starters = (file.read_text("utf-8") for file in (TEMPLATES / "starter").iterdir())
+        staying = (one.text for name, one in change.after.items() if name in change.before and name != path)
+        return change.before[path].text in (*starters, *staying)
 
     def added_titles(self) -> Iterator[str]:
         change = self.proposed
@@ -130,16 +143,24 @@ class _Judge:
             yield from (block.title for block in change.ledger(change.after[path]).blocks if block.title not in old)
 
 
+def _is_own(title: str, own: list[str]) -> bool:
+    """`own` has the headings that the agent wrote, and its `memory add` commands."""
+    words = title.partition(": ")[2]
+    return bool(title) and any(one == title or (words and "memory add" in one and words in one) for one in own)
+
+
 def _worded(path: str, guard: Guard, losses: list[Loss], *, is_blind: bool) -> str:
     if guard is Guard.SYSTEM:
         return f"rally-lint: this would change {printable(path)}, whose rules are committed. {_REMEDIES['system']}"
-    ordered = sorted(losses, key=lambda loss: not loss.is_entry)
-    names = list(dict.fromkeys(map(_named, ordered)))
-    more = f", and {len(names) - _SHOWN} more" if len(names) > _SHOWN else ""
     return (
-        f"rally-lint: {printable(path)} {'could' if is_blind else 'would'} lose {'; '.join(names[:_SHOWN])}{more}. "
+        f"rally-lint: {printable(path)} {'could' if is_blind else 'would'} lose {_listed(losses)}. "
         f"{_REMEDIES[guard.kind]} An edit that only adds lines is fine too."
     )
+
+
+def _listed(losses: list[Loss]) -> str:
+    names = list(dict.fromkeys(map(_named, sorted(losses, key=lambda loss: not loss.is_entry))))
+    return "; ".join(names[:_SHOWN]) + f", and {len(names) - _SHOWN} more" * (len(names) > _SHOWN)
 
 
 def _named(loss: Loss) -> str:

@@ -41,10 +41,11 @@ class Handler:
         self.notes = Notes(self.root)
         self.writes = writes.of(event) if event.moment in ("before", "after") else []
         self.paths = list(dict.fromkeys(write.path for write in self.writes))
+        self.lost = ""
 
     def answer(self) -> dict[str, object]:
         self.notes.write(f"fired-{self.event.host}")
-        self._tried(self._keep_memory)
+        self.lost = self._tried(self._keep_memory)
         steps = {"before": self._before, "after": self._after, "start": self._start, "stop": self._stop}
         return steps[self.event.moment]() if self.event.moment else {}
 
@@ -62,6 +63,9 @@ class Handler:
 
             reason, remarks = messages.judge(event, self.troubles)
             return event.refusal(reason) if reason else event.context(remarks)
+        if "memory add" in (command := " ".join(str(event.input.get("command", "")).split())):
+            name = name_for("session-entries", event.agent)
+            self.notes.write(name, f"{self.notes.read(name) or ''}\n{command.partition(' --decision')[0][:500]}")
         if guarded := [path for path in self.paths if _may_be_guarded(path)]:
             from rally_lint.hooks import guarding
 
@@ -72,13 +76,15 @@ class Handler:
 
             if project_at(self.paths[0], self.troubles).settings.peer_paths == "deny":
                 return event.refusal(owned)
-        return event.context(owned)
+        return event.context(self.lost, owned)
 
     def _after(self) -> dict[str, object]:
         event = self.event
         # Cursor takes no context before a call.
         owned = self._tried(self._owners) if event.host == "cursor" else ""
-        return event.context(self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT)))
+        return event.context(
+            self.lost, self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT))
+        )
 
     def _start(self) -> dict[str, object]:
         from rally_lint.hooks.briefing import briefing
@@ -89,7 +95,8 @@ class Handler:
             return {}
         self.notes.write(name, str(time.time()))
         self.notes.forget_old_sessions()
-        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300, self.troubles))
+        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300 - len(self.lost), self.troubles))
+        text = f"{text}\n{self.lost}".strip()
         return event.context(text, self._tried(lambda: self._letters(BRIEFING_LIMIT - len(text) - 1)))
 
     def _stop(self) -> dict[str, object]:
@@ -99,7 +106,10 @@ class Handler:
             return {}
         from rally_lint.hooks import findings
 
-        errors, blocked = findings.errors_in(paths, self.troubles), name_for("session-blocked", event.agent)
+        errors, blocked = (
+            findings.errors_in(paths, event, self.notes, self.troubles),
+            name_for("session-blocked", event.agent),
+        )
         if not errors:
             self.notes.forget(blocked)
         return event.refusal(errors) if errors and not event.is_repeated_stop and self.notes.is_first(blocked) else {}
@@ -114,7 +124,8 @@ class Handler:
             self.notes.write(name_for("session-changed", self.event.agent, path), path)
         return findings.new_in(paths, self.event, self.notes, self.troubles) if self.event.takes_context else ""
 
-    def _keep_memory(self) -> None:
+    def _keep_memory(self) -> str:
+        lost = []
         usual = [os.path.join(self.root, ".ai", "AGENT_MEMORY.md")] if self.root else []
         for path in dict.fromkeys(usual + [path for path in self.paths if path.lower().endswith("agent_memory.md")]):
             if os.path.isfile(path) and root_of(path):
@@ -122,8 +133,9 @@ class Handler:
                 if self.notes.read(name) != stamp:
                     from rally_lint.hooks.guarding import keep_copy
 
-                    keep_copy(path, self.troubles)
+                    lost.append(keep_copy(path, self.notes, self.troubles))
                     self.notes.write(name, stamp)
+        return "\n".join(filter(None, lost))
 
     def _peers(self, folder: str | None) -> "Peers | None":
         if folder is None:

@@ -22,6 +22,7 @@ _COMMANDS = {
     "codex": ".agents/skills/agent-rally-point/SKILL.md",
     "cursor": ".cursor/commands/agent-rally-point.md",
 }
+_OUR_TEXT = re.compile(r"rally.lint\S* hook|begin rally-lint|Written by rally-lint")
 _MARKDOWN_MARKS = ("<!-- begin rally-lint -->", "<!-- end rally-lint -->")
 _ATTRIBUTE_MARKS = ("# begin rally-lint", "# end rally-lint")
 
@@ -106,7 +107,7 @@ class Plan:
         for draft in self.changes:
             # Kept so that uninstalling gives back the same bytes, and not only the same settings.
             before, note = Draft(root, draft.path, draft.original or b"").source.text, name_for("original", draft.path)
-            if draft.original is not None and "rally-lint" not in before:
+            if draft.original is not None and not _OUR_TEXT.search(before):
                 self.notes.write(note, before)
             draft.save()
             if not draft.data and self.notes.read(note) is None and not (root / draft.path).is_symlink():

@@ -1,4 +1,4 @@
-"""Finds the plain ways in which a shell command writes files. It runs nothing, and expands only globs.
+"""Finds the plain ways in which a shell command writes files. It runs nothing, and expands only globs and braces.
 
 `shlex` will not do: it cannot tell a quoted `>` from a real one, and knows no here-documents.
 """
@@ -30,12 +30,7 @@ def writes(command: str, event: Event) -> list[Write]:
     folders = [event.cwd]
 
     def paths(word: str) -> list[str]:
-        path = event.absolute(word, folders[-1])
-        if os.path.lexists(path) or not re.search(r"[*?[]", word):
-            return [path]
-        from glob import glob
-
-        return glob(path)
+        return [path for one in _unbraced(word) for path in _matches(event.absolute(one, folders[-1]))]
 
     for words, redirections, body, end in _commands(command):
         while words and (words[0] in _WRAPPERS or re.match(r"\w+=", words[0])):
@@ -54,6 +49,19 @@ def writes(command: str, event: Event) -> list[Write]:
         elif end == ")" and len(folders) > 1:
             folders.pop()
     return found
+
+
+def _unbraced(word: str) -> list[str]:
+    braces = re.fullmatch(r"([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)", word)
+    return [braces[1] + choice + braces[3] for choice in braces[2].split(",")] if braces else [word]
+
+
+def _matches(path: str) -> list[str]:
+    if os.path.lexists(path) or not re.search(r"[*?[]", path):
+        return [path]
+    from glob import glob
+
+    return glob(path) or [path]
 
 
 def _commands(text: str) -> Iterator[tuple[list[str], list[tuple[str, str]], str, str]]:
@@ -94,6 +102,8 @@ def _of_program(name: str, arguments: list[str], paths: Paths) -> list[Write]:
     in_place = name in ("sed", "perl") and any(re.match(r"-[nrespluz0]*i|--in-place", flag) for flag in flags)
     if flags & _HARMLESS or not (in_place or name in _REMOVERS | _REPLACERS | _MOVERS | _COPIERS):
         return []
+    at = next((at for at, word in enumerate(arguments) if word.lower() in ("-t", "-destination")), len(arguments))
+    arguments = arguments[:at] + arguments[at + 2 :] + arguments[at + 1 : at + 2]
     named = [path for word in arguments if word and not word.startswith("-") for path in paths(word)]
     if name in _REMOVERS:
         return [removal(file) for path in named for file in files_at(path)]

@@ -62,6 +62,8 @@ def files_at(path: str) -> list[str]:
     """The path, or for a folder the protocol's files in it. Other folders may be huge, and are not walked."""
     if not os.path.isdir(path) or os.path.islink(path):
         return [path]
+    if os.path.exists(os.path.join(path, ".git")):
+        return []  # Clearing away a worktree or a clone is no edit of its memory.
     marks = (".ai", ".build-loop")
     is_inside = any(part in marks for part in path.split(os.sep))
     folders = [path] if is_inside else [os.path.join(path, mark) for mark in marks]

@@ -23,23 +23,35 @@ from rally_lint.workspace.session import utc_today
 FOLDER = "last-good"
 
 
-def _folder(project: Project) -> Path:
-    branch = project.git.answer("symbolic-ref", "--quiet", "HEAD") if project.git else None
-    return project.root / layout.STATE_FOLDER / FOLDER / state_name(branch or "")
+def _folder(project: Project, head: str = "HEAD") -> Path:
+    git = project.git
+    branch = git and (git.answer("symbolic-ref", "-q", head) or git.answer("rev-parse", "--symbolic-full-name", head))
+    name = git.commit(head) if git and branch == "HEAD" else branch
+    return project.root / layout.STATE_FOLDER / FOLDER / state_name(name or "")
+
+
+def _source_folder(project: Project) -> Path:
+    """A branch that has just been made goes on from the copy of the one that it left."""
+    own, git = _folder(project), project.git
+    is_fresh = git and not own.exists() and (left := git.commit("@{-1}")) and left == git.commit("HEAD")
+    return _folder(project, "@{-1}") if is_fresh else own
 
 
 def kept_paths(project: Project) -> list[str]:
-    folder = _folder(project)
+    folder = _source_folder(project)
     paths = (file.relative_to(folder).as_posix().removesuffix(".copy") for file in folder.rglob("*.copy"))
     return sorted(path for path in paths if guard_of(path, project.settings) in (Guard.MEMORY, Guard.DATED_ENTRIES))
 
 
-def keep(project: Project, path: str) -> None:
+def keep(project: Project, path: str) -> list[Loss]:
+    """Gives what the copy has and the file lacks."""
     draft = Draft(project.root, path)
-    if not CONFLICT_MARKER.search(draft.source.text):
-        put_back(project, draft)
-        state_folder(project.root)
-        write_atomically(_folder(project) / f"{path}.copy", draft.data, durable=False)
+    if CONFLICT_MARKER.search(draft.source.text):
+        return []
+    losses = put_back(project, draft)
+    state_folder(project.root)
+    write_atomically(_folder(project) / f"{path}.copy", draft.data, durable=False)
+    return losses
 
 
 def restore(project: Project, path: str) -> Restored | None:
@@ -52,10 +64,10 @@ def restore(project: Project, path: str) -> Restored | None:
 
 
 def put_back(project: Project, draft: Draft) -> list[Loss]:
-    """Only what is gone whole comes back: rewording an entry before its commit is its writer's right."""
+    """Only what is gone comes back: rewording a line before its commit is its writer's right."""
     path, guard = draft.path, guard_of(draft.path, project.settings)
     try:
-        copy = Source(path, decode((_folder(project) / f"{path}.copy").read_bytes()))
+        copy = Source(path, decode((_source_folder(project) / f"{path}.copy").read_bytes()))
     except (OSError, UnreadableError):
         return []
     if guard is None or only_adds_lines(copy.text, draft.source.text):
@@ -65,7 +77,8 @@ def put_back(project: Project, draft: Draft) -> list[Loss]:
         with suppress(FileNotFoundError, UnreadableError):
             after[archive], guards[archive] = project.source(archive), Guard.ARCHIVE
     change = Change(guards, {path: copy}, after, project.settings.catalog, utc_today())
-    losses = [loss for loss in change.losses(path) if loss.whole and not change.was_ever_redacted(path, loss)]
+    gone = (loss for loss in change.losses(path) if loss.whole or loss.how == "removed")
+    losses = [loss for loss in gone if not change.was_ever_redacted(path, loss)]
     for title in dict.fromkeys(loss.title for loss in losses):
         mend(draft, change, path, title)
     return losses

@@ -7,9 +7,10 @@ import pytest
 
 from tests.hooks.conftest import OLD, START
 from tests.hooks.hosts import Host, context, denial
-from tests.support import COORD, HANDOFF, MEMORY, SYSTEM, THREAD, Repo, edited
+from tests.support import CHECKOUT, COORD, HANDOFF, MEMORY, SYSTEM, THREAD, Repo, edited
 
 NEW = "\n### 2026-05-02: Local time\n\n**Decision:** Show local tmie\n**Rationale:** Sailors do\n"
+STARTER = CHECKOUT / "docs/templates/starter/AGENT_MEMORY.md"
 WHY = ("--decision", "So", "--rationale", "Because")
 
 
@@ -62,6 +63,8 @@ def test_patches(project):
         (["echo x > M", "echo x>'M'", "cat <<EOF > M\nit's\nEOF", "rm -f M", "rm -rf .ai", "rm .ai/*.md"], True),
         (["mv M old.md", "date > t && mv t M", "echo x | tee M", "sed -i.bak s/a/b/ M", "git rm M"], True),
         (["cd .ai && : > AGENT_MEMORY.md", r"Set-Content .ai\AGENT_MEMORY.md x", f"echo x >> {SYSTEM}"], True),
+        (["mv -t .. M", "Copy-Item -Destination M -Path CLAUDE.md", "rm .ai/{x,AGENT_MEMORY.md}"], True),
+        (["Copy-Item -Destination b.md -Path M", "mv -t .ai CLAUDE.md"], False),
         (["echo x >> M", "cat M > copy.md 2>&1", "grep '>' M", "tee -a M", "sed -n 1p M", "cp M b.md"], False),
         (["cat >> M <<'E'\nrm M\n> M\nE", 'git commit -m "rm M; x > M"', "git rm --cached M", "ls # > M"], False),
         (["(cd src); rm AGENT_MEMORY.md", "echo x > .ai/NOTES.md", "echo 'unclosed"], False),
@@ -106,6 +109,30 @@ def test_restore_recovers_an_uncommitted_entry_after_an_unseen_write(claude, pro
     project.run("memory", "redact", "2026-05-02: Local time", "--reason", "Wrong")
     assert "Nothing is lost" in project.run("memory", "restore").stdout
     assert not [file for file in (project.root / ".rally-lint").rglob("*.copy") if b"Sailors" in file.read_bytes()]
+
+
+def test_an_unseen_loss_is_told_once_and_its_lines_come_back_on_a_new_branch(claude, project):
+    claude.wrote(MEMORY, whole := START + NEW + "\n## Preferences\n\n- Short names\n- No deploys on Friday\n")
+    project.git("checkout", "-qb", "work")
+    project.write(MEMORY, START + "\n## Preferences\n\n- Short names\n")
+    assert "Local time" in context(claude.shell("python a.py", "PostToolUse"))
+    assert claude.shell("ls", "PostToolUse") == {}
+    project.run("memory", "restore")
+    assert project.read(MEMORY).split() == whole.split()
+
+
+def test_tidying_that_loses_nothing_is_let_through(claude, project):
+    project.git("worktree", "add", "-q", "spare")
+    project.write("docs/AGENT_MEMORY.md", START).write("app/.ai/AGENT_MEMORY.md", STARTER.read_bytes())
+    assert [claude.shell(f"rm -rf {path}") for path in ("spare", "docs/AGENT_MEMORY.md", "app/.ai")] == [{}, {}, {}]
+    claude.shell('rally-lint memory add "An entyr" --decision So --rationale Becuase')
+    project.run("memory", "add", "An entyr", "--decision", "So", "--rationale", "Becuase")
+    assert claude.write(MEMORY, edited(project.read(MEMORY), "Becuase", "Because")) == {}
+
+
+def test_errors_that_a_document_came_with_do_not_block_a_stop(claude, project):
+    project.write(THREAD, faulty := edited(HANDOFF, "**To:** Claude Code\n", "")).commit()
+    assert [claude.wrote(THREAD, faulty + "- More?\n"), claude.send("Stop")] == [{}, {}]
 
 
 def test_another_branchs_entries_are_no_loss(claude, project):

@@ -6,7 +6,10 @@ from tests.hooks.hosts import ON_PATH
 from tests.support import MEMORY
 
 SETTINGS = ".claude/settings.json"
-THEIRS = '\ufeff{"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make"}]}]}}\r\n'
+THEIRS = (
+    '\ufeff{"model": "é", "allow": "Bash(rally-lint:*)", "hooks": {"Stop": [{"hooks": [{"type": "command", '
+    '"command": "make"}]}]}}\r\n'
+)
 
 
 def everything(repo):
