@@ -5,7 +5,7 @@ import pytest
 
 from rally_lint.authoring.new import option_for
 from rally_lint.templates import BLANK
-from tests.support import SYSTEM
+from tests.support import HANDOFF, SYSTEM, THREAD
 from tests.test_templates import TEMPLATES
 
 NOTE = (
@@ -35,6 +35,8 @@ def test_every_template_can_be_written_valid_in_one_call(folder, template):
         for blank in dict.fromkeys(BLANK.findall(template.text))
         for word in (option_for(blank), template.values[blank])
     ]
+    if template.kind == "review":
+        folder.write(THREAD, HANDOFF.replace("Codex", "Sherpa"))
     done = folder.run("new", template.name, "--write", *options)
     report = folder.check()
     assert (done.returncode, report.errors, report.files) == (0, 0, 1), done.stderr
