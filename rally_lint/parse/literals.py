@@ -41,6 +41,9 @@ def read_json(passage: Passage) -> Node:
         at = min(error.pos, len(text.rstrip()))
         remedy = next((remedy for sign, remedy in _JSON_REMEDIES.items() if sign in error.msg), None)
         problem = error.msg[0].lower() + error.msg[1:].removesuffix(" starting at").removesuffix(" at")
+        # Python words and places this fault differently from 3.13 on, and a finding must not depend on that.
+        if "trailing comma" in error.msg or (text[:at].rstrip().endswith(",") and text.startswith(("}", "]"), at)):
+            at, problem, remedy = text.rindex(",", 0, at + 1), "a comma ends the list or object", "Remove the comma."
         span = passage.span(at, min(at + 1, len(text)))
         raise BadSyntaxError(
             "JSON", problem, span, remedy or "Complete the value; strings take double quotes."
