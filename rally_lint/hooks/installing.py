@@ -52,7 +52,9 @@ class Plan:
 
     def _draft(self, path: str) -> Draft:
         """CLAUDE.md is often a link to AGENTS.md."""
-        return self._drafts.setdefault(os.path.realpath(self.project.root / path), Draft(self.project.root, path))
+        if (real := os.path.realpath(self.project.root / path)) not in self._drafts:
+            self._drafts[real] = Draft(self.project.root, path)
+        return self._drafts[real]
 
     def install(self, hosts: Sequence[str], program: str | None) -> None:
         for host in hosts:

@@ -10,13 +10,7 @@ from rally_lint.kinds.heading import HeadingForm
 from rally_lint.kinds.shape import Aliases, Shape
 from rally_lint.resources import Schema, load_schema
 
-BUILTIN_KINDS = (
-    "system",
-    "current-task",
-    "memory",
-    "guide",
-    "agent",
-    "command",
+RECORD_KINDS = (
     "task",
     "handoff",
     "review",
@@ -27,6 +21,15 @@ BUILTIN_KINDS = (
     "question",
     "agent-handoff",
     "ownership-map",
+)
+BUILTIN_KINDS = (
+    "system",
+    "current-task",
+    "memory",
+    "guide",
+    "agent",
+    "command",
+    *RECORD_KINDS,
     "coord",
 )
 

@@ -12,6 +12,7 @@ from rally_lint.diagnostic import FileReview
 from rally_lint.disk.git import Entry
 from rally_lint.errors import RallyError
 from rally_lint.history.guards import Guard
+from rally_lint.kinds.catalog import RECORD_KINDS
 from rally_lint.model.threads import APPROVED, Turn
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.page import Role
@@ -23,18 +24,6 @@ from rally_lint.workspace.history import History
 Thread = tuple[Turn, ...]
 Tree = Mapping[str, Entry]
 _DIGEST = re.compile(r"sha256:\S*|[0-9a-f]{7,64}$", re.IGNORECASE)
-_RECORD_KINDS = (
-    "task",
-    "handoff",
-    "review",
-    "message",
-    "task-start",
-    "completion-report",
-    "failure-report",
-    "question",
-    "agent-handoff",
-    "ownership-map",
-)
 _RANK = ("approved", "stale", "unreviewed")
 
 
@@ -80,7 +69,7 @@ class Reviewing:
         if layout.needs_no_review(path) or globs.matches_any(history.base_settings.gate_exempt, path):
             return True
         kind = history.base_settings.catalog.kind_at(path)
-        if kind and kind.name in (*_RECORD_KINDS, "memory", "current-task", "coord"):
+        if kind and kind.name in (*RECORD_KINDS, "memory", "current-task", "coord"):
             return True
         if not layout.is_candidate(path):
             return False
@@ -185,7 +174,7 @@ def _has_second_agent(thread: Thread, path: str) -> bool:
 def _is_record(parsed: ParsedFile) -> bool:
     """A file that starts as a protocol document, and not a page that has had one added."""
     first = next((document for document in parsed.documents if not document.is_instruction), None)
-    if first is None or first.kind.name not in _RECORD_KINDS or parsed.page is None:
+    if first is None or first.kind.name not in RECORD_KINDS or parsed.page is None:
         return False
     before = [
         line for line in parsed.page.lines if line.end <= first.root.label.start and line.role is not Role.COMMENT
