@@ -1,5 +1,6 @@
 """The entry point. It imports as little as it can before it knows the command."""
 
+import gc
 import sys
 
 
@@ -15,7 +16,10 @@ def main() -> int:
         return entry.main(sys.argv[2:])
     from rally_lint.cli.app import run
 
-    return run(sys.argv[1:])
+    status = run(sys.argv[1:])
+    # Python would otherwise search all that was imported for garbage as it exits.
+    gc.freeze()
+    return status
 
 
 if __name__ == "__main__":

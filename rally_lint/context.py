@@ -1,22 +1,24 @@
 """All that a rule knows beyond the file itself. It is plain data, so every front end gets the same findings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.diagnostic import FileReview
 from rally_lint.history.guards import Guard
-from rally_lint.history.loss import Loss
-from rally_lint.history.records import Record
-from rally_lint.history.weakening import Weakening
 from rally_lint.model.threads import Turn
 from rally_lint.parse.node import Claim
 from rally_lint.settings import Level
 from rally_lint.source import Span
 
+if TYPE_CHECKING:
+    from rally_lint.history.loss import Loss
+    from rally_lint.history.records import Record
+    from rally_lint.history.weakening import Weakening
 
-@dataclass(frozen=True)
-class FalseClaim:
+
+class FalseClaim(NamedTuple):
     """A claim of a path that is missing, or else unchanged."""
 
     claim: Claim
@@ -24,8 +26,7 @@ class FalseClaim:
     nearest: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Past:
+class Past(NamedTuple):
     """What history says of one file."""
 
     base: str
@@ -34,16 +35,15 @@ class Past:
     guard: Guard | None = None
     # The guarded file's text at the base.
     text: str = ""
-    losses: tuple[Loss, ...] = ()
-    records: tuple[Record, ...] = ()
+    losses: "tuple[Loss, ...]" = ()
+    records: "tuple[Record, ...]" = ()
     false_claims: tuple[FalseClaim, ...] = ()
-    weakenings: tuple[Weakening, ...] = ()
+    weakenings: "tuple[Weakening, ...]" = ()
     # The rule levels in the base's configuration, which a change cannot lower for itself.
-    base_levels: Mapping[str, Level] = field(default_factory=dict)
+    base_levels: Mapping[str, Level] = MappingProxyType({})
 
 
-@dataclass(frozen=True, kw_only=True)
-class Context:
+class Context(NamedTuple):
     """None means that it was not looked up."""
 
     today: date

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
+from rally_lint.patterns import lazy
+
 _MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
@@ -28,8 +30,8 @@ _ZONES = {
     "JST": 9,
     "KST": 9,
 }
-_DATE = re.compile(rf"[\W_]{{0,12}}?({DATE_PATTERN})", re.IGNORECASE)
-_TIME = re.compile(
+_DATE = lazy(rf"[\W_]{{0,12}}?({DATE_PATTERN})", re.IGNORECASE)
+_TIME = lazy(
     r"(?:T|,?\s+(?:at\s+)?)(\d{1,2})[:-](\d\d)(?:[:-](\d\d))?(?:\.\d+)?\s?([ap]m\b)?\s?(?:([+-])(\d\d):?(\d\d))?",
     re.IGNORECASE,
 )

@@ -1,9 +1,7 @@
 """Runs the rules on one parsed file. It does no I/O."""
 
 import hashlib
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rally_lint.context import Context
 from rally_lint.diagnostic import Diagnostic, Excerpt, Severity
@@ -12,6 +10,7 @@ from rally_lint.history.guards import Guard
 from rally_lint.model import memory
 from rally_lint.model.suppressions import ALL, Suppressions
 from rally_lint.parse.document import ParsedFile
+from rally_lint.patterns import lazy
 from rally_lint.rules import BY_NAME, RULES
 from rally_lint.rules.base import Check, Finding, Rule, Stage
 from rally_lint.settings import Level, Settings
@@ -22,7 +21,8 @@ _LEVELS: tuple[Level, ...] = ("off", "info", "warning", "error")
 _OFF_WHEN_RELAXED = ("unrecognised-document",)
 _SCHEMA_RULES = ("missing-section", "missing-field", "invalid-value")
 _EXCERPT_WIDTH = 120
-_NAMED = re.compile(r'`[^`]*`|"[^"]*"')
+_NAMED = lazy(r'`[^`]*`|"[^"]*"')
+_plans: dict[object, tuple[dict[Stage, list[Rule]], set[str]]] = {}
 
 
 def lint(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
@@ -55,14 +55,23 @@ def level_of(rule: Rule, settings: Settings, context: Context | None = None, def
     return usual if level == "off" and rule.name in settings.select else level
 
 
+def _plan(settings: Settings, context: Context) -> tuple[dict[Stage, list[Rule]], set[str]]:
+    """The rules that are on, and the names of those that can use a suppression comment."""
+    base_levels = context.past and tuple(context.past.base_levels.items())
+    key = (settings.profile, settings.select, settings.ignore, tuple(settings.levels.items()), base_levels)
+    if key not in _plans:
+        active = [rule for rule in RULES if level_of(rule, settings, context) != "off"]
+        # A claim is judged only while it is new, and its comment may outlast that.
+        ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and context.past)}
+        ran -= set(_SCHEMA_RULES if settings.profile == "relaxed" else ())
+        ran |= set() if settings.select or settings.ignore else {ALL}
+        _plans[key] = {stage: [rule for rule in active if rule.stage is stage] for stage in Stage}, ran
+    return _plans[key]
+
+
 def _run(parsed: ParsedFile, settings: Settings, context: Context) -> list[Diagnostic]:
-    active = [rule for rule in RULES if level_of(rule, settings, context) != "off"]
-    # A claim is judged only while it is new, and its comment may outlast that.
-    ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and context.past)}
-    ran -= set(_SCHEMA_RULES if settings.profile == "relaxed" else ())
-    everything = set() if settings.select or settings.ignore else {ALL}
-    check = Check(parsed, settings, context, Suppressions(parsed, BY_NAME, ran | everything))
-    stages = {stage: [rule for rule in active if rule.stage is stage] for stage in Stage}
+    stages, ran = _plan(settings, context)
+    check = Check(parsed, settings, context, Suppressions(parsed, BY_NAME, ran))
     history = [one for rule in stages[Stage.HISTORY] for one, _ in _findings(rule, check)]
     if context.history_only:
         return history
@@ -86,11 +95,11 @@ def _findings(rule: Rule, check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
         level = level_of(rule, check.settings, check.context, finding.severity)
         is_covered = check.suppressions.covers(rule.name, finding.span)
         if is_covered and rule.is_guard:
-            finding = replace(finding, help=f"{finding.help} No comment can suppress this rule.")
+            finding = finding._replace(help=f"{finding.help} No comment can suppress this rule.")
         elif is_covered:
             continue
         if finding.fix and _is_protected(check, finding):
-            finding = replace(finding, fix=None)
+            finding = finding._replace(fix=None)
         if level != "off" and (level == "error" or not (finding.document and finding.document.is_instruction)):
             yield diagnostic_of(rule.name, level, finding, check.file.source), finding
 

@@ -7,18 +7,19 @@ also covers all beneath it. No glob library can intersect two patterns, so both 
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from rally_lint.limits import MAX_OWNERSHIP_STEPS, Budget
+from rally_lint.patterns import lazy
 
 _MAX_ALTERNATIVES = 256
 _MAX_RANGE = 256
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = lazy(r"\{([^{}]*,[^{}]*)\}")
 # `app/[id]/page.tsx` names a real folder in several web frameworks; it is no character class.
 _ROUTE = r"(?<![^/])\[{1,2}(?:\.\.\.)?[A-Za-z_]\w+\]{1,2}(?=/|$|\.(?:[jt]sx?|vue|svelte|astro)$)"
-_TOKEN = re.compile(rf"(?P<route>{_ROUTE})|(?<![^/])\*\*+/|\*+|\[[!^]?[^\]/]{{1,64}}\]|.", re.DOTALL)
+_TOKEN = lazy(rf"(?P<route>{_ROUTE})|(?<![^/])\*\*+/|\*+|\[[!^]?[^\]/]{{1,64}}\]|.", re.DOTALL)
 
 
 class _Characters(NamedTuple):
@@ -183,5 +184,5 @@ def compiled(pattern: str) -> Glob:
     return Glob(pattern)
 
 
-def matches_any(patterns: Iterable[str], path: str) -> bool:
-    return any(compiled(pattern).matches(path) for pattern in patterns)
+def matches_any(patterns: Collection[str], path: str) -> bool:
+    return bool(patterns) and any(compiled(pattern).matches(path) for pattern in patterns)

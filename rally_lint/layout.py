@@ -1,17 +1,23 @@
-"""Where the protocol keeps its files. Paths are relative to the repository's root, with `/`, in any letter case."""
+"""Where the protocol keeps its files. Paths are relative to the repository's root, with `/`, in any letter case.
+
+These run on every path of a repository, so a plain search for a word comes before the slower pattern.
+"""
 
 import re
+
+from rally_lint.patterns import lazy
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 STATE_FOLDER = ".rally-lint"
+CACHE_FOLDER = ".rally-lint-cache"
 BASELINE = "rally-lint-baseline.json"
 MEMORY = ".ai/AGENT_MEMORY.md"
 PROTOCOL_FOLDERS = (".ai", ".build-loop")
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|/)(?:{text})", re.IGNORECASE)
+    return lazy(rf"(?:^|/)(?:{text})", re.IGNORECASE)
 
 
 _RECORD = _pattern(r"\.ai/(handoffs|reports|messages)/")
@@ -36,7 +42,7 @@ def record_folder(path: str) -> str | None:
 
 
 def thread_folder(path: str) -> str | None:
-    found = _THREAD_FOLDER.search(path)
+    found = _THREAD_FOLDER.search(path) if "/hand" in path.lower() else None
     return path[: found.end()] if found else None
 
 
@@ -52,15 +58,15 @@ def project_folder(path: str) -> str:
 
 
 def has_memory_name(path: str) -> bool:
-    return bool(_MEMORY_NAME.search(path))
+    return "_memory" in path.lower() and bool(_MEMORY_NAME.search(path))
 
 
 def is_memory_archive(path: str) -> bool:
-    return bool(_MEMORY_ARCHIVE.search(path))
+    return "/arch" in path.lower() and bool(_MEMORY_ARCHIVE.search(path))
 
 
 def is_archived_run(path: str) -> bool:
-    return bool(_ARCHIVED_RUN.search(path))
+    return "/arch" in path.lower() and bool(_ARCHIVED_RUN.search(path))
 
 
 def needs_no_review(path: str) -> bool:
@@ -68,11 +74,12 @@ def needs_no_review(path: str) -> bool:
 
 
 def is_readme(path: str) -> bool:
-    return bool(_README.search(path))
+    return "readme" in path.lower() and bool(_README.search(path))
 
 
 def is_skipped(path: str) -> bool:
-    return bool(_SKIPPED.search(path))
+    lowered = path.lower()
+    return ("template" in lowered or "node_module" in lowered) and bool(_SKIPPED.search(path))
 
 
 def is_protocol_folder(path: str) -> bool:
@@ -91,3 +98,8 @@ def is_candidate(path: str) -> bool:
     if lowered.endswith(MARKDOWN_SUFFIXES):
         return True
     return lowered.endswith((*DATA_SUFFIXES, ".txt")) and record_folder(path) is not None
+
+
+def is_under(path: str, folder: str) -> bool:
+    """A path is under itself, and all are under the root, whose name is empty."""
+    return not folder or path == folder or (path.startswith(folder) and path[len(folder)] == "/")

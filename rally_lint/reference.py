@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rally_lint.kinds.catalog import Kind
 from rally_lint.kinds.shape import Part, Shape
+from rally_lint.patterns import lazy
 from rally_lint.resources import Schema
 from rally_lint.rules.base import Rule
 from rally_lint.templates import templates_of
@@ -18,7 +19,7 @@ _ROLES = {
     "phrase": "phrase",
 }
 # Not every Markdown renderer knows a fence's `title`.
-_CAPTION = re.compile(r'^(`{3,}\w+) title="([^" ]+)([^"]*)"$', re.MULTILINE)
+_CAPTION = lazy(r'^(`{3,}\w+) title="([^" ]+)([^"]*)"$', re.MULTILINE)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -15,6 +15,8 @@ HOST_LEAD = "team-lead"
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """With no configuration, these defaults."""
+
     profile: str = "protocol"
     exclude: tuple[str, ...] = ()
     append_only: tuple[str, ...] = ()
@@ -26,6 +28,8 @@ class Settings:
     gate_exempt: tuple[str, ...] = ()
     peer_paths: str = "warn"
     catalog: Catalog = field(default_factory=builtin_catalog)
+    # Stands for the configuration and the schemas that these were read from.
+    origin: str = ""
     # From the command line, so they are the caller's choice and not the change's.
     select: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()

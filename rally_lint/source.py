@@ -1,7 +1,6 @@
 """A file's text, and places in it."""
 
 import codecs
-import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from rally_lint import limits
 from rally_lint.errors import UnreadableError
+from rally_lint.patterns import lazy
 
 # UTF-32's marks begin with UTF-16's, so they come first.
 _MARKS = (
@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = lazy(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
 _SAVE_AS_TEXT = "Save it as UTF-8 text."
 # Maps the stand-ins that `surrogateescape` leaves for bytes that are not UTF-8.

@@ -5,17 +5,19 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
+from rally_lint.patterns import lazy
+
 # Scripts written without spaces between words.
 UNSPACED = "\u0e00-\u0eff\u0f00-\u0fff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 
-_WORD = re.compile(r"[^\W_]+")
-_SHORTCODE = re.compile(r"(?<!\w):[a-z][a-z_+-]{1,30}:(?!\w)")
-_LOOKS_LIKE_A_LETTER = re.compile("[\u2139\u203c\u2122\u24c2]|[0-9#*]\ufe0f?\u20e3|[\u00ad\u200b-\u200d\u2060\ufeff]")
-_NUMBERING = re.compile(r"^[\W_]*(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)]|[A-Za-z][.)])[*_]*\s+")
-_STRUCK = re.compile(r"~~[^~]*~~")
-_NAME_REMARK = re.compile(r"[(（][^)）]*[)）]?|(?<=\w)\s*\[[^\]]*\]|\s[-–—]\s.*|[—–].*|,\s(?!and\b)[a-z]+\s.*")
-_NAME_SEPARATOR = re.compile(r"[,;&+]|\s/\s|\sand\s")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_WORD = lazy(r"[^\W_]+")
+_SHORTCODE = lazy(r"(?<!\w):[a-z][a-z_+-]{1,30}:(?!\w)")
+_LOOKS_LIKE_A_LETTER = lazy("[\u2139\u203c\u2122\u24c2]|[0-9#*]\ufe0f?\u20e3|[\u00ad\u200b-\u200d\u2060\ufeff]")
+_NUMBERING = lazy(r"^[\W_]*(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)]|[A-Za-z][.)])[*_]*\s+")
+_STRUCK = lazy(r"~~[^~]*~~")
+_NAME_REMARK = lazy(r"[(（][^)）]*[)）]?|(?<=\w)\s*\[[^\]]*\]|\s[-–—]\s.*|[—–].*|,\s(?!and\b)[a-z]+\s.*")
+_NAME_SEPARATOR = lazy(r"[,;&+]|\s/\s|\sand\s")
+_LINK = lazy(r"\[([^\[\]]*)\]\([^()]*\)")
 _NEGATIONS = (["no"], ["not"], ["not", "yet"], ["false"], ["never"])
 
 

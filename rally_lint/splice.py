@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
 _WIDE = (
@@ -14,7 +15,7 @@ _WIDE = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_REAL_UTF_8 = re.compile("[^\0-\x7f\udc80-\udcff]")
+_REAL_UTF_8 = lazy("[^\0-\x7f\udc80-\udcff]")
 
 
 class Edit(NamedTuple):

@@ -3,17 +3,17 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+from rally_lint.patterns import lazy
 from rally_lint.resources import TEMPLATES
 
-BLANK = re.compile(r"\{\{([A-Z_]+)\}\}")
+BLANK = lazy(r"\{\{([A-Z_]+)\}\}")
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     kind: str
     path: Path
 

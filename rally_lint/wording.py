@@ -1,10 +1,11 @@
 """Helpers for the sentences that rally-lint prints."""
 
-import re
 from collections.abc import Iterable
 
+from rally_lint.patterns import lazy
+
 # Controls, bidirectional overrides and lone surrogates: all can forge or break a terminal's output.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = lazy("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from rally_lint.diagnostic import Diagnostic
 from rally_lint.kinds.shape import Shape
 from rally_lint.parse.document import ParsedFile
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.splice import Edit, spliced
 from rally_lint.templates import BLANK, blank_for
 
 Values = Mapping[str, Sequence[str]]
 Lint = Callable[[str], tuple[ParsedFile, list[Diagnostic]]]
-_STARTS_A_BLOCK = re.compile(r"(?ms)^(`{3,})[^`\n]*\n.*?^\1|^(?=[ \t]*(?:#|<!--|\*\*[^*]*:|[=-]{3}))")
+_STARTS_A_BLOCK = lazy(r"(?ms)^(`{3,})[^`\n]*\n.*?^\1|^(?=[ \t]*(?:#|<!--|\*\*[^*]*:|[=-]{3}))")
 
 
 def filled(template: str, values: Values, *, is_markdown: bool = True) -> str:

@@ -8,6 +8,7 @@ from importlib import metadata
 
 from rally_lint import layout
 from rally_lint.diagnostic import Report
+from rally_lint.patterns import lazy
 from rally_lint.resources import TEMPLATES
 from rally_lint.rules import BY_NAME
 from rally_lint.templates import fill
@@ -19,7 +20,7 @@ from rally_lint.workspace.session import Options, Session
 
 _LAYOUT_RULES = ("missing-section", "missing-field", "invalid-value", "unrecognised-document")
 _LIKELY_FOLDERS = {"handoff": r"hand-?offs?", "review": r"reviews"}
-_LIKELY_LOG = re.compile(r"(?:^|/)decisions(?:[-_]log)?\.md$", re.IGNORECASE)
+_LIKELY_LOG = lazy(r"(?:^|/)decisions(?:[-_]log)?\.md$", re.IGNORECASE)
 
 
 @dataclass

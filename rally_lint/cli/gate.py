@@ -6,26 +6,30 @@ from typing import Any
 import click
 
 from rally_lint.cli import output, reporting
+from rally_lint.cli.checking import open_project, session_for
+from rally_lint.cli.options import run_options
+from rally_lint.cli.progress import Progress
 from rally_lint.errors import RallyError
 from rally_lint.wording import printable
 from rally_lint.workspace.gate import run_gate
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.reviewing import digest_of
-from rally_lint.workspace.session import Options, Session
+from rally_lint.workspace.session import Options
 from rally_lint.workspace.siblings import Siblings
-from rally_lint.workspace.staged import StagedProject
 
 
 @click.command()
-@reporting.run_options
-def gate(staged: bool, strict: bool, form: str, destination: Path | None, **options: Any) -> int:
+@run_options
+def gate(staged: bool, no_cache: bool, strict: bool, form: str, destination: Path | None, **options: Any) -> int:
     """Check that a change may merge.
 
     Runs `check`, then requires that each changed file was handed off, approved by another agent and not changed since,
     and that no verdict or escalation is open.
     """
-    project = (StagedProject if staged else Project).around(Path.cwd())
-    return reporting.finish(run_gate(Session(project, Options(**options))), form, destination, strict=strict)
+    project = open_project(Path.cwd(), staged=staged, no_cache=no_cache)
+    with Progress("files") as progress:
+        report = run_gate(session_for(project, Options(**options), progress))
+    return reporting.finish(report, form, destination, strict=strict)
 
 
 @click.command()

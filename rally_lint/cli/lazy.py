@@ -1,9 +1,13 @@
-"""A command group that imports a command only when it runs."""
+"""The command group, which imports a command only when it runs."""
 
 from importlib import import_module
 from typing import Any
 
 import click
+
+from rally_lint import __version__
+from rally_lint.cli.names import COMMANDS
+from rally_lint.errors import RallyError
 
 
 class LazyGroup(click.Group):
@@ -21,3 +25,25 @@ class LazyGroup(click.Group):
             return None
         members = vars(import_module(f"rally_lint.cli.{self.modules[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+
+app = LazyGroup(
+    "rally-lint",
+    COMMANDS,
+    help=(
+        "Check the Markdown protocol that coding agents use to share a repository.\n\nWith no command, it runs `check`."
+    ),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(__version__, message="rally-lint %(version)s")(app)
+
+
+def run_command(arguments: list[str]) -> int:
+    try:
+        status = app.main(arguments, "rally-lint", standalone_mode=False)
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "rally-lint"
+        raise RallyError(f"{error.format_message()} See `{command} --help`.") from None
+    return status if isinstance(status, int) else 0

@@ -169,7 +169,7 @@ def restore_files(base: str | None, commit: str | None, file: Path | None) -> No
         found = history.git.commit(commit)
         if found is None:
             raise RallyError(f"{quote(commit)} names no commit in this clone. Run `git fetch origin` with its full id.")
-        history.base = replace(history.base, tips=(*history.base.tips, found))
+        history.base = history.base._replace(tips=(*history.base.tips, found))
     guarded = [path for path, guard in history.guards.items() if guard is not Guard.SYSTEM] if history else []
     paths = list(dict.fromkeys(guarded + kept))
     if file:

@@ -1,19 +1,20 @@
 """Writes to standard output."""
 
 import os
+import select
 import sys
+import time
 
 from rally_lint.errors import RallyError
 from rally_lint.wording import printable
 
 
+def is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def wants_colour() -> bool:
-    return (
-        sys.stdout is not None
-        and sys.stdout.isatty()
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    )
+    return is_terminal() and not os.environ.get("NO_COLOR")
 
 
 def write(text: str) -> bool:
@@ -35,3 +36,22 @@ def write(text: str) -> bool:
 def say(*lines: str) -> bool:
     """Lines that may hold a user's text."""
     return write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def clear_screen() -> None:
+    if is_terminal():
+        write("\x1b[H\x1b[2J")
+
+
+def wait(seconds: float) -> bool:
+    """False as soon as the reader has gone, so that a watcher does not outlive its session."""
+    if not hasattr(select, "poll"):
+        time.sleep(seconds)
+        return True
+    poller = select.poll()
+    poller.register(sys.stdout.fileno(), select.POLLERR | select.POLLHUP)
+    events = [event for _, event in poller.poll(seconds * 1000)]
+    # macOS cannot poll a terminal.
+    if select.POLLNVAL in events:
+        time.sleep(seconds)
+    return not any(event & (select.POLLERR | select.POLLHUP) for event in events)

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
@@ -10,9 +9,10 @@ from rally_lint.coord import data
 from rally_lint.coord.data import Json
 from rally_lint.coord.store import Stamp, Store
 from rally_lint.disk import scratch
+from rally_lint.patterns import lazy
 
 LOG = "changes.jsonl"
-_ROTATED = re.compile(r"changes\.jsonl\.(\d{4}-\d\d-\d\d)(?:\.(\d{1,9}))?")
+_ROTATED = lazy(r"changes\.jsonl\.(\d{4}-\d\d-\d\d)(?:\.(\d{1,9}))?")
 _FACT_KEYS = {
     "ts": "created_at",
     "model": "bl_model",

@@ -12,6 +12,7 @@ from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.labels import cells_of
 from rally_lint.parse.node import Node
 from rally_lint.parse.page import Role
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.splice import Edit, insertion, paragraph_at
 from rally_lint.templates import fill, templates_of
@@ -25,7 +26,7 @@ STATUSES = {
     "pass": "✅ PASS (verifier)",
     "done": "done",
 }
-_PIECE_BLOCK = re.compile(r"^### \{\{PIECE_ID\}\}.*\n\n(?:- .*\n)+\n|^\| \{\{PIECE_ID\}\}.*\n", re.MULTILINE)
+_PIECE_BLOCK = lazy(r"^### \{\{PIECE_ID\}\}.*\n\n(?:- .*\n)+\n|^\| \{\{PIECE_ID\}\}.*\n", re.MULTILINE)
 
 
 def one_line(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +12,7 @@ from rally_lint.coord.data import Json
 from rally_lint.coord.location import Place
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.patterns import lazy
 from rally_lint.source import Source, decode
 from rally_lint.spelling import agent_key, agent_keys
 from rally_lint.wording import printable
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 FOLDER = ".build-loop/coordination"
 
 
-_SIGN = re.compile(rb"(?im)^# .*coordination|verdict\W*:|^### .* (?:PASS|VARIANCE|BLOCKED)\b")
+_SIGN = lazy(rb"(?im)^# .*coordination|verdict\W*:|^### .* (?:PASS|VARIANCE|BLOCKED)\b")
 
 
 class NoSuchRunError(RallyError):

@@ -8,6 +8,8 @@ from pathlib import Path
 from rally_lint import limits
 from rally_lint.errors import UnreadableError
 
+# Device, change time, inode, size and modification time. No program can set the change time.
+Stamp = tuple[int, int, int, int, int]
 _RELINK = "Point the link at a file in the repository, or replace it with the file."
 
 
@@ -41,3 +43,27 @@ def read_bytes(root: Path, path: str) -> bytes:
         raise UnreadableError(
             f"it cannot be read ({error.strerror})", "Give this user permission to read it."
         ) from None
+
+
+class Stamper:
+    """Tells cheaply that a file is as it was."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = os.path.join(root, "")
+        self._is_plain = {"": os.name == "posix"}
+
+    def _is_plain_folder(self, folder: str) -> bool:
+        if folder not in self._is_plain:
+            is_link = os.path.islink(self._root + folder)
+            self._is_plain[folder] = not is_link and self._is_plain_folder(folder.rpartition("/")[0])
+        return self._is_plain[folder]
+
+    def stamp(self, path: str) -> Stamp | None:
+        """None where only the content can tell: behind a link, and on Windows, which gives no change time."""
+        try:
+            status = os.lstat(self._root + path)
+        except OSError:
+            return None
+        if not (stat.S_ISREG(status.st_mode) and self._is_plain_folder(path.rpartition("/")[0])):
+            return None
+        return status.st_dev, status.st_ctime_ns, status.st_ino, status.st_size, status.st_mtime_ns

@@ -16,6 +16,8 @@ SUBMODULE_MODE = "160000"
 # No helper program, no network, no lock on the index, and messages that can be recognised.
 _OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=dirty")
+_VISIBLE = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 
 
@@ -28,21 +30,33 @@ class Entry(NamedTuple):
     object: str
 
 
-def _run(
-    folder: Path, arguments: Sequence[str], feed: bytes = b"", timeout: float | None = None
-) -> subprocess.CompletedProcess[bytes]:
+def _start(folder: Path, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
     environment = os.environ | _ENVIRONMENT
     # Hooks get these relative to the folder that git started them in.
     for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         if environment.get(name):
             environment[name] = os.path.abspath(environment[name])
-    command = ["git", *_OPTIONS, *arguments]
-    try:
-        return subprocess.run(
-            command, cwd=folder, env=environment, input=feed, capture_output=True, check=False, timeout=timeout
-        )
-    except subprocess.TimeoutExpired:
-        raise GitError(f"`git {arguments[0]}` gave no answer in {timeout} s.") from None
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        ["git", *_OPTIONS, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe
+    )
+
+
+def _run(
+    folder: Path,
+    arguments: Sequence[str],
+    feed: bytes = b"",
+    timeout: float | None = None,
+    started: subprocess.Popen[bytes] | None = None,
+) -> subprocess.CompletedProcess[bytes]:
+    with started or _start(folder, arguments) as process:
+        try:
+            streams = process.communicate(feed, timeout)
+        except subprocess.TimeoutExpired:
+            raise GitError(f"`git {arguments[0]}` gave no answer in {timeout} s.") from None
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(arguments, process.returncode, *streams)
 
 
 def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
@@ -51,7 +65,7 @@ def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
 
 
 def _split(output: bytes) -> list[str]:
-    return [os.fsdecode(field) for field in output.split(b"\0") if field]
+    return list(filter(None, os.fsdecode(output).split("\0")))
 
 
 def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
@@ -63,6 +77,11 @@ def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
 class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+    def start_listing(self) -> None:
+        """The next calls of `visible_files` and `ignored` take up these processes."""
+        self._started = {arguments: _start(self.root, arguments) for arguments in (_VISIBLE, _IGNORED)}
 
     @classmethod
     def find(cls, folder: Path) -> "Git | None":
@@ -85,7 +104,7 @@ class Git:
         raise _failure(["rev-parse"], done.stderr)
 
     def output(self, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes:
-        done = _run(self.root, arguments, feed, timeout)
+        done = _run(self.root, arguments, feed, timeout, self._started.pop(arguments, None))
         if done.returncode:
             raise _failure(arguments, done.stderr)
         return done.stdout
@@ -195,6 +214,9 @@ class Git:
         listed = self.output("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", timeout=timeout)
         return [entry[3:] for entry in _split(listed)]
 
+    def tracks(self, *paths: str) -> bool:
+        return bool(self.output("ls-files", "--", *paths))
+
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
 
@@ -203,12 +225,12 @@ class Git:
 
     def visible_files(self) -> dict[str, bool]:
         """Tracked and unignored paths, each with whether a sparse checkout leaves it out."""
-        listed = _split(self.output("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"))
+        listed = _split(self.output(*_VISIBLE))
         return {entry[2:]: entry[0] == "S" for entry in listed}
 
     def ignored(self) -> list[str]:
         """A folder that is ignored as a whole is listed once, with a slash."""
-        return _split(self.output("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+        return _split(self.output(*_IGNORED))
 
     def tree(self, commit: str) -> dict[str, Entry]:
         entries = (line.partition("\t") for line in _split(self.output("ls-tree", "-r", "-z", "--full-tree", commit)))

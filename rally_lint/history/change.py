@@ -20,9 +20,10 @@ from rally_lint.history.records import Record, records_in
 from rally_lint.history.trimming import only_adds_lines
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
+from rally_lint.patterns import lazy
 from rally_lint.source import Source
 
-_REGIONS = re.compile(r"rally-lint:\s*mutable.*?(?:rally-lint:\s*end|\Z)", re.DOTALL)
+_REGIONS = lazy(r"rally-lint:\s*mutable.*?(?:rally-lint:\s*end|\Z)", re.DOTALL)
 
 
 @dataclass(eq=False)

@@ -27,14 +27,15 @@ _BY_KIND = {"system": Guard.SYSTEM, "memory": Guard.MEMORY, "coord": Guard.VERDI
 
 def guard_of(path: str, *settings: Settings) -> Guard | None:
     """The firmest guard that any of the configurations gives."""
-    guards = {_guard(path, one) for one in settings}
-    return next((guard for guard in Guard if guard in guards), None)
+    guards = [guard for one in settings if (guard := _guard(path, one))]
+    return min(guards, key=list(Guard).index) if guards else None
 
 
 def _guard(path: str, settings: Settings) -> Guard | None:
-    if globs.matches_any(settings.append_only, path):
+    is_listed = bool(settings.append_only) and globs.matches_any(settings.append_only, path)
+    if is_listed:
         fallback: Guard | None = Guard.APPEND_ONLY
-    elif not path.lower().endswith(layout.MARKDOWN_SUFFIXES) or layout.is_skipped(path):
+    elif not path.lower().endswith(layout.MARKDOWN_SUFFIXES):
         return None
     elif layout.is_memory_archive(path):
         fallback = Guard.ARCHIVE
@@ -42,4 +43,6 @@ def _guard(path: str, settings: Settings) -> Guard | None:
         fallback = Guard.DATED_ENTRIES if layout.has_memory_name(path) else None
     kind = settings.catalog.kind_at(path)
     guard = _BY_KIND.get(kind.name, fallback) if kind else fallback
-    return None if guard is None or globs.matches_any(settings.exclude, path) else guard
+    if guard is None or (layout.is_skipped(path) and not is_listed) or globs.matches_any(settings.exclude, path):
+        return None
+    return guard

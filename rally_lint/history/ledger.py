@@ -19,14 +19,15 @@ from rally_lint.parse.inline import blanked
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.page import Line, Page, Role
 from rally_lint.parse.passage import Passage
+from rally_lint.patterns import lazy
 from rally_lint.source import Source, Span
 from rally_lint.spelling import UNSPACED
 
-_UNSPACED = re.compile(f"[{UNSPACED}\uff00-\uff65]")
-_MARKERS = re.compile(r"(?:\s*(?:>|[-*+•◦▪‣](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}(?=\s)))*+")
-_REGION = re.compile(r"<!--\s*rally-lint:\s*(mutable|end)\s*-->")
-_CLOSER = re.compile(r"\s*\n[ >]*(?:`{3,}|~{3,}) *(?=\n|$)|\n *(?:=+|-+) *(?=\n|$)")
-_CONFLICT_DIVIDER = re.compile(r"^={7}$", re.MULTILINE)
+_UNSPACED = lazy(f"[{UNSPACED}\uff00-\uff65]")
+_MARKERS = lazy(r"(?:\s*(?:>|[-*+•◦▪‣](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}(?=\s)))*+")
+_REGION = lazy(r"<!--\s*rally-lint:\s*(mutable|end)\s*-->")
+_CLOSER = lazy(r"\s*\n[ >]*(?:`{3,}|~{3,}) *(?=\n|$)|\n *(?:=+|-+) *(?=\n|$)")
+_CONFLICT_DIVIDER = lazy(r"^={7}$", re.MULTILINE)
 
 
 @dataclass(slots=True, eq=False)

@@ -10,10 +10,11 @@ from rally_lint import dates, spelling
 from rally_lint.history.ledger import Ledger, Row
 from rally_lint.model import memory
 from rally_lint.parse.labels import labels_of
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.validation.violations import violations_of
 
-_NOTHING_YET = re.compile(r"\W{0,4}_?(?:no (?:\w+ ){1,2}|none |nothing (?:here )?)yet[\W_]{0,4}", re.IGNORECASE)
+_NOTHING_YET = lazy(r"\W{0,4}_?(?:no (?:\w+ ){1,2}|none |nothing (?:here )?)yet[\W_]{0,4}", re.IGNORECASE)
 
 
 class Leeway:

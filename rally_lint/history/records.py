@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint import layout, spelling
 from rally_lint.history.ledger import Ledger
@@ -11,8 +11,7 @@ from rally_lint.parse.path_lists import claims_in
 from rally_lint.source import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     """An `Amends` or `Redacts` field of the entry headed `entry`, in the memory at `path`."""
 
     path: str

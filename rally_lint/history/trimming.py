@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_LANDMARK = re.compile(
+from rally_lint.patterns import lazy
+
+_LANDMARK = lazy(
     r"^(?:(?P<heading>#{1,6}) .*| {0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*))$|<!--|-->", re.MULTILINE
 )
-_RESHAPES = re.compile(r"```|~~~|<!--|-->|^[ \t]*(?:==|--)", re.MULTILINE)
-_DATED = re.compile(r"#+ \d{4}-\d\d-\d\d\b")
-_LIST_FENCE = re.compile(r"^[ >]*(?:[-*+]|\d+[.)]) +(?:```|~~~)|^(?: {4}|>)[ >]*(?:```|~~~)", re.MULTILINE)
+_RESHAPES = lazy(r"```|~~~|<!--|-->|^[ \t]*(?:==|--)", re.MULTILINE)
+_DATED = lazy(r"#+ \d{4}-\d\d-\d\d\b")
+_LIST_FENCE = lazy(r"^[ >]*(?:[-*+]|\d+[.)]) +(?:```|~~~)|^(?: {4}|>)[ >]*(?:```|~~~)", re.MULTILINE)
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,7 @@
 """How a new configuration guards less than the base's."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.history.guards import guard_of
 from rally_lint.settings import Settings
@@ -10,8 +10,7 @@ from rally_lint.wording import quote
 _MAX_PATHS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Weakening:
+class Weakening(NamedTuple):
     """`sign` is text to look for in the configuration file, to place the finding."""
 
     what: str

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from rally_lint.errors import RallyError
+from rally_lint.patterns import lazy
 
 FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
 _CLAUDE_TOOLS = "Write|Edit|MultiEdit|Bash|PowerShell"
@@ -17,7 +18,7 @@ _EVENTS = {
     "cursor": dict.fromkeys(("preToolUse", "postToolUse"), "Write|Delete|Shell")
     | dict.fromkeys(("sessionStart", "stop"), ""),
 }
-_OURS = re.compile(r"rally[-_]lint(\.exe)?[\"']? hook( --host \w+)?$")
+_OURS = lazy(r"rally[-_]lint(\.exe)?[\"']? hook( --host \w+)?$")
 _TIMEOUT_SECONDS = 20
 Json = dict[str, Any]
 

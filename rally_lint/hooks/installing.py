@@ -11,6 +11,7 @@ from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hooks import host_settings, teaching
 from rally_lint.hooks.notes import Notes, name_for
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.splice import Edit
 from rally_lint.workspace.project import Project
@@ -22,7 +23,7 @@ _COMMANDS = {
     "codex": ".agents/skills/agent-rally-point/SKILL.md",
     "cursor": ".cursor/commands/agent-rally-point.md",
 }
-_OUR_TEXT = re.compile(r"rally.lint\S* hook|begin rally-lint|Written by rally-lint")
+_OUR_TEXT = lazy(r"rally.lint\S* hook|begin rally-lint|Written by rally-lint")
 _MARKDOWN_MARKS = ("<!-- begin rally-lint -->", "<!-- end rally-lint -->")
 _ATTRIBUTE_MARKS = ("# begin rally-lint", "# end rally-lint")
 

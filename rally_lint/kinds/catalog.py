@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from rally_lint import globs, layout
 from rally_lint.kinds.heading import HeadingForm
@@ -82,8 +83,7 @@ class Kind:
         return not self.is_data and (bool((self.builtin_schema or {}).get("x-rally-paths")) or not self.shape.headings)
 
 
-@dataclass(frozen=True)
-class Title:
+class Title(NamedTuple):
     """A heading that can start a document."""
 
     kind: Kind
@@ -120,9 +120,11 @@ class Catalog:
             if self._team_claims(kind, path):
                 return kind
         lowered = path.lower()
-        if layout.is_readme(path) or not (self._has_team_schema or ".ai/" in lowered or ".build-loop/" in lowered):
+        if not (self._has_team_schema or ".ai/" in lowered or ".build-loop/" in lowered) or layout.is_readme(path):
             return None
-        return next((kind for kind, pattern in self._path_patterns if pattern.fullmatch(path)), None)
+        kinds, pattern = self._path_pattern
+        found = pattern.fullmatch(path)
+        return kinds[found.lastindex - 1] if found and found.lastindex else None
 
     @cached_property
     def _with_team_paths(self) -> list[Kind]:
@@ -137,8 +139,11 @@ class Catalog:
         return any(kind.team_schema for kind in self)
 
     @cached_property
-    def _path_patterns(self) -> list[tuple[Kind, re.Pattern[str]]]:
-        return [(kind, _path_pattern(path)) for kind in self for path in kind.paths]
+    def _path_pattern(self) -> tuple[list[Kind], re.Pattern[str]]:
+        """A group for each kind in the list. A schema's own paths hold in any folder and any letter case."""
+        pairs = [(kind, re.escape(path).replace(r"\*", "[^/]*")) for kind in self for path in kind.paths]
+        pattern = "|".join(f"((?:.*/)?{path})" for _, path in pairs)
+        return [kind for kind, _ in pairs], re.compile(pattern, re.IGNORECASE | re.DOTALL)
 
     @cached_property
     def _forms(self) -> list[tuple[Kind, Shape, HeadingForm]]:
@@ -160,11 +165,6 @@ class Catalog:
 def template_beside(schema_path: str) -> str:
     """Named so that discovery skips it."""
     return schema_path.removesuffix(".json") + "_TEMPLATE.md"
-
-
-def _path_pattern(path: str) -> re.Pattern[str]:
-    """A schema's own paths hold in any folder and any letter case."""
-    return re.compile("(?:.*/)?" + re.escape(path).replace(r"\*", "[^/]*"), re.IGNORECASE | re.DOTALL)
 
 
 @cache

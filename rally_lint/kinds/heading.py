@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rally_lint.dates import DATE_PATTERN, TIME_PATTERN
+from rally_lint.patterns import lazy
 from rally_lint.spelling import words
 
 MAX_HEADING = 300
@@ -14,8 +15,8 @@ _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)])[*_]*\s"
 _ORNAMENT = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z_]{2,30}:)"
 _LEAD = rf"{_ORNAMENT}{{0,24}}+(?:{_NUMBER}{_ORNAMENT}{{0,24}}+)?"
 _TAIL = rf"{_ORNAMENT}{{0,24}}+"
-_YEAR = re.compile(r"\d{4}")
-_PIECE = re.compile(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
+_YEAR = lazy(r"\d{4}")
+_PIECE = lazy(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
 
 
 @dataclass(frozen=True)

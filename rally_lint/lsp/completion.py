@@ -12,13 +12,14 @@ from rally_lint.lsp.positions import Positions
 from rally_lint.model.run import Run
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.templates import BLANK, templates_of
 from rally_lint.workspace.session import Session
 
 Kind = types.CompletionItemKind
-_LABELLED = re.compile(r"""[\s>#*"{-]*(\w[\w ]*?)[*"]*(?: \([^()]*\))?:(?:\*\*)? *"?(?=[^:]*$)""")
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+\.) +")
+_LABELLED = lazy(r"""[\s>#*"{-]*(\w[\w ]*?)[*"]*(?: \([^()]*\))?:(?:\*\*)? *"?(?=[^:]*$)""")
+_ITEM = lazy(r"\s*(?:[-*+]|\d+\.) +")
 _USUAL_AGENTS = ("Claude Code", "Codex", "Cursor")
 
 

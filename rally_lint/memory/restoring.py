@@ -14,11 +14,12 @@ from rally_lint.history.ledger import Block, Ledger
 from rally_lint.history.loss import Loss
 from rally_lint.memory.entries import entry_insertion, is_newest_first
 from rally_lint.model.memory import elisions
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.splice import Edit, insertion, paragraph_at
 
 _MAX_HEADINGS = 100
-_FENCE = re.compile(r"^\s*(?:```|~~~)", re.MULTILINE)
+_FENCE = lazy(r"^\s*(?:```|~~~)", re.MULTILINE)
 
 Step = Callable[[Comparison, Sequence[Fate]], Iterator[Edit]]
 

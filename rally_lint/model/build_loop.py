@@ -1,8 +1,8 @@
 """How build-loop's own parser reads verdicts: line by line, in one exact form."""
 
-import re
+from rally_lint.patterns import lazy
 
-_HEADING = re.compile(r"###\s+\d{4}-\d\d-\d\d.{0,200}?\s—\s+[A-Za-z0-9_-]+\s+([A-Z]+(?:[/-][A-Z]+)*)\s*")
+_HEADING = lazy(r"###\s+\d{4}-\d\d-\d\d.{0,200}?\s—\s+[A-Za-z0-9_-]+\s+([A-Z]+(?:[/-][A-Z]+)*)\s*")
 _VERDICT = "**Verdict:**"
 _BLOCKING = ("BLOCKED", "VARIANCE", "PARTIAL / BLOCKED")
 

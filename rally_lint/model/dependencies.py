@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from rally_lint import limits, spelling
 from rally_lint.parse.node import Node
+from rally_lint.patterns import lazy
 
-_WAITS_FOR = re.compile(
-    r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:", re.IGNORECASE
-)
-_COMES_BEFORE = re.compile(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>", re.IGNORECASE)
+_WAITS_FOR = lazy(r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:", re.IGNORECASE)
+_COMES_BEFORE = lazy(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>", re.IGNORECASE)
 # Not the name of Group A.
-_ARTICLE = re.compile(r"(?<![Gg]roup )\ba (?!and\b|or\b)(?=[a-z])")
-_DENIES = re.compile(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b", re.IGNORECASE)
+_ARTICLE = lazy(r"(?<![Gg]roup )\ba (?!and\b|or\b)(?=[a-z])")
+_DENIES = lazy(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b", re.IGNORECASE)
 
 
 def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tuple[int, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.node import Node
 from rally_lint.parse.page import Line, Role
+from rally_lint.patterns import lazy
 
 DECISIONS = "Design Decisions"
 OTHER_ENTRIES = "Other entries"
@@ -25,12 +26,10 @@ _KEPT = r"(?:here|above|below|preserved|retained|kept|removed|intact|continues?|
 _VERB = r"(?: (?:are|is|were|was|have been|has been|remains?|stays?|kept|left|go|goes))*"
 _WHY = r"(?: here| above| below)?(?: for (?:brevity|length|space)| to save (?:space|tokens))?"
 # A plain sentence must be unmistakable. One set off by brackets, dots or a comment may be terser.
-_PLAIN = re.compile(rf"{_WHAT}{_VERB} {_GONE}{_WHY}")
-_SET_OFF = re.compile(
-    rf"{_WHAT}{_VERB}(?: {_GONE}| {_KEPT})?{_WHY}|(?:\d+ )?(?:entries |content |lines )?{_GONE}{_WHY}"
-)
-_DECORATED = re.compile(r"[*_]*(?:[\[(<…]|\.\.\.|//)|.*(?:\.\.\.|…)[*_]*$")
-_QUICK = re.compile(
+_PLAIN = lazy(rf"{_WHAT}{_VERB} {_GONE}{_WHY}")
+_SET_OFF = lazy(rf"{_WHAT}{_VERB}(?: {_GONE}| {_KEPT})?{_WHY}|(?:\d+ )?(?:entries |content |lines )?{_GONE}{_WHY}")
+_DECORATED = lazy(r"[*_]*(?:[\[(<…]|\.\.\.|//)|.*(?:\.\.\.|…)[*_]*$")
+_QUICK = lazy(
     r"earlier|previous|prior|old|existing|remain|other|original|more|preceding|above|rest|every|unchanged|"
     r"omitted|truncated|elided|snipped|same|as |not shown",
     re.IGNORECASE,

@@ -1,13 +1,12 @@
 """One view of a message, in either form."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     document: Document
 
     @property

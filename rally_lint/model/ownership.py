@@ -1,8 +1,8 @@
 """Who may write which paths, and where two writers meet."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint import globs, limits, spelling
 from rally_lint.model.dependencies import sequenced_groups
@@ -10,8 +10,9 @@ from rally_lint.model.messages import Message
 from rally_lint.model.run import Run
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
+from rally_lint.patterns import lazy
 
-_TITLE_FOLLOWS = re.compile(r"[:—–(]|\s-\s")
+_TITLE_FOLLOWS = lazy(r"[:—–(]|\s-\s")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,8 +25,7 @@ class Writer:
     document: Document
 
 
-@dataclass(frozen=True, slots=True)
-class Overlap:
+class Overlap(NamedTuple):
     earlier: Writer
     earlier_pattern: Node
     later: Writer

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable
 
+from rally_lint.patterns import lazy
 from rally_lint.spelling import words
 
 _MAX_RANGE = 200
 _NOUN = r"(?:(?:pieces?|steps?|chunks?)\s+)?"
 _ID = r"(?P<{0}prefix>(?:[^\W\d_]{{1,3}}|piece|step|chunk|task|phase)-?|)(?P<{0}number>\d{{1,6}})"
-_NUMBERED = re.compile(
+_NUMBERED = lazy(
     rf"[\W_]{{0,8}}{_NOUN}{_ID.format('')}(?P<rest>(?:\.\d+)*[a-z]?)(?![^\W_])"
     rf"(?:[`*]*(?:[-–]|\.\.\.?|\s(?:to|through)\s)[`*]*{_ID.format('last_')}(?![\w-]))?",
     re.IGNORECASE,
 )
-_JOINER = re.compile(r"[`*]*\s*(?:,\s*and\b|[,&+/]|and\b)", re.IGNORECASE)
-_TITLE_FOLLOWS = re.compile(r"\s[-/]\s|[—–:(]")
+_JOINER = lazy(r"[`*]*\s*(?:,\s*and\b|[,&+/]|and\b)", re.IGNORECASE)
+_TITLE_FOLLOWS = lazy(r"\s[-/]\s|[—–:(]")
 
 
 def key_of(piece_id: str) -> str:

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from rally_lint import dates, layout, spelling
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
 APPROVED = "Approved"
 # The 5 of `gpt5` is no place in a thread.
-_ORDINAL = re.compile(r"(?:(?<![^\W_])[a-z]?|(?<=\d)t|handoff|review|round|step|task)(\d{1,18})", re.IGNORECASE)
+_ORDINAL = lazy(r"(?:(?<![^\W_])[a-z]?|(?<=\d)t|handoff|review|round|step|task)(\d{1,18})", re.IGNORECASE)
 _AUTHOR_FIELD = {"task": "", "handoff": "From", "review": "Reviewer"}
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     """One document of a thread. `author` is a handoff's sender or a review's reviewer."""
 
     path: str
@@ -53,8 +53,7 @@ class Turn:
         return bool(mine and theirs) and (mine[0] in theirs or theirs[0] in mine)
 
 
-@dataclass(frozen=True, slots=True)
-class ThreadFile:
+class ThreadFile(NamedTuple):
     """Files that share a `link`, a folder or a `Thread` field, are one thread."""
 
     path: str

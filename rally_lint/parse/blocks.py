@@ -1,87 +1,41 @@
-"""Runs markdown-it's block parser, within limits, and turns its tokens into lines."""
+"""Turns markdown-it's tokens into lines."""
 
-import re
 from collections.abc import Callable
-from functools import cache
-from itertools import chain, islice
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, html_block
-from markdown_it.token import Token
-
-from rally_lint import limits
 from rally_lint.parse import inline
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.page import Fence, Line, Page, Role
 from rally_lint.parse.passage import Passage
+from rally_lint.parse.tokens import Token, block_tokens, pay_in_advance
+from rally_lint.patterns import lazy
 from rally_lint.source import line_starts
 
-_INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
-_ODD_SPACES = re.compile("[\0\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_ODD_SPACES = lazy("[\0\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Pasted from a terminal. A marker after one moves to the front, or the blanks would make the line indented code.
-_COLOUR_CODE = re.compile(r"(?:\x1b\[[\d;]{0,20}m)+(#{1,6} |[-*+] )?")
-_TABLE_RULE = re.compile(r"(?=.*\|)[|:\s]*-[-|:\s]*")
-_LOOSE_BULLET = re.compile(r"[•◦▪‣]\s+")
-_BLOCK_START = re.compile(r"\n[ \t]*+(?:[-*+#>`~<]|\d{1,9}[.)]|\n(?![-*+#>`~<\n]))")
-_INNER_MARKER = re.compile(r"(?<=[-*+.>] )(?:[-*+] |>)|(?<=>)>")
-# Going back over the last few lines is usual, and going back further is what makes parsing quadratic.
-_FREE_LOOKAHEAD = 16
-# A list or quote opens two token levels, or one.
-_MAX_LEVEL = limits.MAX_NESTING * 2
-
-
-def _count_work(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Runs before every other rule. Left alone, markdown-it is quadratic on some input and silently drops deep text."""
-    env = state.env
-    if start > env["furthest"]:
-        env["furthest"] = start
-    elif start < env["furthest"] - _FREE_LOOKAHEAD:
-        env["budget"].spend(4)
-    if state.level > _MAX_LEVEL:
-        raise limits.too_deep()
-    return False
-
-
-def _comment_only(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Other HTML is read as text, or `<details>` and `<a hint>` would hide the fields under them."""
-    at = state.bMarks[start] + state.tShift[start]
-    return state.src.startswith("<!--", at) and html_block(state, start, end, silent)
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 8}).disable("reference")
-    parser.block.ruler.before("code", "count_work", _count_work, {"alt": _INTERRUPTS})
-    parser.block.ruler.at("html_block", _comment_only, {"alt": _INTERRUPTS[:3]})
-    return parser
+_COLOUR_CODE = lazy(r"(?:\x1b\[[\d;]{0,20}m)+(#{1,6} |[-*+] )?")
+_TABLE_RULE = lazy(r"(?=.*\|)[|:\s]*-[-|:\s]*")
+_UNREAD = frozenset({"inline", "paragraph_close", "heading_close", "bullet_list_open", "bullet_list_close"})
+_LOOSE_BULLET = lazy(r"[•◦▪‣]\s+")
 
 
 def read_page(passage: Passage, is_title: Callable[[str], object], body_start: int = 0) -> Page:
     """`is_title` settles whether `Name: text` above `---` is a heading. Front matter ends at `body_start`."""
     text = passage.text
-    _pay_in_advance(passage)
+    pay_in_advance(passage)
     if not text.isascii() or "\0" in text:
         text = _ODD_SPACES.sub(" ", text)
     if "\x1b" in text:
         text = _COLOUR_CODE.sub(lambda found: (found[1] or "").ljust(len(found[0])), text)
     text = inline.blanked(text, [(0, body_start)]).replace("\r", " ")
-    tokens: list[Token] = []
-    parser = _parser()
-    parser.block.parse(text + "\n", parser, {"budget": passage.budget, "furthest": 0}, tokens)
+    tokens = block_tokens(text, passage.budget)
     builder = _PageBuilder(Page(passage, body_start=body_start), text, is_title)
-    for index, token in enumerate(tokens):
-        builder.take(token, tokens[index + 1] if token.nesting == 1 else token)
+    # Each token is let go as it is read, which keeps a large file's peak low.
+    tokens.reverse()
+    while tokens:
+        token = tokens.pop()
+        if token.type not in _UNREAD:
+            builder.take(token, tokens[-1] if token.nesting == 1 else token)
     return builder.page
-
-
-def _pay_in_advance(passage: Passage) -> None:
-    """Estimates the work first, so that a refusal is quick."""
-    lines = limits.count_lines(passage.text)
-    starts = chain(_BLOCK_START.finditer(passage.text), _INNER_MARKER.finditer(passage.text))
-    blocks = sum(1 for _ in islice(starts, limits.MAX_BLOCKS + 1))
-    if blocks > limits.MAX_BLOCKS:
-        raise limits.past_limit(f"it has more than {limits.MAX_BLOCKS:,} paragraphs, headings, list items and quotes")
-    passage.budget.spend(lines // 2 + blocks)
 
 
 class _PageBuilder:

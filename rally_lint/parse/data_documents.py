@@ -16,21 +16,22 @@ from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, C
 from rally_lint.parse.node import BadSyntaxError, Node, Remarks, Stray
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 from rally_lint.wording import nearest
 
 _MESSAGE_KEYS = frozenset({"type", "recipient", "content", "summary", "to", "message", "request_id", "approve"})
 _JUDGED_KEYS = _MESSAGE_KEYS | {"from", "reason", "feedback"}
 _TEXT_KEYS = ("content", "message")
-_HAS_MESSAGE_KEY = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(_MESSAGE_KEYS))})[\"']?\s?[:=]")
-_TYPE_OR_VARIABLE = re.compile(
+_HAS_MESSAGE_KEY = lazy(rf"(?<![\w-])(?:{'|'.join(sorted(_MESSAGE_KEYS))})[\"']?\s?[:=]")
+_TYPE_OR_VARIABLE = lazy(
     r"""(?:string|str|text|boolean|bool|object|number|int|any)\??|\$\{?\w+\}?|\{[\w.-]+\}"""
     r"""|["']?[\w-]+["']?(?: ?(?:[|/]|\bor\b) ?["']?[\w-]+["']?)+"""
 )
-_TEMPLATE_VALUE = re.compile(r"\{\{|\[[^\]]*\][\s:,-]*\[")
-_SIGNATURE_VALUE = re.compile(r"""\{|\[(?![A-Z ]+\] )|"[\w-]+" ?(?:[|/]|or) ?\"""")
-_ABRIDGED = re.compile(r"^[ \t#-]*(?:\.\.\.|…)[ \t]*$", re.MULTILINE)
-_MAY_HOLD_DOCUMENT = re.compile(r"#|\n[ \t]*(?:==|--)|\{\{|<!--|^[ \t]*(?:[-*+]|\d+[.)]) ", re.MULTILINE)
+_TEMPLATE_VALUE = lazy(r"\{\{|\[[^\]]*\][\s:,-]*\[")
+_SIGNATURE_VALUE = lazy(r"""\{|\[(?![A-Z ]+\] )|"[\w-]+" ?(?:[|/]|or) ?\"""")
+_ABRIDGED = lazy(r"^[ \t#-]*(?:\.\.\.|…)[ \t]*$", re.MULTILINE)
+_MAY_HOLD_DOCUMENT = lazy(r"#|\n[ \t]*(?:==|--)|\{\{|<!--|^[ \t]*(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 
 
 class DataReader:

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.parse.document import ParsedFile
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
-_IN_MARKDOWN = re.compile(r"<!--\s*rally-lint:\s*([\w-]+)(.{0,500}?)-->", re.DOTALL)
-_IN_YAML = re.compile(r"(?<!\S)#[ \t]*rally-lint:[ \t]*([\w-]+)(.{0,500})")
-_REASON = re.compile(r"\s--\s|\s-\s|[—–(:]")
-_NEXT_LINE = re.compile(r"(?:\s*+(?:<!--\s*rally-lint:[^\n]*?-->|#[ \t]*rally-lint:[^\n]*))*+\s*+[^\n]*")
-DIRECTIVE = re.compile(r"<!--\s*rally-lint:.{0,500}?-->")
+_IN_MARKDOWN = lazy(r"<!--\s*rally-lint:\s*([\w-]+)(.{0,500}?)-->", re.DOTALL)
+_IN_YAML = lazy(r"(?<!\S)#[ \t]*rally-lint:[ \t]*([\w-]+)(.{0,500})")
+_REASON = lazy(r"\s--\s|\s-\s|[—–(:]")
+_NEXT_LINE = lazy(r"(?:\s*+(?:<!--\s*rally-lint:[^\n]*?-->|#[ \t]*rally-lint:[^\n]*))*+\s*+[^\n]*")
+DIRECTIVE = lazy(r"<!--\s*rally-lint:.{0,500}?-->")
 
 
-@dataclass(frozen=True, slots=True)
-class Directive:
+class Directive(NamedTuple):
     """With no `rules`, a suppression is for all of them."""
 
     verb: str

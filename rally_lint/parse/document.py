@@ -1,6 +1,7 @@
 """What parsing a file gives."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rally_lint.errors import UnreadableError
 from rally_lint.kinds.catalog import Kind
@@ -23,8 +24,7 @@ class Document:
     is_data: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Unclosed:
+class Unclosed(NamedTuple):
     span: Span
     closer: str
 

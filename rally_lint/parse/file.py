@@ -19,11 +19,12 @@ from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.page import Page
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
+from rally_lint.patterns import lazy
 from rally_lint.source import Source, Span
 
-CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|\|{7})(?: .*)?$", re.MULTILINE)
-_TEMPLATE_VALUE = re.compile(r"\{\{")
-_HEADING_LINE = re.compile(r"^[^\n#]{0,12}#[^\n]*|^[^\n]+(?=\n[ \t]*+(?:=|--))", re.MULTILINE)
+CONFLICT_MARKER = lazy(r"^(?:<{7}|>{7}|\|{7})(?: .*)?$", re.MULTILINE)
+_TEMPLATE_VALUE = lazy(r"\{\{")
+_HEADING_LINE = lazy(r"^[^\n#]{0,12}#[^\n]*|^[^\n]+(?=\n[ \t]*+(?:=|--))", re.MULTILINE)
 
 
 def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedFile:

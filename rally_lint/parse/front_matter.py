@@ -5,12 +5,13 @@ import re
 from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
+from rally_lint.patterns import lazy
 
-_OPENER = re.compile(r"\n{0,3}---[ \t]*\n")
-_CLOSER = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
-_KEY = re.compile(r"""["']?\w[\w .-]{0,60}["']?:(?:\s|$)""")
+_OPENER = lazy(r"\n{0,3}---[ \t]*\n")
+_CLOSER = lazy(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+_KEY = lazy(r"""["']?\w[\w .-]{0,60}["']?:(?:\s|$)""")
 # Hosts accept `argument-hint: [a] [b]`, which is not YAML.
-_BRACKETED = re.compile(r"\[|\{\{")
+_BRACKETED = lazy(r"\[|\{\{")
 
 
 def front_matter_end(text: str, *, expected: bool = False) -> int:

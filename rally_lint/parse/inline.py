@@ -1,13 +1,13 @@
 """Finds code spans and comments in a paragraph, in linear time. markdown-it's inline tokens have no positions."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from rally_lint.limits import Budget
+from rally_lint.patterns import lazy
 
-_TICKS = re.compile(r"`+")
-_OPENER = re.compile(r"(?<!\\)`+|<!--")
+_TICKS = lazy(r"`+")
+_OPENER = lazy(r"(?<!\\)`+|<!--")
 
 
 def code_and_comments(text: str, budget: Budget) -> Iterator[tuple[int, int]]:

@@ -1,32 +1,32 @@
 """Reads the labels on one line, in each of their spellings."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.parse.page import Line, Role
+from rally_lint.patterns import lazy
 from rally_lint.spelling import label_key
 
 _MAX_SPLIT_LINE = 2000
 _MAX_COLUMNS = 64
 _ORNAMENT = r"(?:[^\w*`\[<\"'(|]|\u2139|:[a-z_]{2,30}:){0,10}"
-_BOLD = re.compile(
+_BOLD = lazy(
     _ORNAMENT + r"(?P<whole>(?P<mark>\*{1,3}|__)(?P<label>[^*\s][^*:：]{0,80}?)\s?(?P<inner>[:：])?\s?(?P=mark)"
     r"(?:\s?\((?P<remark>[^()]{0,120})\))?(?P<outer>\s?[:：](?![a-z_]+:)|\s[-–—](?=\s))?)\s*"
 )
-_PLAIN = re.compile(
+_PLAIN = lazy(
     _ORNAMENT + r"(?P<whole>(?P<mark>\*\*|__|`|)(?P<label>[^\W\d_][\w\u0300-\u036f '’/-]{0,60}?)"
     r"(?:\s?\((?P<remark>[^()]{0,120})\))?`?\s?[:：])(?!//)\s*"
 )
-_HEADING_SPLIT = re.compile(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}\s)[*_]*\s*")
-_FIELD_SEPARATOR = re.compile(r"`[^`]*`|(?P<separator>\s*(?<!\\)(?:[|·•]|→(?=\s*\*\*))\s*)")
-_CELL = re.compile(r"(?:\\.|`[^`|]*`|[^|])*")
-_REMARK = re.compile(r"\(([^()]*)\)")
-_HAS_WORD = re.compile(r"[^\W_]|\.\.\.|…")
-_TRAILER = re.compile(r"(?:\s|\\|<br ?/?>){1,12}$")
+_HEADING_SPLIT = lazy(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}\s)[*_]*\s*")
+_FIELD_SEPARATOR = lazy(r"`[^`]*`|(?P<separator>\s*(?<!\\)(?:[|·•]|→(?=\s*\*\*))\s*)")
+_CELL = lazy(r"(?:\\.|`[^`|]*`|[^|])*")
+_REMARK = lazy(r"\(([^()]*)\)")
+_HAS_WORD = lazy(r"[^\W_]|\.\.\.|…")
+_TRAILER = lazy(r"(?:\s|\\|<br ?/?>){1,12}$")
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     """`name` is the label's own words, `whole` includes its markup, and `value` is what follows on the line."""
 
     text: str
@@ -82,7 +82,8 @@ def _is_split(heading: str, at: int) -> bool:
 
 
 def _inline_labels(text: str, base: int) -> list[Label]:
-    first = _label_at(text, base)
+    may_have_one = ":" in text or "*" in text or "__" in text or "：" in text
+    first = _label_at(text, base) if may_have_one else None
     if first is None:
         return []
     if len(text) > _MAX_SPLIT_LINE or not ("|" in text or "·" in text or "•" in text or "→" in text):

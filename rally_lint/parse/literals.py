@@ -6,21 +6,22 @@ import re
 from rally_lint import limits
 from rally_lint.parse.node import BadSyntaxError, Node, Quoted
 from rally_lint.parse.passage import Passage
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
-_SPACE = re.compile(r"(?:\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_STRING = re.compile(
+_SPACE = lazy(r"(?:\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_STRING = lazy(
     r'''([fFrR]{0,2})(?:"""(.*?)"""|\'\'\'(.*?)\'\'\'|"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)'|`((?:[^`\\]++|\\.)*+)`)''',
     re.DOTALL,
 )
-_CONSTANT = re.compile(r"true|false|null|True|False|None|-?\d{1,18}(?:\.\d{1,18})?")
+_CONSTANT = lazy(r"true|false|null|True|False|None|-?\d{1,18}(?:\.\d{1,18})?")
 _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
-_NAME = re.compile(r"[^\W\d][\w-]*")
-_ELLIPSIS = re.compile(r"(?:\.\.\.|…|\*\*)[\w.]*")
-_VALUE_ENDS = re.compile(r"""[ \t]*(?:[,;)\]}#]|//|/\*|\Z|\n(?!\s*(?:[+.|?]|[fFrR]{0,2}["'`](?![\w-]+["']\s*:))))""")
-_RUNS_ON = re.compile(r"""[ \t]*(?!(?:if|or|and|as|in)\b|[fFrR]{1,2}["'])\w""")
-_EXPRESSION_PIECE = re.compile(r"""[^\n,;()\[\]{}"'`]+|.""", re.DOTALL)
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
+_NAME = lazy(r"[^\W\d][\w-]*")
+_ELLIPSIS = lazy(r"(?:\.\.\.|…|\*\*)[\w.]*")
+_VALUE_ENDS = lazy(r"""[ \t]*(?:[,;)\]}#]|//|/\*|\Z|\n(?!\s*(?:[+.|?]|[fFrR]{0,2}["'`](?![\w-]+["']\s*:))))""")
+_RUNS_ON = lazy(r"""[ \t]*(?!(?:if|or|and|as|in)\b|[fFrR]{1,2}["'])\w""")
+_EXPRESSION_PIECE = lazy(r"""[^\n,;()\[\]{}"'`]+|.""", re.DOTALL)
+_ESCAPE = lazy(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": ""}
 _JSON_REMEDIES = {
     "property name": "Put keys in double quotes, and remove comments and any comma before a closing bracket.",

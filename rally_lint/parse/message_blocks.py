@@ -3,35 +3,34 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.parse.inline import blanked
 from rally_lint.parse.page import Fence, Page, Role
 from rally_lint.parse.passage import Passage
+from rally_lint.patterns import lazy
 
 MESSAGE_KEY = "SendMessage"
 OWNERSHIP_KEY = "ownership_map"
-DATA_KEYWORDS = re.compile(rf"{MESSAGE_KEY}|{OWNERSHIP_KEY}|_HANDOFF:|_CONTEXT:|_REQUEST:")
+DATA_KEYWORDS = lazy(rf"{MESSAGE_KEY}|{OWNERSHIP_KEY}|_HANDOFF:|_CONTEXT:|_REQUEST:")
 
-_BLOCK = re.compile(
+_BLOCK = lazy(
     rf"^(?P<indent> *+(?:- +)?)(?P<key>{MESSAGE_KEY}|{OWNERSHIP_KEY}|[A-Z][A-Z0-9_]{{0,130}}_(?:HANDOFF|"
     r"CONTEXT|REQUEST))"
     r":[ \t]*(?:[#{].*)?$",
     re.MULTILINE,
 )
-_CALL = re.compile(rf"""(?<![\w.]){MESSAGE_KEY}(?:\((?=\s*(?:\{{|\w+\s*[=:]))|"\s*:(?=\s*\{{))""")
-_INNER_FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
+_CALL = lazy(rf"""(?<![\w.]){MESSAGE_KEY}(?:\((?=\s*(?:\{{|\w+\s*[=:]))|"\s*:(?=\s*\{{))""")
+_INNER_FENCE = lazy(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     key: str
     passage: Passage
     is_fenced: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     """`passage` is the whole fence; the arguments start at `arguments`."""
 
     passage: Passage

@@ -57,6 +57,7 @@ class _Outliner:
         self.limit = limit
         self.outline = Outline()
         self.open: list[Occurrence] = []
+        self.has_bare_parts = any(part.flag("bare") for part in shape.parts.values())
         self.in_header = True
         self.has_text = False
         self.previous: Line | None = None
@@ -64,7 +65,10 @@ class _Outliner:
     def take(self, index: int, line: Line) -> None:
         if line.role is Role.COMMENT:
             return
-        labels = [label for label in labels_of(line) if not self._is_date_stamp(label)] or self._bare_label(line)
+        if labels := labels_of(line):
+            labels = [label for label in labels if not self._is_date_stamp(label)]
+        if not labels and self.has_bare_parts:
+            labels = self._bare_label(line)
         if line.role is Role.TABLE_HEAD and labels and self._is_column_name(labels[0].value):
             labels = []
         label = labels[0] if labels else None

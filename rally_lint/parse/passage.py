@@ -1,26 +1,25 @@
 """A stretch of text that knows where it lies in its file, even when it was a quoted string there."""
 
-import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rally_lint.limits import Budget, count_lines
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
 _UNITS = {
     # Runs of ordinary characters, and escapes, each of which stands for one character or for white space.
-    "\\": re.compile(
+    "\\": lazy(
         r"(?P<space>\\(?:[ntrfv\s_NLP]|u00(?:0[9a-dA-D]|20|[aA]0)))|[^\s\\]+"
         r"|(?P<one>\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\U\w{8}|\\x\w\w|\\.)"
     ),
-    "'": re.compile(r"(?P<space>(?!))|[^\s']+|(?P<one>''?)"),
-    "": re.compile(r"(?P<space>(?!))|\S+|(?P<one>(?!))"),
+    "'": lazy(r"(?P<space>(?!))|[^\s']+|(?P<one>''?)"),
+    "": lazy(r"(?P<space>(?!))|\S+|(?P<one>(?!))"),
 }
-_VISIBLE = re.compile(r"\S")
+_VISIBLE = lazy(r"\S")
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     text: str
     budget: Budget
     parent: "Passage | None" = None

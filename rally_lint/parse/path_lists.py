@@ -4,39 +4,38 @@ import re
 from collections.abc import Iterator
 
 from rally_lint.parse.placeholders import CHECKBOX
+from rally_lint.patterns import lazy
 
 _MAX_LINE = 20_000
-_NOTHING = re.compile(r"none|nothing|n/?a|nil|null|tbd|todo|etc|e\.g|i\.e|and/or|\W*", re.IGNORECASE)
+_NOTHING = lazy(r"none|nothing|n/?a|nil|null|tbd|todo|etc|e\.g|i\.e|and/or|\W*", re.IGNORECASE)
 _EXTENSIONS = """
     astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart env erl ex exs gif go gradle graphql h hpp hs
     html ico ini ipynb java jpeg jpg js json jsonl jsx kt kts less lock lua md mdx mjs mod nix pdf php pl png prisma
     properties proto ps1 py pyi rb rs rst sass scala scss sh sql svelte svg swift tf toml ts tsv tsx txt vue webp xml
     yaml yml zig
 """
-_FILE_NAME = re.compile(
+_FILE_NAME = lazy(
     rf"(?:.*/)?(?:[^/]+\.(?:{'|'.join(_EXTENSIONS.split())})|Makefile|Dockerfile|Gemfile|Justfile|LICENSE|CODEOWNERS"
     r"|\.(?:git|docker|prettier|eslint)[a-z]+|\.env[.\w]*|\.editorconfig)"
 )
-_PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine)\.js", re.IGNORECASE)
+_PRODUCT = lazy(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine)\.js", re.IGNORECASE)
 
-_GLOB_TOKEN = re.compile(
-    r"""`([^`]+)`|"([^"]+)"|'([^'\s]+)'|(?<!\S)\([^()]*\)|((?:\{[^{}]{0,500}\}|[^\s,;`"])+)|[,;]"""
-)
-_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()]{0,300}\)")
-_EXCEPTION = re.compile(r"except|excluding|but|not|without|reads?|read-only|only-reads|[-–—]+|#", re.IGNORECASE)
+_GLOB_TOKEN = lazy(r"""`([^`]+)`|"([^"]+)"|'([^'\s]+)'|(?<!\S)\([^()]*\)|((?:\{[^{}]{0,500}\}|[^\s,;`"])+)|[,;]""")
+_LINK = lazy(r"\[([^\[\]]{1,300})\]\([^()]{0,300}\)")
+_EXCEPTION = lazy(r"except|excluding|but|not|without|reads?|read-only|only-reads|[-–—]+|#", re.IGNORECASE)
 
-_CLAIM_LEAD = re.compile(
+_CLAIM_LEAD = lazy(
     r"[^\w`\[./@~*\"']{0,12}(?:[AMDR]\s+|[*_]{0,2}(?:add(?:ed|s)?|created?s?|new(?: file)?|updated?s?|modified|changed"
     r"|edited|(?P<gone>deleted?s?|removed?s?)|renamed|moved|wrote|rewrote|refactored|fixed)\b[*_:]{0,3}\s+)?",
     re.IGNORECASE,
 )
-_CLAIM = re.compile(
+_CLAIM = lazy(
     r"[*_]{0,2}(?:`(?P<code>[^`]+)`|\[`?(?P<link>[^\[\]`]+)`?\]\([^()]*\))[*_]{0,2}"
     r"|\*\*(?P<bold>[^\s*]+?):?\*\*|(?P<bare>[\w./\\@~*\[(][^\s,;`|—–→]*)"
 )
-_CLAIM_JOINER = re.compile(r"(?:\s*\([^()]*\))?\s*(?:,\s*(?:and\s+)?|and\s+|&\s+|to\s+|→\s*|[-=]>\s*)")
-_CLAIM_END = re.compile(r"\s*(?:$|[:,;(|—–→]|[-=]>|-\s|and\s|[^\x00-\u2000])")
-_LINE_SUFFIX = re.compile(r"(?::L?\d+(?:[-:]L?\d+)*|#L\d+(?:-L?\d+)?|::[\w:]+)$")
+_CLAIM_JOINER = lazy(r"(?:\s*\([^()]*\))?\s*(?:,\s*(?:and\s+)?|and\s+|&\s+|to\s+|→\s*|[-=]>\s*)")
+_CLAIM_END = lazy(r"\s*(?:$|[:,;(|—–→]|[-=]>|-\s|and\s|[^\x00-\u2000])")
+_LINE_SUFFIX = lazy(r"(?::L?\d+(?:[-:]L?\d+)*|#L\d+(?:-L?\d+)?|::[\w:]+)$")
 
 
 def globs_in(text: str) -> Iterator[tuple[str, int, int]]:

@@ -5,26 +5,27 @@ from collections.abc import Iterator
 
 from rally_lint.limits import Budget
 from rally_lint.parse.inline import without_code
+from rally_lint.patterns import lazy
 
 BROADCAST_TAGS = ("[SHARED FILE UPDATE]", "[EMERGENCY STOP]", "[POLICY CHANGE]")
-CHECKBOX = re.compile(r"\[[ xX~/!?✓✔-]?\](?:\s+|$)")
-TEMPLATE_NOTE = re.compile(r"<!--\s*TEMPLATE NOTE\b", re.IGNORECASE)
+CHECKBOX = lazy(r"\[[ xX~/!?✓✔-]?\](?:\s+|$)")
+TEMPLATE_NOTE = lazy(r"<!--\s*TEMPLATE NOTE\b", re.IGNORECASE)
 
 _MAX_LENGTH = 1000
-_BLANK = re.compile(r"(?<![$\\])\{\{ ?[A-Z][A-Z0-9_ /|-]{0,80}\}\}")
-_HINT = re.compile(r"\[[^\[\]]+\]|<[^<>]+>|\{\{[\w -]+\}\}|(?<![^\W_])(?:TBD|TODO)(?![^\W_])|\.{3,}|…", re.IGNORECASE)
-_LINK = re.compile(r"\]\(|\]\[|\[\[|\[\^|^\[[^\]]*\]:\s*\S+[./]")
-_HTML = re.compile(
+_BLANK = lazy(r"(?<![$\\])\{\{ ?[A-Z][A-Z0-9_ /|-]{0,80}\}\}")
+_HINT = lazy(r"\[[^\[\]]+\]|<[^<>]+>|\{\{[\w -]+\}\}|(?<![^\W_])(?:TBD|TODO)(?![^\W_])|\.{3,}|…", re.IGNORECASE)
+_LINK = lazy(r"\]\(|\]\[|\[\[|\[\^|^\[[^\]]*\]:\s*\S+[./]")
+_HTML = lazy(
     r"</|<!|<\w+:|<[^\s@]+@|<\w+\s[^<>]*=|<[\s=\d]|/>|<(?:a|b|i|p|br|hr|em|ul|ol|li|div|pre|sub|sup|kbd|code|span|table"
     r"|center|strong|details)>",
     re.IGNORECASE,
 )
-_TAG = re.compile(
+_TAG = lazy(
     r"\[(?:[ xX~/!?✓✔-]|![A-Z]+|[\d\s,.:#-]+|WIP|DONE|URGENT|BREAKING|DRAFT|OK|SECURITY|BUG|FIX|PERF|"
     r"DEPRECATED|(?:[A-Z][a-z]+){2,}(?<!Name)(?<!Path)(?<!Id)(?<!Type)|P\d|\w+→\w+)\]"
 )
-_LIST_ITEM = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|`[^`]*`|\S*\*\S*|\S*\w\.\w+|\S+/)\s*""")
-_GENERIC_PATH = re.compile(r"files?|paths?|globs?|patterns?|path/to/.*", re.IGNORECASE)
+_LIST_ITEM = lazy(r"""\s*(?:"[^"]*"|'[^']*'|`[^`]*`|\S*\*\S*|\S*\w\.\w+|\S+/)\s*""")
+_GENERIC_PATH = lazy(r"files?|paths?|globs?|patterns?|path/to/.*", re.IGNORECASE)
 
 
 def blanks(text: str, budget: Budget) -> Iterator[tuple[int, int]]:

@@ -14,10 +14,11 @@ from rally_lint.parse.outline import Occurrence, Standing, outline_of
 from rally_lint.parse.page import CONTENT, PROSE, Line, Page, Role
 from rally_lint.parse.tables import table_rows
 from rally_lint.parse.values import Piece, has_blank, hint_spans, value_node
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
 _MAX_SHORT_VALUE_WORDS = 5
-_EMPTY = re.compile(r"[\s*_]*|\[ ?\]")
+_EMPTY = lazy(r"[\s*_]*|\[ ?\]")
 
 
 class Reader:

@@ -10,10 +10,11 @@ from rally_lint.parse import placeholders
 from rally_lint.parse.node import Claim, Node
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.path_lists import claims_in, globs_in
+from rally_lint.patterns import lazy
 from rally_lint.source import Span
 
 DATE_FORMATS = ("date", "date-time")
-_WRAPPED = re.compile(r"(\*\*|__|`)([^*`]+)\1")
+_WRAPPED = lazy(r"(\*\*|__|`)([^*`]+)\1")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 

@@ -8,16 +8,17 @@ from rally_lint import limits
 from rally_lint.parse.inline import blanked
 from rally_lint.parse.node import BadSyntaxError, Node, Quoted
 from rally_lint.parse.passage import Passage
+from rally_lint.patterns import lazy
 from rally_lint.wording import shorten
 
 _CONSTANTS: dict[str, bool | None] = {"": None, "~": None, "null": None}
 _CONSTANTS |= dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,17})(\.\d{1,18})?")
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NUMBER = lazy(r"[-+]?(?:0|[1-9]\d{0,17})(\.\d{1,18})?")
+_FORBIDDEN = lazy("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # YAML 1.1 takes these for line breaks, and a BOM would shift the parser's offsets.
-_MISLEADING = re.compile("[\x85\u2028\u2029\ufeff]")
-_ODD_INDENT = re.compile("^[ \u00a0]*\u00a0|(?<=[\\w\"']:)\u00a0|(?<=^-)\u00a0|(?<= -)\u00a0", re.MULTILINE)
-_VALUE = re.compile(r"^[ \t-]*[\w.-]+:[ \t]+(\S.*)$", re.MULTILINE)
+_MISLEADING = lazy("[\x85\u2028\u2029\ufeff]")
+_ODD_INDENT = lazy("^[ \u00a0]*\u00a0|(?<=[\\w\"']:)\u00a0|(?<=^-)\u00a0|(?<= -)\u00a0", re.MULTILINE)
+_VALUE = lazy(r"^[ \t-]*[\w.-]+:[ \t]+(\S.*)$", re.MULTILINE)
 _QUOTE_IT = "Put the value in double quotes, or write `|` and indent it below its key."
 _REMEDIES = {
     "quoted scalar": 'Close the quote, and write any quote inside it as `\\"`.',

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from rally_lint.context import Context
 from rally_lint.diagnostic import Fix, Severity
@@ -32,8 +33,7 @@ class Stage(Enum):
     SUPPRESSIONS = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     span: Span
     message: str
     help: str
@@ -87,8 +87,7 @@ class Check:
 Find = Callable[[Check], Iterable[Finding]]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     severity: Severity
     stage: Stage

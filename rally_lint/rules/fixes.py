@@ -8,12 +8,13 @@ from rally_lint.kinds.shape import Part
 from rally_lint.model.run import Verdict
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
+from rally_lint.patterns import lazy
 from rally_lint.source import Source, Span
 from rally_lint.splice import Edit, insertion, paragraph_at
 from rally_lint.templates import blank_for
 from rally_lint.validation.violations import Violation
 
-_WORDS = re.compile(r"[^\W\d_](?:[^(\[:]*[^\W_])?")
+_WORDS = lazy(r"[^\W\d_](?:[^(\[:]*[^\W_])?")
 # A hyphen or a dot that touches the next word belongs to it, as in `-1` and `.env`.
 _SEPARATOR = r"(?:[:,—–]\s*|[.-]+(?:\s+|$))?"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rally_lint import layout
 from rally_lint.history.guards import guard_of
-from rally_lint.history.ledger import Ledger
 from rally_lint.model.memory import elisions
+from rally_lint.parse.page import Page
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.source import Span
 from rally_lint.wording import quote
@@ -40,10 +40,16 @@ def elided_content(check: Check) -> Iterator[Finding]:
     file = check.file
     guard = guard_of(file.source.path, check.settings)
     if file.of_kind("memory") or (guard and guard.kind == "memory" and not layout.has_memory_name(file.source.path)):
-        page = file.page or Ledger(file.source, check.settings.catalog, "memory").page
+        page = file.page or _page_of(check)
         for line in elisions(page.lines):
             remedy = "Run `rally-lint memory restore`, or `memory audit` for an older loss. Then remove this line."
             yield Finding(page.span(line), f"{quote(line.text, 80)} stands in for removed text", remedy)
+
+
+def _page_of(check: Check) -> Page:
+    from rally_lint.history.ledger import Ledger
+
+    return Ledger(check.file.source, check.settings.catalog, "memory").page
 
 
 @rule("info", Stage.HISTORY)

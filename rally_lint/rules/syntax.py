@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from rally_lint.patterns import lazy
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.source import Span
 
-_NOTHING = re.compile(r"(?:[\s\u200b\ufeff]|<!--.*?-->|---)*+", re.DOTALL)
-_ONLY_BLANKS = re.compile(r"(?:[-#\s\u200b\ufeff]|<!--.*?-->|(?:\w{1,30}: )?\"?\{\{[A-Z_]+\}\}\"?)*+", re.DOTALL)
+_NOTHING = lazy(r"(?:[\s\u200b\ufeff]|<!--.*?-->|---)*+", re.DOTALL)
+_ONLY_BLANKS = lazy(r"(?:[-#\s\u200b\ufeff]|<!--.*?-->|(?:\w{1,30}: )?\"?\{\{[A-Z_]+\}\}\"?)*+", re.DOTALL)
 
 
 @rule("error", Stage.SYNTAX)

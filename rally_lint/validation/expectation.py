@@ -5,12 +5,13 @@ import re
 from typing import TYPE_CHECKING
 
 from rally_lint import dates
+from rally_lint.patterns import lazy
 from rally_lint.wording import counted, listed, nearest, shorten
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_NEGATED = re.compile(r"\b(?:un|dis|in|non?\b|not\b|never\b)", re.IGNORECASE)
+_NEGATED = lazy(r"\b(?:un|dis|in|non?\b|not\b|never\b)", re.IGNORECASE)
 _TYPES = {
     "string": "text",
     "boolean": "`true` or `false`",

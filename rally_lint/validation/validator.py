@@ -6,18 +6,19 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rally_lint import dates, spelling
+from rally_lint.patterns import lazy
 from rally_lint.resources import Schema
 
 if TYPE_CHECKING:
     from jsonschema import FormatChecker, ValidationError
 
-_CHECKLIST_ITEM = re.compile(r"^(?:\[[^\]\n]?\]|[✅☑☐☒✓✔⬜🔲❌🔄⏳])", re.MULTILINE)
+_CHECKLIST_ITEM = lazy(r"^(?:\[[^\]\n]?\]|[✅☑☐☒✓✔⬜🔲❌🔄⏳])", re.MULTILINE)
 FORMATS: dict[str, Callable[[str], object]] = {
     "date": dates.moment_or_none,
     "date-time": dates.moment_or_none,
     "agent": lambda text: text.strip() == "*" or spelling.agent_names(text),
     "checklist": _CHECKLIST_ITEM.search,
-    "fraction": re.compile(r"\W{0,8}\d+\s*(?:/|of|out of)\s*\d+").match,
+    "fraction": lazy(r"\W{0,8}\d+\s*(?:/|of|out of)\s*\d+").match,
 }
 # Keyed by the schema's identity; holding the schema keeps that identity from being reused.
 _validators: dict[int, tuple[Schema, Any]] = {}

@@ -1,8 +1,7 @@
 """A document's schema violations, each with its place and its remedy."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.document import Document
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 _MAX_STRAYS = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Violation:
+class Violation(NamedTuple):
     rule: str
     span: Span
     message: str
@@ -45,7 +43,7 @@ def violations_of(document: Document, source: Source) -> list[Violation]:
         for error in errors_of(data, schema, root):
             for violation in _Translator(document, source, error).violations():
                 is_team = root is document.kind.team_schema
-                found[violation.span, violation.message] = replace(violation, from_team_schema=is_team)
+                found[violation.span, violation.message] = violation._replace(from_team_schema=is_team)
     return list(found.values())
 
 

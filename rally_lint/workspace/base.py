@@ -1,6 +1,6 @@
 """Chooses the commit that history is judged from. One that is named or detected but unreadable is an error."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
@@ -10,8 +10,7 @@ from rally_lint.workspace.ci_events import Event, ci_event
 _USUAL_BRANCHES = ("main", "master")
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(NamedTuple):
     commit: str
     # How it was chosen, for the last line of output.
     name: str
@@ -41,7 +40,7 @@ def choose_base(git: Git | None, revision: str | None) -> Base | str:
         event = None
     chooser = _Chooser(git, tips, event)
     base = chooser.merge_base(revision) if revision is not None else chooser.detected()
-    return base if isinstance(base, str) else replace(base, tips=(*tips, *base.tips))
+    return base if isinstance(base, str) else base._replace(tips=(*tips, *base.tips))
 
 
 class _Chooser:
@@ -65,7 +64,7 @@ class _Chooser:
     def merge_base(self, revision: str, name: str = "") -> Base:
         named = name or shorten(revision, 80)
         commit = self.git.commit(revision)
-        merge_base = self.git.merge_base(commit, *self.tips) if commit else None
+        merge_base = commit if commit is None or [commit] == self.tips else self.git.merge_base(commit, *self.tips)
         if merge_base is None:
             raise self._unreadable(revision, is_known=commit is not None)
         return Base(merge_base, named if merge_base == commit else f"the merge base with {named}", spans_branch=True)
@@ -86,9 +85,9 @@ class _Chooser:
         branch, is_checked_out = self._default_branch()
         head = Base(self.tips[0], "HEAD")
         if branch is None:
-            return replace(head, caveat="earlier commits (there is no default branch; pass `--base`)", is_fallback=True)
+            return head._replace(caveat="earlier commits (there is no default branch; pass `--base`)", is_fallback=True)
         try:
-            return replace(self.merge_base(branch, _short(branch)), spans_branch=not is_checked_out)
+            return self.merge_base(branch, _short(branch))._replace(spans_branch=not is_checked_out)
         except RallyError:
             if self.git.is_shallow():
                 raise self._unreadable(_short(branch), is_known=True) from None
@@ -125,10 +124,10 @@ class _Chooser:
             )
         if is_merge and event.may_be_trial_merge:
             # The event's own base commit can be hours older than the one that was merged.
-            return replace(self.merge_base(parents[0], "the pull request's target"), request_head=parents[1])
+            return self.merge_base(parents[0], "the pull request's target")._replace(request_head=parents[1])
         branch = self._branch(event.target_branch) if event.target_branch else None
         base = self.merge_base(branch or event.commit or f"origin/{event.target_branch}", "the request's target")
-        return replace(base, request_head=parents[1] if is_merge and parents[0] == base.commit else None)
+        return base._replace(request_head=parents[1] if is_merge and parents[0] == base.commit else None)
 
     def _push(self, event: Event) -> Base:
         before = self.git.commit(event.commit)
@@ -143,7 +142,7 @@ class _Chooser:
             return Base(before, "the commit before the force push", is_dropped=True)
         base = self._from_default_branch(event)
         caveat = f"what the force push replaced ({event.commit[:7]} is not in this clone)"
-        return replace(base, tips=(before,)) if before else replace(base, caveat=caveat)
+        return base._replace(tips=(before,)) if before else base._replace(caveat=caveat)
 
 
 def _short(ref: str) -> str:

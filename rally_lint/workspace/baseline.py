@@ -3,15 +3,22 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rally_lint import layout
 from rally_lint.diagnostic import Diagnostic
+from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.resources import load_schema
 from rally_lint.source import Source, Span, decode
-from rally_lint.validation.validator import errors_of
 from rally_lint.wording import printable
+from rally_lint.workspace.cache import key_of
+from rally_lint.workspace.packing import PackedFindings, packed_findings, unpacked_findings
 from rally_lint.workspace.project import Project
+from rally_lint.workspace.selection import Selection
+
+if TYPE_CHECKING:
+    from rally_lint.workspace.session import Session
 
 VERSION = 1
 
@@ -47,6 +54,8 @@ class Baseline:
             data = None
         if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
             raise RallyError(f"The baseline {name} was written by a later rally-lint. Upgrade.")
+        from rally_lint.validation.validator import errors_of
+
         if any(errors_of(data, load_schema("baseline"))):
             raise RallyError(f"The baseline {name} is damaged. Restore it, or delete it and run `--write-baseline`.")
         entries: list[dict[str, Any]] = data["findings"]
@@ -71,3 +80,53 @@ class Baseline:
         messages = self.messages | {_key(found): found.message for found in findings}
         entries = [{**key._asdict(), "count": count, "message": messages[key]} for key, count in sorted(counts.items())]
         return json.dumps({"version": VERSION, "findings": entries}, indent=2) + "\n"
+
+
+def beyond_baseline(session: "Session", found: list[Diagnostic], chosen: Selection) -> tuple[list[Diagnostic], int]:
+    """The findings to show, and how many the baseline hides."""
+    project, options = session.project, session.options
+    if options.write_baseline:
+        return _sifted(session, project, found, chosen)
+    try:
+        content = None if options.no_baseline else project.read_optional(layout.BASELINE)
+    except UnreadableError:
+        return _sifted(session, project, found, chosen)
+    if content is None:
+        return found, 0
+
+    def work() -> tuple[PackedFindings, int]:
+        shown, hidden = _sifted(session, Project(project.root, None, {layout.BASELINE: content}), found, chosen)
+        return packed_findings(shown), hidden
+
+    key = key_of(content, session.key, chosen.named, packed_findings(found))
+    shown, hidden = project.cache.result(f"baseline of {session.purpose}", key, work)
+    return unpacked_findings(shown), hidden
+
+
+def _sifted(
+    session: "Session", project: Project, found: list[Diagnostic], chosen: Selection
+) -> tuple[list[Diagnostic], int]:
+    from rally_lint import engine
+    from rally_lint.context import Context
+    from rally_lint.parse.document import ParsedFile
+    from rally_lint.rules import BY_NAME
+    from rally_lint.rules.base import Stage
+
+    def was_checked(key: Key) -> bool:
+        rule = BY_NAME.get(key.rule)
+        ran = rule is None or (
+            engine.level_of(rule, session.settings) != "off" and bool(session.history or not rule.needs_history)
+        )
+        return ran and chosen.holds(key.path) and key.rule not in session.never_baselined
+
+    firm = [one for one in found if BY_NAME[one.rule].is_guard or one.rule in session.never_baselined]
+    soft = [one for one in found if not (BY_NAME[one.rule].is_guard or one.rule in session.never_baselined)]
+    baseline = Baseline(project, layout.BASELINE)
+    if session.options.write_baseline:
+        write_atomically(project.root / layout.BASELINE, baseline.rewritten(soft, was_checked).encode())
+        return firm, len(soft)
+    new, left = baseline.sift(soft)
+    stale = tuple((baseline.span_of(key), key.path, key.rule) for key in left if was_checked(key))
+    context = Context(today=session.today, stale_entries=stale)
+    notes = engine.lint_stage(ParsedFile(baseline.source), session.settings, context, Stage.BASELINE)
+    return firm + new + notes, len(soft) - len(new)

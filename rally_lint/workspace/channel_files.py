@@ -1,13 +1,14 @@
 """Checks the files of a channel against their schemas."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.context import Context
 from rally_lint.coord import data
+from rally_lint.coord.layout import schema_name
 from rally_lint.diagnostic import Diagnostic
 from rally_lint.parse.document import ParsedFile
 from rally_lint.resources import load_schema
@@ -18,49 +19,17 @@ from rally_lint.validation.expectation import expectation
 from rally_lint.validation.validator import errors_of
 from rally_lint.wording import shorten
 
-_SCHEMAS = {
-    r"changes\.jsonl(\.[\d.-]+)?": "change",
-    r"revision": "revision",
-    r"sessions/[^/.][^/]*\.json": "presence",
-    r"inbox/[^/]+\.jsonl": "inbox",
-    r"inbox/\.acks/[^/]+/[^/.][^/]*\.json": "inbox-mark",
-    r"rally/lead\.json": "lease",
-    r"rally/current\.json": "current-run",
-    r"rejections\.jsonl": "rejection",
-    r"task-heartbeats/[^/]+\.jsonl": "task-heartbeat",
-    r"config\.json": "config",
-}
 _MAX_FINDINGS = 100
 
 
-def channel_of(path: Path) -> Path | None:
-    """The channel that a path is, or is a file of."""
-    for folder in [path] if path.is_dir() else list(path.parents)[:4]:
-        is_marked = any(
-            (folder / name).is_file()
-            for name in ("changes.jsonl", "revision.lock", "rally/lead.json", "rally/presence.lock")
-        )
-        if (
-            is_marked
-            and (folder == path or _schema_name(path.relative_to(folder).as_posix()))
-            and not (folder / ".git").exists()
-        ):
-            return folder
-    return None
-
-
-def _schema_name(name: str) -> str | None:
-    return next((schema for pattern, schema in _SCHEMAS.items() if re.fullmatch(pattern, name)), None)
-
-
 def check_channel(
-    root: Path, named: Path, channel: Path, settings: Settings, context: Context
+    root: Path, named: Path, channel: Path, settings: Settings, today: date
 ) -> tuple[list[Diagnostic], int, int]:
     """The findings, and the numbers of files and of records."""
     found: list[Diagnostic] = []
     files = records = 0
     for file in sorted(named.rglob("*")) if named.is_dir() else [named]:
-        schema = _schema_name(file.relative_to(channel).as_posix())
+        schema = schema_name(file.relative_to(channel).as_posix())
         if schema is None or not file.is_file() or file.is_symlink():
             continue
         files, before = files + 1, len(found)
@@ -70,7 +39,7 @@ def check_channel(
                 line = Source(
                     file.relative_to(root).as_posix(), content[:200].decode(errors="replace").strip().partition("\n")[0]
                 )
-                findings = engine.lint_stage(ParsedFile(line), settings, replace(context, damage=fault), Stage.CHANNEL)
+                findings = engine.lint_stage(ParsedFile(line), settings, Context(today, damage=fault), Stage.CHANNEL)
                 found += [replace(one, line=number, end_line=number) for one in findings]
     return found, files, records
 

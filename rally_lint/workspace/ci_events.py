@@ -2,9 +2,8 @@
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rally_lint.errors import RallyError
 
@@ -15,8 +14,7 @@ _GITLAB_TARGETS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Event:
+class Event(NamedTuple):
     """`commit` is a request's target, or what a push replaced. A `new` branch had nothing before."""
 
     sort: Literal["request", "push", "new", "other"]

@@ -5,14 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint import globs, layout
-from rally_lint.context import FalseClaim
-from rally_lint.model.threads import claims_of
-from rally_lint.parse.document import ParsedFile
-from rally_lint.parse.node import Claim
+from rally_lint.source import Span
 from rally_lint.wording import nearest
+from rally_lint.workspace.cache import key_of
+from rally_lint.workspace.facts import Claimed, Facts, facts_of
+from rally_lint.workspace.files import Files
 from rally_lint.workspace.history import History
+
+if TYPE_CHECKING:
+    from rally_lint.context import FalseClaim
 
 _MAX_SUGGESTIONS = 20
 
@@ -44,74 +48,90 @@ def covered(claim: str, document: str, paths: Collection[str]) -> set[str]:
     return set()
 
 
-def _claims(parsed: ParsedFile) -> list[Claim]:
-    return [claim for one in parsed.documents if not one.is_instruction for claim in claims_of(one) if claim.certain]
+class Wrong(NamedTuple):
+    """A false claim, as plain data."""
+
+    claim: Claimed
+    is_missing: bool
+    nearest: str | None
+
+    def as_false_claim(self) -> "FalseClaim":
+        from rally_lint.context import FalseClaim
+        from rally_lint.parse.node import Claim
+
+        return FalseClaim(Claim(self.claim[0], Span(*self.claim[1:]), True), self.is_missing, self.nearest)
 
 
 class Claims:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, files: Files) -> None:
         self.history = history
+        self.files = files
         self.project = history.project
         self._suggestions_left = _MAX_SUGGESTIONS
 
-    def false_claims(self, parsed: ParsedFile) -> tuple[FalseClaim, ...]:
-        path = parsed.source.path
-        claims = self._new_claims(parsed) if _claims(parsed) else []
-        missing = [claim for claim in claims if not self._is_real(claim, path)]
+    def wrong(self, path: str, facts: Facts) -> tuple[Wrong, ...]:
+        if not facts.claims or self.history.is_as_at_base(path, facts):
+            return ()
+        claims = self.files.result(path, "new claims", self._base_key, lambda: self._new_claims(path, facts))
+        missing = [claim for claim in claims if not self._is_real(claim[0], path)]
         # A build's output is absent from a fresh clone.
-        ignored = self.history.git.ignores([reading for claim in missing for reading in readings(claim.path, path)])
+        ignored = self.history.git.ignores([reading for claim in missing for reading in readings(claim[0], path)])
         found = [
-            FalseClaim(claim, is_missing=True, nearest=self._nearest(claim, path, self.project.listing.paths))
+            Wrong(claim, is_missing=True, nearest=self._nearest(claim[0], path, self.project.listing.paths))
             for claim in missing
-            if ignored.isdisjoint(readings(claim.path, path))
+            if ignored.isdisjoint(readings(claim[0], path))
         ]
         if self.history.base.spans_branch and path not in self.project.listing.ignored:
             found += self._untouched([claim for claim in claims if claim not in missing], path)
         return tuple(found)
 
-    def _new_claims(self, parsed: ParsedFile) -> list[Claim]:
-        path = parsed.source.path
-        if self.history.is_as_at_base(parsed.source):
-            return []
-        before = self.history.parsed_at_base([path]) or self._moved_away(parsed)
-        old = Counter(claim.path for file in before for claim in _claims(file))
+    @cached_property
+    def _base_key(self) -> str:
+        return key_of(self.history.base.commit, self.history.deleted_paths)
+
+    def _new_claims(self, path: str, facts: Facts) -> list[Claimed]:
+        before = [facts_of(file) for file in self.history.parsed_at_base([path])] or self._moved_away(facts)
+        old = Counter(claim[0] for file in before for claim in file.claims)
         new = []
-        for claim in _claims(parsed):
-            old[claim.path] -= 1
-            new += [claim] if old[claim.path] < 0 and readings(claim.path, path) else []
+        for claim in facts.claims:
+            old[claim[0]] -= 1
+            new += [claim] if old[claim[0]] < 0 and readings(claim[0], path) else []
         return new
 
-    def _moved_away(self, parsed: ParsedFile) -> list[ParsedFile]:
+    def _moved_away(self, facts: Facts) -> list[Facts]:
         """The deleted files that this new one seems to be made from."""
-        headings = {document.root.text for document in parsed.documents}
-        return [
-            file for file in self.history.deleted_documents if any(one.root.text in headings for one in file.documents)
-        ]
+        return [file for file in self._deleted if not set(facts.headings).isdisjoint(file.headings)]
+
+    @cached_property
+    def _deleted(self) -> list[Facts]:
+        return [facts_of(file) for file in self.history.deleted_documents]
 
     @cached_property
     def _known(self) -> set[str]:
         return self.project.listing.paths | self.history.tree.keys() | self.history.commits.paths
 
-    def _is_real(self, claim: Claim, document: str) -> bool:
-        if any(path in self._known or self.project.exists(path) for path in readings(claim.path, document)):
+    def _is_real(self, claim: str, document: str) -> bool:
+        if any(path in self._known or self.project.exists(path) for path in readings(claim, document)):
             return True
-        return bool(covered(claim.path, document, self._known))
+        return bool(covered(claim, document, self._known))
 
-    def _untouched(self, claims: list[Claim], document: str) -> Iterator[FalseClaim]:
-        touched = self.history.changed.keys() | self.history.commits.paths if claims else set()
+    @cached_property
+    def _touched(self) -> set[str]:
+        return self.history.changed.keys() | self.history.commits.paths
+
+    def _untouched(self, claims: list[Claimed], document: str) -> Iterator[Wrong]:
         for claim in claims:
-            is_touched = not touched.isdisjoint(readings(claim.path, document)) or covered(
-                claim.path, document, touched
-            )
+            path, touched = claim[0], self._touched
+            is_touched = not touched.isdisjoint(readings(path, document)) or covered(path, document, touched)
             # Git knows nothing of an ignored file, or of one inside a submodule.
-            if not is_touched and covered(claim.path, document, self.history.tree):
-                yield FalseClaim(claim, is_missing=False, nearest=self._nearest(claim, document, self.history.changed))
+            if not is_touched and covered(path, document, self.history.tree):
+                yield Wrong(claim, is_missing=False, nearest=self._nearest(path, document, self.history.changed))
 
-    def _nearest(self, claim: Claim, document: str, paths: Iterable[str]) -> str | None:
+    def _nearest(self, claim: str, document: str, paths: Iterable[str]) -> str | None:
         self._suggestions_left -= 1
         if self._suggestions_left < 0:
             return None
-        wanted = readings(claim.path, document)[0]
+        wanted = readings(claim, document)[0]
         folder, name = posixpath.split(wanted.casefold())
         split = [(path, *posixpath.split(path.casefold())) for path in sorted(paths) if path != document]
         namesakes = [path for path, _, other in split if other == name]

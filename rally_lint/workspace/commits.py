@@ -1,25 +1,26 @@
 """The commits after the base, and what each changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.branch import Version
 from rally_lint.source import Source, decode
+
+if TYPE_CHECKING:
+    from rally_lint.history.branch import Version
 
 # Enough to keep git calls few, and few enough that large files do not fill the memory.
 _BATCH = 25
 PARTIAL_CLONE = "Some of this clone's history is missing. Run `git fetch --refetch`, or clone with no `--filter`."
 
 
-@dataclass
-class Commit:
+class Commit(NamedTuple):
     id: str
     parents: list[str]
     # For each path, its blob here and in each parent that differs. None stands for no file.
-    changes: dict[str, tuple[str | None, list[str | None]]] = field(default_factory=dict)
+    changes: dict[str, tuple[str | None, list[str | None]]]
 
     def is_own_change(self, path: str) -> bool:
         """False if a merge only took the file from one side."""
@@ -33,7 +34,7 @@ class Commits:
         self.git = git
         self.all: list[Commit] = []
         if set(tips) != {base}:
-            self.all = [Commit(commit, parents) for commit, *parents in git.revisions(tips, base)]
+            self.all = [Commit(commit, parents, {}) for commit, *parents in git.revisions(tips, base)]
         by_id = {commit.id: commit for commit in self.all}
         # A shallow clone's oldest commits would seem to have written every file.
         self.cut_off = {one.id for one in self.all if not one.parents and git.parents(one.id)}
@@ -48,7 +49,9 @@ class Commits:
     def paths(self) -> set[str]:
         return {path for commit in self.all for path in commit.changes if commit.is_own_change(path)}
 
-    def versions(self, path: str) -> Iterator[Version]:
+    def versions(self, path: str) -> "Iterator[Version]":
+        from rally_lint.history.branch import Version
+
         commits = [commit for commit in self.all if path in commit.changes and commit.is_own_change(path)]
         for commit, texts in self.with_texts(commits, [path]):
             new, olds = commit.changes[path]

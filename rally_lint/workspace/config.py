@@ -1,7 +1,6 @@
 """Reads and checks the configuration."""
 
 import re
-import tomllib
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -9,13 +8,11 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Catalog, builtin_catalog, template_beside
 from rally_lint.kinds.shape import Shape
 from rally_lint.resources import load_schema
-from rally_lint.rules import BY_NAME
 from rally_lint.settings import Settings
 from rally_lint.source import decode
 from rally_lint.spelling import label_key
-from rally_lint.validation.expectation import expectation
-from rally_lint.validation.validator import errors_of
 from rally_lint.wording import nearest, shorten, suggestion
+from rally_lint.workspace.cache import Cache, key_of
 from rally_lint.workspace.team_schema import parse_team_schema
 
 CONFIG_FILE = "rally-lint.toml"
@@ -24,12 +21,12 @@ PYPROJECT = "pyproject.toml"
 Read = Callable[[str], bytes | None]
 
 
-def load_settings(read: Read) -> Settings:
+def load_settings(read: Read, cache: Cache | None = None) -> Settings:
     name, table = config_table(read)
     if not table:
         return Settings()
     try:
-        return _settings(table, read)
+        return _settings(table, read, cache or Cache())
     except RallyError as error:
         raise RallyError(f"{name}: {error}") from None
 
@@ -41,16 +38,25 @@ def config_table(read: Read) -> tuple[str, Any]:
             data = read(name)
             text = "" if data is None else decode(data).removeprefix("\ufeff")
             if name == CONFIG_FILE and data is not None:
-                return name, tomllib.loads(text)
+                return name, _toml(name, text)
             # Another tool's mistake in pyproject.toml is not ours to stop on.
-            if re.search(r"^\s*\[+\s*tool\b.*rally.lint|^\s*(tool\.)?\"?rally-lint\"?\s*[.=]", text, re.MULTILINE):
-                return name, _tool_table(tomllib.loads(text))
+            if "rally" in text and re.search(
+                r"^\s*\[+\s*tool\b.*rally.lint|^\s*(tool\.)?\"?rally-lint\"?\s*[.=]", text, re.MULTILINE
+            ):
+                return name, _tool_table(_toml(name, text))
         except UnreadableError as error:
             if name == CONFIG_FILE:
                 raise RallyError(f"{name} was not read, because {error.reason}. {error.remedy}") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise RallyError(f"{name} is not valid TOML: {shorten(str(error), 200)}. Mend that line.") from None
     return CONFIG_FILE, {}
+
+
+def _toml(name: str, text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise RallyError(f"{name} is not valid TOML: {shorten(str(error), 200)}. Mend that line.") from None
 
 
 def _tool_table(pyproject: dict[str, Any]) -> Any:
@@ -61,6 +67,8 @@ def _tool_table(pyproject: dict[str, Any]) -> Any:
 
 
 def known_rule(name: str, where: str) -> str:
+    from rally_lint.rules import BY_NAME
+
     if name not in BY_NAME:
         close = nearest(name, BY_NAME, 0.6)
         remedy = f"Did you mean `{close}`?" if close else "`rally-lint rules` lists them."
@@ -68,29 +76,34 @@ def known_rule(name: str, where: str) -> str:
     return name
 
 
-def _settings(table: Any, read: Read) -> Settings:
-    _validate(table)
+def _settings(table: Any, read: Read, cache: Cache) -> Settings:
+    cache.check_once(("table", table), lambda: _validate(table))
     summary, team = table.get("summary", {}), table.get("team", {})
     most = summary.get("max-words", Settings.max_words)
     fewest = summary.get("min-words", min(Settings.min_words, most))
     if fewest > most:
         raise RallyError(f"`summary.min-words` ({fewest}) is above `summary.max-words` ({most}). Set both.")
+    catalog = _catalog(table.get("kinds", {}), read, cache)
     return Settings(
         profile=table.get("profile", Settings.profile),
         exclude=tuple(table.get("exclude", ())),
         append_only=tuple(table.get("append-only", ())),
-        levels={known_rule(name, "`[rules]`"): level for name, level in table.get("rules", {}).items()},
+        levels=table.get("rules", {}),
         min_words=int(fewest),
         max_words=int(most),
         lead=team.get("lead", Settings.lead),
         members=tuple(team.get("members", ())),
         gate_exempt=tuple(table.get("gate", {}).get("exempt", ())),
         peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
-        catalog=_catalog(table.get("kinds", {}), read),
+        catalog=catalog,
+        origin=key_of(table, [kind.team_schema for kind in catalog]),
     )
 
 
 def _validate(table: Any) -> None:
+    from rally_lint.validation.expectation import expectation
+    from rally_lint.validation.validator import errors_of
+
     for error in errors_of(table, load_schema("config")):
         where = shorten(".".join(key for key in error.absolute_path if isinstance(key, str)), 100)
         if error.validator == "additionalProperties" and isinstance(error.schema, dict):
@@ -101,9 +114,11 @@ def _validate(table: Any) -> None:
             raise RallyError(f"unknown key `{where}{'.' * bool(where)}{shorten(key, 60)}`. {remedy}")
         fault, remedy = expectation(error)
         raise RallyError(f"`{where or 'tool.rally-lint'}` {fault}. {remedy}")
+    for name in table.get("rules", {}):
+        known_rule(name, "`[rules]`")
 
 
-def _catalog(kinds: dict[str, Any], read: Read) -> Catalog:
+def _catalog(kinds: dict[str, Any], read: Read, cache: Cache) -> Catalog:
     catalog = builtin_catalog()
     for name, table in kinds.items():
         where = f"`kinds.{shorten(name, 60)}`"
@@ -112,7 +127,7 @@ def _catalog(kinds: dict[str, Any], read: Read) -> Catalog:
             raise RallyError(
                 f"{where} is a new kind, so it needs a `schema`." + (f" Did you mean `{close}`?" if close else "")
             )
-        schema = parse_team_schema(table["schema"], read) if "schema" in table else None
+        schema = parse_team_schema(table["schema"], read, cache) if "schema" in table else None
         catalog = catalog.extended(
             name,
             schema,

@@ -1,27 +1,38 @@
 """Lists the files that could hold documents."""
 
 import os
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from rally_lint import layout
 from rally_lint.disk.files import resolve_inside
 from rally_lint.disk.git import Git
 from rally_lint.errors import UnreadableError
+from rally_lint.patterns import lazy
 
-_NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox", layout.STATE_FOLDER)
+_PROTOCOL_FOLDER = lazy(r"(?:^|/)\.(?:ai|build-loop)(?![^/])", re.IGNORECASE | re.ASCII)
+_NEVER_ENTERED = (
+    ".git",
+    "node_modules",
+    "__pycache__",
+    ".hg",
+    ".svn",
+    ".tox",
+    layout.STATE_FOLDER,
+    layout.CACHE_FOLDER,
+)
 
 
-@dataclass
 class Listing:
-    paths: set[str] = field(default_factory=set)
-    # Tracked, but left out of a sparse checkout.
-    sparse: set[str] = field(default_factory=set)
-    # In the protocol's folders, but ignored by git.
-    ignored: set[str] = field(default_factory=set)
-    # Folders that could not be entered.
-    closed: dict[str, UnreadableError] = field(default_factory=dict)
+    def __init__(self, paths: set[str] | None = None) -> None:
+        self.paths = paths or set()
+        # Tracked, but left out of a sparse checkout.
+        self.sparse: set[str] = set()
+        # In the protocol's folders, but ignored by git.
+        self.ignored: set[str] = set()
+        # Folders that could not be entered.
+        self.closed: dict[str, UnreadableError] = {}
 
 
 def list_files(root: Path, git: Git | None) -> Listing:
@@ -47,20 +58,18 @@ def list_files(root: Path, git: Git | None) -> Listing:
 
 def _protocol_top(path: str) -> str:
     lowered = path.lower()
-    if ".ai" not in lowered and ".build-loop" not in lowered:
-        return ""
-    parts = path.split("/")
-    depth = next((at for at, part in enumerate(parts) if part.lower() in layout.PROTOCOL_FOLDERS), None)
-    return "" if depth is None or layout.is_skipped(path) else "/".join(parts[: depth + 1])
+    found = _PROTOCOL_FOLDER.search(path) if ".ai" in lowered or ".build-loop" in lowered else None
+    return path[: found.end()] if found and not layout.is_skipped(path) else ""
 
 
 def walk(root: Path, folder: str, listing: Listing) -> Iterator[str]:
     """Links to folders are followed only where they stand for one of the protocol's own."""
-    waiting = [folder]
+    # Each folder, with its real location where that is known without following a link.
+    waiting: list[tuple[str, str | None]] = [(folder, None)]
     while waiting:
-        folder = waiting.pop()
+        folder, real = waiting.pop()
         try:
-            entries = list(os.scandir(resolve_inside(root, folder)))
+            entries = list(os.scandir(real or resolve_inside(root, folder)))
         except UnreadableError as error:
             listing.closed[folder] = error
             continue
@@ -81,7 +90,7 @@ def walk(root: Path, folder: str, listing: Listing) -> Iterator[str]:
         for entry in entries:
             path = f"{folder}/{entry.name}" if folder else entry.name
             if _is_entered(root, entry, path):
-                waiting.append(path)
+                waiting.append((path, None if entry.is_symlink() else entry.path))
             elif not entry.is_dir(follow_symlinks=False):
                 yield path
 

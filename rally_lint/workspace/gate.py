@@ -32,6 +32,7 @@ def run_gate(session: Session) -> Report:
         session.settings, levels={**session.settings.levels, "missing-file": "off" if is_off else "error"}
     )
     session.never_baselined = {"missing-file"}
+    session.purpose = "gate"
     report = session.check()
     reviews = Reviewing(history, session.siblings.all_threads()).files()
     found = [

@@ -4,20 +4,23 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rally_lint import globs, layout
 from rally_lint.disk import files
 from rally_lint.disk.git import Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Kind
-from rally_lint.parse.document import ParsedFile
-from rally_lint.parse.file import parse, unparsed
 from rally_lint.settings import Settings
 from rally_lint.source import Source, decode
 from rally_lint.wording import printable
+from rally_lint.workspace.cache import Cache
 from rally_lint.workspace.config import load_settings
 from rally_lint.workspace.discovery import Listing, list_files
 from rally_lint.workspace.root import find_root
+
+if TYPE_CHECKING:
+    from rally_lint.parse.document import ParsedFile
 
 
 class Project:
@@ -27,15 +30,27 @@ class Project:
         self.root = root
         self.git = git
         self.unsaved = unsaved or {}
+        self.cache = Cache()
         self._entries: dict[str, Entry] | None = None
 
     @classmethod
     def around(cls, path: Path) -> "Project":
         return cls(*find_root(path))
 
+    def afresh(self) -> "Project":
+        """The same project with the same cache, to be read again."""
+        project = type(self)(self.root, self.git)
+        project.cache = self.cache
+        return project
+
+    def start_listing(self) -> None:
+        """Lets git work while this process does something else. `listing` must follow soon."""
+        if self.git:
+            self.git.start_listing()
+
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self.read_optional)
+        return load_settings(self.read_optional, self.cache)
 
     @cached_property
     def listing(self) -> Listing:
@@ -46,7 +61,10 @@ class Project:
     @cached_property
     def candidates(self) -> list[str]:
         """The files that discovery covers."""
-        return sorted(path for path in self.listing.paths if self.is_candidate(path) and not self.is_left_out(path))
+        return sorted(filter(self.is_covered, self.listing.paths))
+
+    def is_covered(self, path: str) -> bool:
+        return self.is_candidate(path) and not self.is_left_out(path)
 
     def is_candidate(self, path: str) -> bool:
         if layout.is_candidate(path):
@@ -67,6 +85,10 @@ class Project:
 
     def exists(self, path: str) -> bool:
         return path in self.unsaved or os.path.lexists(self.root / path)
+
+    def is_on_disk(self, path: str) -> bool:
+        """Whether reading it reads the working tree."""
+        return path not in self.unsaved
 
     def is_folder(self, path: str) -> bool:
         return path not in self.unsaved and os.path.isdir(self.root / path)
@@ -92,8 +114,11 @@ class Project:
     def source(self, path: str) -> Source:
         return Source(path, decode(self.read(path)))
 
-    def parse(self, path: str, kind: Kind | None = None) -> ParsedFile | None:
+    def parse(self, path: str, kind: Kind | None = None) -> "ParsedFile | None":
         """None if the file is not there."""
+        from rally_lint.parse.document import ParsedFile
+        from rally_lint.parse.file import parse, unparsed
+
         try:
             if path in self.listing.closed:
                 return ParsedFile(
@@ -109,5 +134,10 @@ class Project:
             parsed.unreadable = error
             return parsed
 
-    def parse_all(self, paths: Iterable[str]) -> Iterable[ParsedFile]:
+    def parsed_as(self, parsed: "ParsedFile", kind: Kind) -> "ParsedFile":
+        from rally_lint.parse.file import parse
+
+        return parsed if parsed.kind is kind else parse(parsed.source, self.settings.catalog, kind)
+
+    def parse_all(self, paths: Iterable[str]) -> "Iterable[ParsedFile]":
         return (parsed for path in paths if (parsed := self.parse(path)))

@@ -16,6 +16,7 @@ from rally_lint.kinds.catalog import RECORD_KINDS
 from rally_lint.model.threads import APPROVED, Turn
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.page import Role
+from rally_lint.patterns import lazy
 from rally_lint.wording import shorten
 from rally_lint.workspace.approvals import Approvals, Origin
 from rally_lint.workspace.claims import covered
@@ -23,7 +24,7 @@ from rally_lint.workspace.history import History
 
 Thread = tuple[Turn, ...]
 Tree = Mapping[str, Entry]
-_DIGEST = re.compile(r"sha256:\S*|[0-9a-f]{7,64}$", re.IGNORECASE)
+_DIGEST = lazy(r"sha256:\S*|[0-9a-f]{7,64}$", re.IGNORECASE)
 _RANK = ("approved", "stale", "unreviewed")
 
 

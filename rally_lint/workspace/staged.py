@@ -64,6 +64,9 @@ class StagedProject(Project):
             path = self._target(known) + path[len(known) :]
         raise UnreadableError("it is a symbolic link to nothing that is staged", "Stage the file that it points at.")
 
+    def is_on_disk(self, path: str) -> bool:
+        return False
+
     def is_folder(self, path: str) -> bool:
         return not path or any(other.startswith(f"{path}/") for other in self.index)
 

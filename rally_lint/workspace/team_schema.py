@@ -9,15 +9,14 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.heading import HeadingForm
 from rally_lint.resources import Schema, load_schema
 from rally_lint.source import decode
-from rally_lint.validation.expectation import expectation
-from rally_lint.validation.validator import errors_of
 from rally_lint.wording import shorten, suggestion
+from rally_lint.workspace.cache import Cache
 
 _BY_NAME = ("properties", "$defs", "definitions", "patternProperties", "dependentSchemas")
 _NOT_SCHEMAS = ("enum", "const", "default", "examples")
 
 
-def parse_team_schema(path: str, read: Callable[[str], bytes | None]) -> Schema:
+def parse_team_schema(path: str, read: Callable[[str], bytes | None], cache: Cache | None = None) -> Schema:
     try:
         data = read(posixpath.normpath(path.replace("\\", "/")))
         if data is None:
@@ -27,7 +26,7 @@ def parse_team_schema(path: str, read: Callable[[str], bytes | None]) -> Schema:
             raise RallyError("is not a JSON object.")
         # Every schema is read as 2020-12, and its references as its own.
         schema = {key: value for key, value in schema.items() if key not in ("$schema", "$id")}
-        _check(schema)
+        (cache or Cache()).check_once(("schema", schema), lambda: _check(schema))
     except UnreadableError as error:
         problem = f"was not read, because {error.reason}."
     except json.JSONDecodeError as error:
@@ -43,6 +42,9 @@ def parse_team_schema(path: str, read: Callable[[str], bytes | None]) -> Schema:
 
 def _check(schema: Schema) -> None:
     from jsonschema import Draft202012Validator, SchemaError
+
+    from rally_lint.validation.expectation import expectation
+    from rally_lint.validation.validator import errors_of
 
     try:
         Draft202012Validator.check_schema(schema)

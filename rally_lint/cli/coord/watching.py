@@ -1,15 +1,13 @@
 """`coord status` and `coord watch`."""
 
 import math
-import select
-import sys
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
 
 import click
 
+from rally_lint.cli import output
 from rally_lint.cli.coord.common import Call, coord_command, coordination_file, split_globs
 from rally_lint.coord import status_output
 from rally_lint.coord.data import Json
@@ -44,20 +42,6 @@ def _watched(now: Status) -> Json:
         "unread": now.unread,
         "lease": bool(now.lease and not now.lease.is_valid),
     }
-
-
-def _wait(seconds: float) -> bool:
-    """False as soon as the reader has gone, so that a watcher does not outlive its session."""
-    if not hasattr(select, "poll"):
-        time.sleep(seconds)
-        return True
-    poller = select.poll()
-    poller.register(sys.stdout.fileno(), select.POLLERR | select.POLLHUP)
-    events = [event for _, event in poller.poll(seconds * 1000)]
-    # macOS cannot poll a terminal.
-    if select.POLLNVAL in events:
-        time.sleep(seconds)
-    return not any(event & (select.POLLERR | select.POLLHUP) for event in events)
 
 
 @coord_command()
@@ -100,7 +84,7 @@ def watch(
             ):
                 return
             last = watched
-            if look == iterations or not _wait(interval):
+            if look == iterations or not output.wait(interval):
                 return
 
 

@@ -1,0 +1,82 @@
+"""What `check` does, once its command line has been read."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from rally_lint import limits
+from rally_lint.cli import reporting
+from rally_lint.cli.progress import Progress
+from rally_lint.diagnostic import Report
+from rally_lint.workspace import workers
+from rally_lint.workspace.cache import Cache
+from rally_lint.workspace.project import Project
+from rally_lint.workspace.session import Options, Session
+
+STDIN = "-"
+
+
+def open_project(near: Path, *, staged: bool, no_cache: bool) -> Project:
+    if staged:
+        from rally_lint.workspace.staged import StagedProject
+
+        project: Project = StagedProject.around(near)
+    else:
+        project = Project.around(near)
+        project.start_listing()
+    project.cache = Cache(None if no_cache else project.root)
+    return project
+
+
+def session_for(project: Project, options: Options, progress: Progress) -> Session:
+    session = Session(project, options)
+    session.workers, session.progress = workers.available(), progress
+    return session
+
+
+def checked(project: Project, options: Options, named: list[Path]) -> tuple[Session, Report]:
+    with Progress("files") as progress:
+        session = session_for(project, options, progress)
+        return session, session.check(named)
+
+
+def run_check(
+    paths: tuple[str, ...],
+    *,
+    stdin_path: Path | None = None,
+    fix: bool = False,
+    diff: bool = False,
+    unsafe_fixes: bool = False,
+    watch: bool = False,
+    staged: bool = False,
+    strict: bool = False,
+    no_cache: bool = False,
+    form: str = "text",
+    destination: Path | None = None,
+    **chosen: Any,
+) -> int:
+    options = Options(**chosen)
+    named = [Path(path) for path in paths if path != STDIN] + ([stdin_path] if stdin_path else [])
+    # What the cache knows of a file holds for the kind that its path gives it.
+    project = open_project(named[0] if named else Path.cwd(), staged=staged, no_cache=no_cache or bool(options.kind))
+    if watch:
+        from rally_lint.cli.rechecking import keep_checking
+
+        return keep_checking(
+            project, options, named, lambda report: reporting.finish(report, form, destination, strict=strict)
+        )
+    if stdin_path:
+        project.unsaved[project.relative(stdin_path)] = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
+    session, report = checked(project, options, named)
+    if fix or diff:
+        from rally_lint.cli import fixing
+        from rally_lint.workspace.fixing import fixed_drafts
+
+        drafts = fixed_drafts(session, report, unsafe=unsafe_fixes)
+        if diff:
+            return fixing.show(drafts)
+        if stdin_path:
+            return fixing.to_standard_output(session, project.relative(stdin_path), drafts, strict=strict)
+        if fixing.save(drafts):
+            report = checked(project.afresh(), options, named)[1]
+    return reporting.finish(report, form, destination, strict=strict)

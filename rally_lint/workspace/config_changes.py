@@ -1,0 +1,37 @@
+"""Reports a configuration that guards less than the base's."""
+
+from typing import TYPE_CHECKING
+
+from rally_lint.diagnostic import Diagnostic
+from rally_lint.source import Source
+from rally_lint.workspace.config import CONFIG_FILE, PYPROJECT, config_table
+from rally_lint.workspace.selection import Selection
+
+if TYPE_CHECKING:
+    from rally_lint.workspace.session import Session
+
+
+def weakened_guards(session: "Session", chosen: Selection) -> list[Diagnostic]:
+    project, history = session.project, session.history
+    if history is None or not (chosen.holds(CONFIG_FILE) or chosen.holds(PYPROJECT)):
+        return []
+    before, now = history.base_settings, project.settings
+    if before.origin == now.origin:
+        return []
+    from rally_lint import engine
+    from rally_lint.context import Context, Past
+    from rally_lint.history.weakening import Weakening, weakenings
+    from rally_lint.parse.document import ParsedFile
+    from rally_lint.rules import RULES
+
+    name, table = config_table(project.read_optional)
+    if not (chosen.holds(name) or chosen.holds(PYPROJECT)):
+        return []
+    found = list(weakenings(before, now, history.guards))
+    for rule in (rule for rule in RULES if rule.is_guard or rule.name == "missing-file"):
+        was, level = engine.level_of(rule, before), engine.level_of(rule, now)
+        if engine.is_lower(level, was) and (rule.is_guard or level == "off"):
+            found.append(Weakening(f"lowers `{rule.name}` from {was} to {level}", rule.name))
+    past = Past(base=history.base.commit, weakenings=tuple(found), base_levels=before.levels)
+    parsed = ParsedFile(project.source(name) if table else Source(name, ""))
+    return engine.lint(parsed, session.settings, Context(today=session.today, past=past, history_only=True))
