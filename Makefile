@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test bench node-tools vsix site clean
+.PHONY: demo test bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -17,6 +18,11 @@ test: $(VENV)/.installed
 
 bench: $(VENV)/.installed
 	$(BIN)/python -m tests.bench $(ONLY)
+
+fuzz: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet atheris
+	for reader in $(or $(ONLY),documents calls globs patches channel); do $(BIN)/python -m tests.fuzz $$reader $(SECONDS_EACH) || exit; done
+	! find build/fuzz -maxdepth 2 -type f | grep .
 
 node-tools:
 	npm install --prefix tests --no-package-lock --no-audit --no-fund --ignore-scripts --legacy-peer-deps --silent

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 
 from rally_lint.context import Context
-from rally_lint.diagnostic import Diagnostic, Excerpt, Severity
+from rally_lint.diagnostic import Diagnostic, Excerpt, Fix, Severity
 from rally_lint.errors import UnreadableError
 from rally_lint.history.guards import Guard
 from rally_lint.model import memory
@@ -98,10 +98,15 @@ def _findings(rule: Rule, check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
             finding = finding._replace(help=f"{finding.help} No comment can suppress this rule.")
         elif is_covered:
             continue
-        if finding.fix and _is_protected(check, finding):
+        if finding.fix and (_changes_nothing(check, finding.fix) or _is_protected(check, finding)):
             finding = finding._replace(fix=None)
         if level != "off" and (level == "error" or not (finding.document and finding.document.is_instruction)):
             yield diagnostic_of(rule.name, level, finding, check.file.source), finding
+
+
+def _changes_nothing(check: Check, fix: Fix) -> bool:
+    """The word is right, and the fault lies in some sign beside it."""
+    return all(check.file.source.slice(edit.span) == edit.text for edit in fix.edits)
 
 
 def _is_protected(check: Check, finding: Finding) -> bool:

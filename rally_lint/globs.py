@@ -16,6 +16,8 @@ from rally_lint.patterns import lazy
 
 _MAX_ALTERNATIVES = 256
 _MAX_RANGE = 256
+_MAX_LENGTH = 1024
+_MAX_EXPANSION = 50_000
 _BRACES = lazy(r"\{([^{}]*,[^{}]*)\}")
 # `app/[id]/page.tsx` names a real folder in several web frameworks; it is no character class.
 _ROUTE = r"(?<![^/])\[{1,2}(?:\.\.\.)?[A-Za-z_]\w+\]{1,2}(?=/|$|\.(?:[jt]sx?|vue|svelte|astro)$)"
@@ -136,16 +138,19 @@ class Glob:
 
 
 def _alternatives(text: str) -> Iterator[str]:
-    waiting, made = [text], 1
+    """Past a cap, a wider pattern errs towards reporting an overlap."""
+    waiting, made, size = [text], 1, 0
     while waiting:
         text = waiting.pop()
         found = _BRACES.search(text)
         if not found:
-            yield text
+            yield text if len(text) <= _MAX_LENGTH else text[:_MAX_LENGTH] + "**"
             continue
         options = found[1].split(",")
-        made += len(options)
-        # Past the cap, a wider pattern errs towards reporting an overlap.
+        made, size = made + len(options), size + len(options) * (len(text) - len(found[0]))
+        if size > _MAX_EXPANSION:
+            yield text[: min(text.index("{"), _MAX_LENGTH)] + "**"
+            continue
         for option in options if made <= _MAX_ALTERNATIVES else ["**"]:
             waiting.append(text[: found.start()] + option.strip() + text[found.end() :])
 

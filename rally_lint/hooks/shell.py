@@ -33,7 +33,7 @@ def writes(command: str, event: Event) -> list[Write]:
     def paths(word: str) -> list[str]:
         return [path for one in _unbraced(word) for path in _matches(event.absolute(one, folders[-1]))]
 
-    for words, redirections, body, end in _commands(command):
+    for words, redirections, body, end in _commands(command.replace("\0", "")):
         while words and (words[0] in _WRAPPERS or re.match(r"\w+=", words[0])):
             words = words[1:]
         if words[:1] == ["apply_patch"]:

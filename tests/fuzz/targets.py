@@ -1,5 +1,6 @@
 """Each of our own readers, as a function of any bytes. One fails by raising, or by being slow."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -100,7 +101,7 @@ def channel_records(data):
     status = Status(place, me, Runs(place), None, ["src/**"])
     "".join(status_output.lines(status_output.full(status))).encode()
     for letter in inbox.waiting(place.store, me, dict.fromkeys(inbox.BOXES, 0)):
-        assert letter.shown["payload"]["message"].replace(" ", "").isprintable() or letter.record
+        json.dumps(letter.shown, allow_nan=False)
     check_channel(root, channel, channel, Settings(), TODAY)
 
 
