@@ -49,12 +49,14 @@ class Glob:
         self.pattern = pattern
         text = re.sub(r"^(?:\./|/)+", "", composed(pattern).replace("\\", "/"))
         text = "**" if text in ("", ".") else re.sub(r"/{2,}", "/", text)
-        self.prefix = re.split(r"[*?\[{]", text, maxsplit=1)[0].rstrip("/")
-        self.suffix = re.split(r"[*?\]}/]", text)[-1] if "." in re.split(r"[}/]", text)[-1] else ""
+        alternatives = list(_alternatives(text))
+        self.prefix = re.split(r"[*?\[{]", text[:_MAX_LENGTH], maxsplit=1)[0].rstrip("/")
+        suffix = re.split(r"[*?\]}/]", text)[-1] if "." in re.split(r"[}/]", text)[-1] else ""
+        self.suffix = suffix if all(one.endswith(suffix) for one in alternatives) else ""
         # State 0 starts and state 1 accepts.
         self._steps: list[list[tuple[_Characters, int]]] = [[], []]
         self._skips: list[list[int]] = [[], []]
-        for alternative in _alternatives(text):
+        for alternative in alternatives:
             for form in _with_contents(alternative):
                 self._add(form)
 

@@ -23,6 +23,7 @@ _REPLACERS = {"tee", "truncate", "set-content", "out-file", "clear-content"}
 _MOVERS = {"mv", "move-item"}
 _COPIERS = {"cp", "copy-item"}
 _HARMLESS = {"--cached", "--dry-run", "-whatif", "--no-clobber", "--help"}
+_MAX_PATH = 1024
 Paths = Callable[[str], list[str]]
 
 
@@ -44,7 +45,8 @@ def writes(command: str, event: Event) -> list[Write]:
             if target != "/dev/null":
                 found += [_overwritten(path, appends=sign.endswith(">>")) for path in paths(target)]
         if len(words) > 1 and words[0] in ("cd", "pushd"):
-            folders[-1] = event.absolute(words[-1], folders[-1])
+            # A command that is all `cd` must not make every later step slower.
+            folders[-1] = to if len(to := event.absolute(words[-1], folders[-1])) <= _MAX_PATH else folders[-1]
         if end == "(":
             folders.append(folders[-1])
         elif end == ")" and len(folders) > 1:

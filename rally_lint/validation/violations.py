@@ -40,11 +40,21 @@ def violations_of(document: Document, source: Source) -> list[Violation]:
     for schema, root in document.shape.schemas:
         if schema.keys().isdisjoint(("required", "anyOf", "if", "additionalProperties")) and not data:
             continue
-        for error in errors_of(data, schema, root):
+        for error in _distinct(errors_of(data, schema, root)):
             for violation in _Translator(document, source, error).violations():
                 is_team = root is document.kind.team_schema
                 found[violation.span, violation.message] = violation._replace(from_team_schema=is_team)
     return list(found.values())
+
+
+def _distinct(errors: "Iterator[ValidationError]") -> "Iterator[ValidationError]":
+    """`required` fails once for each name, and the first of its errors is read for them all."""
+    last = None
+    for error in errors:
+        place = (id(error.schema), error.absolute_path) if error.validator == "required" else None
+        if place is None or place != last:
+            yield error
+        last = place
 
 
 def noun_of(document: Document) -> str:
