@@ -9,6 +9,9 @@ import jsonschema
 import pytest
 
 from rally_lint import __version__
+from rally_lint.cli.check import check
+from rally_lint.cli.checking import run_check
+from rally_lint.cli.names import plain_check
 from rally_lint.kinds.catalog import BUILTIN_KINDS
 from rally_lint.resources import load_schema
 from rally_lint.rules import RULES
@@ -157,3 +160,13 @@ def test_version_imports_nothing_heavy():
     )
     assert done.stdout == f"rally-lint {__version__}\n"
     assert not re.search(r"\b(click|jsonschema|markdown_it|yaml)\b", done.stderr)
+
+
+@pytest.mark.parametrize(
+    "line", ["", "a b", "--strict a --staged", "--no-cache --format json", "a --format concise --format sarif"]
+)
+def test_the_shortcut_past_click_reads_a_line_as_click_does(line):
+    request = plain_check(["check", *line.split()])
+    usual = check.make_context("check", []).params
+    assert usual | request == check.make_context("check", line.split()).params
+    assert run_check.__kwdefaults__["form"] == usual["form"]

@@ -1,0 +1,33 @@
+"""Runs a check as the command line does, but in this process, where a test can set the date and count the parses."""
+
+import os
+
+from rally_lint.cli.checking import open_project
+from rally_lint.errors import RallyError
+from rally_lint.workspace.gate import run_gate
+from rally_lint.workspace.session import Options, Session
+
+RESULTS = ".rally-lint-cache/results"
+
+
+def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, **options):
+    try:
+        session = Session(open_project(repo.root, staged=staged, no_cache=no_cache), Options(**options))
+        session.workers = workers
+        report = run_gate(session) if gate else session.check([repo.root / path for path in paths])
+    except RallyError as error:
+        return str(error)
+    # Fixes and excerpts are left out of a finding's equality.
+    return report, [(found.fix, found.excerpt, found.fingerprint) for found in report.diagnostics]
+
+
+def rules(repo, *paths, **options):
+    return [found.rule for found in outcome(repo, *paths, **options)[0].diagnostics]
+
+
+def edit_unseen(repo, path, old, new):
+    """In place, and with the size and the modification time as they were."""
+    assert len(old) == len(new)
+    before = os.stat(repo.root / path)
+    repo.write(path, repo.read(path).replace(old, new, 1))
+    os.utime(repo.root / path, ns=(before.st_atime_ns, before.st_mtime_ns))

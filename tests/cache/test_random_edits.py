@@ -1,0 +1,136 @@
+"""After any edits and commits, a cached run and a fresh one agree."""
+
+import json
+import random
+import shutil
+from datetime import date
+
+import pytest
+
+from rally_lint.workspace import checking, session
+from tests.bench.projects import FAULTS, Writer, write_project
+from tests.cache.support import edit_unseen, outcome
+from tests.support import APPROVAL, COORD, HANDOFF, MEMORY, SYSTEM, Repo
+
+CONFIGURATIONS = (
+    "",
+    'profile = "relaxed"',
+    'exclude = [".ai/reports/**", "**/2-handoff.md"]',
+    'append-only = [".ai/GUIDE_TIDES.md"]',
+    '[rules]\nmemory-rewritten = "off"\nmissing-field = "info"',
+    '[team]\nmembers = ["codex"]',
+    '[kinds.handoff]\nschema = "team.json"',
+    '[kinds.review]\nschema = "team.json"\naliases = { Reviewer = ["Form"] }',
+    '[kinds.memory]\npaths = [".ai/GUIDE_TIDES.md"]',
+    "profile = 1",
+)
+SAME_SIZE = (("Codex", "Cobex"), ("Cursor", "Codex "), ("2026", "2036"), ("tide", "tied"), ("safety", "safely"))
+AGENT = ".ai/agents/safety-auditor.md"
+
+
+class Team:
+    """Each `do_` method is one thing that happens to a repository."""
+
+    def __init__(self, repo, seed, monkeypatch):
+        self.repo, self.chance, self.writer, self.monkeypatch = repo, random.Random(seed), Writer(seed), monkeypatch
+        self.pick = self.chance.choice
+
+    def document(self):
+        files = sorted(file.relative_to(self.repo.root).as_posix() for file in self.repo.root.rglob("*.md"))
+        favourites = [path for path in (MEMORY, SYSTEM, COORD, AGENT, ".ai/GUIDE_TIDES.md") if path in files]
+        return self.pick(self.pick([files, files, favourites or files]))
+
+    def do_spoil(self):
+        self.repo.write(path := self.document(), self.repo.read(path).replace(*self.pick(FAULTS), 1))
+
+    def do_edit_unseen(self):
+        text = self.repo.read(path := self.document())
+        edit_unseen(self.repo, path, *self.pick([pair for pair in SAME_SIZE if pair[0] in text] or SAME_SIZE))
+
+    def do_drop_a_line(self):
+        lines = self.repo.read(path := self.document()).split("\n")
+        del lines[self.chance.randrange(min(len(lines), 30))]
+        self.repo.write(path, "\n".join(lines))
+
+    def do_delete(self):
+        self.repo.delete(self.document())
+
+    def do_move(self):
+        text = self.repo.read(path := self.document())
+        self.repo.delete(path).write(f".ai/handoffs/work-{self.pick(range(4))}/{self.pick(range(9))}-moved.md", text)
+
+    def do_remember(self):
+        amends = self.pick(["", "**Amends:** .ai/SYSTEM.md\n"])
+        if (self.repo.root / MEMORY).exists():
+            self.repo.append(MEMORY, f"\n## Design Decisions\n\n{self.writer.entry(self.chance.random())}{amends}")
+
+    def do_hand_off(self):
+        claims = f"`src/part{self.pick(range(3))}.py`\n- `src/new{self.pick(range(2))}.py`"
+        text = HANDOFF.replace("Heights are in centimetres", claims) + self.pick(["", APPROVAL])
+        self.repo.write(f".ai/handoffs/{self.pick(['a', 'b', 'work-1/6'])}.md", text)
+
+    def do_join_a_thread(self):
+        author = self.pick(["Codex", "Claude Code"])
+        text = self.pick([HANDOFF, APPROVAL]).replace("\n\n**", f"\n\n**Thread:** t{self.pick('12')}\n**", 1)
+        folder = self.pick([".ai/handoffs", ".ai/handoffs/work-0", "notes"])
+        self.repo.write(f"{folder}/{self.pick('789')}.md", text.replace("Claude Code", author))
+
+    def do_write_code(self):
+        file = self.repo.root / f"src/{self.pick(['part', 'new'])}{self.pick(range(3))}.py"
+        file.unlink() if file.exists() and self.pick([0, 1]) else file.write_text(str(self.chance.random()))
+
+    def do_configure(self):
+        self.repo.write("rally-lint.toml", self.pick(CONFIGURATIONS))
+
+    def do_change_the_schema(self):
+        self.repo.write("team.json", json.dumps({"required": [self.pick(["Date", "Ticket", "Owner"])]}))
+
+    def do_ignore(self):
+        self.repo.write(".gitignore", self.pick(["", MEMORY, "src/new*", "notes/", ".ai/handoffs/a.md"]))
+
+    def do_accept_the_findings(self):
+        outcome(self.repo, write_baseline=True)
+
+    def do_change_the_date(self):
+        today = self.pick([date(2026, 5, 1), date(2026, 5, 5), date(2040, 1, 1)])
+        self.monkeypatch.setattr(session, "utc_today", lambda: today)
+
+    def do_stage(self):
+        self.repo.git("add", "-A")
+
+    def do_commit(self):
+        self.repo.commit()
+
+    def do_branch(self):
+        self.repo.commit()
+        self.repo.git("checkout", "-q", *self.pick([["main"], ["-B", "work"], ["-B", "work"]]))
+
+    def do_undo(self):
+        self.repo.git("reset", "-q", *self.pick([["--hard"], ["--hard", "HEAD~"], ["HEAD~"]]), check=False)
+
+    def way_to_run(self):
+        """Mostly the usual one, since a different run replaces what the cache held."""
+        others = ({"gate": True}, {"staged": True}, {"base": "start"}, {"ignore": ["self-review"]}, {"workers": 2})
+        return self.pick([[], [], [], [self.document()], [".ai/handoffs"]]), self.pick([*[{}] * 6, *others])
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return write_project(tmp_path_factory.mktemp("generated"), 30).root
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_cached_run_finds_what_a_fresh_one_does(seed, project, tmp_path, monkeypatch):
+    monkeypatch.setattr(checking, "WORTH_WORKERS", 3 if seed % 2 else 100)
+    team = Team(repo := Repo(shutil.copytree(project, tmp_path / "repo")), seed, monkeypatch)
+    team.do_change_the_schema()
+    repo.git("tag", "start")
+    events, story, results = [name for name in dir(team) if name.startswith("do_")], [], set()
+    for _ in range(40):
+        story.append(team.pick(events))
+        getattr(team, story[-1])()
+        paths, options = team.way_to_run()
+        fresh = outcome(repo, *paths, no_cache=True, **options | {"workers": 1})
+        assert outcome(repo, *paths, **options) == fresh, (story, paths, options)
+        results.add(str(fresh))
+    assert len(results) > 10

@@ -1,0 +1,38 @@
+"""What fuzzing has found, and a check that its targets still run."""
+
+import pytest
+
+from rally_lint import lint_text
+from rally_lint.globs import Glob
+from rally_lint.hooks import shell
+from rally_lint.hooks.event import Event
+from tests.fuzz.targets import TARGETS
+
+EVENT = Event(b'{"hook_event_name": "PreToolUse"}')
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_each_target_takes_its_seeds(name):
+    reader, seeds = TARGETS[name]
+    assert [reader(seed) for seed in seeds] == [None] * len(seeds) != []
+
+
+def test_no_fix_is_offered_that_changes_nothing():
+    found = lint_text('```js\nSendMessage({type: "message\0\0", recipient: "a", content: "b"})\n```\n', "CLAUDE.md")
+    assert [one.fix for one in found if one.rule == "invalid-value"] == [None]
+
+
+def test_a_shell_command_drops_nul_as_a_shell_does():
+    assert [write.path for write in shell.writes('cd "/project/a\0b"; rm x*', EVENT)] == ["/project/ab/x*"]
+
+
+def test_a_chain_of_cd_does_not_grow_without_end():
+    (write,) = shell.writes("cd abc;" * 5000 + "rm x", EVENT)
+    assert len(write.path) < 1100
+
+
+@pytest.mark.parametrize("pattern", ["src/{a,b}" + "y" * 30_000 + ".py", "src/" + "{a,b}" * 5000 + ".py"])
+def test_a_huge_glob_is_widened(pattern):
+    shared = Glob(pattern).shared_path(Glob("src/**"))
+    assert Glob(pattern).matches(shared)
+    assert len(shared) < 1100

@@ -1,0 +1,23 @@
+"""The trimmed block parser must read as markdown-it's own does."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from rally_lint.limits import Budget
+from rally_lint.parse.tokens import block_tokens
+
+STOCK = MarkdownIt("commonmark").disable(["inline", "reference"])
+STARTS = ["", "", " ", "  ", "    ", "\t", "- ", "* ", "+ ", "1. ", "2) ", "> ", ">"]
+ENDS = ["", "a", "a b", "# h", "## h #", "#", "---", "===", "- -", "***", "___", "```", "~~~ x", "<!--", "-->", "1"]
+LINES = st.tuples(st.sampled_from(STARTS), st.sampled_from(STARTS), st.sampled_from(ENDS)).map("".join)
+
+
+def shown(tokens):
+    return [(token.type, token.map, token.level, token.markup, token.content) for token in tokens]
+
+
+@settings(max_examples=1000)
+@given(st.lists(LINES, max_size=10).map("\n".join))
+def test_blocks_are_those_of_commonmark(text):
+    assert shown(block_tokens(text, Budget(10**6, "parse"))) == shown(STOCK.parse(text + "\n"))
