@@ -8,13 +8,14 @@ from importlib import metadata
 
 from rally_lint import layout
 from rally_lint.diagnostic import Report
+from rally_lint.disk.config_files import CONFIG_FILE
 from rally_lint.patterns import lazy
 from rally_lint.resources import TEMPLATES
 from rally_lint.rules import BY_NAME
 from rally_lint.templates import fill
 from rally_lint.wording import counted
 from rally_lint.workspace.baseline import Baseline
-from rally_lint.workspace.config import CONFIG_FILE, config_table
+from rally_lint.workspace.config import config_table
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.session import Options, Session
 

@@ -32,8 +32,7 @@ def _checked(paths: Iterable[str], troubles: list[str]) -> Iterator[tuple[Sessio
         names = [
             name
             for name in (project.relative(Path(path)) for path in group)
-            if name in guarded
-            or (project.exists(name) and project.is_candidate(name) and not project.is_left_out(name))
+            if name in guarded or (project.exists(name) and project.is_covered(name))
         ]
         found = session.check([project.root / name for name in names]).diagnostics if names else ()
         for name in names:

@@ -3,8 +3,8 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
+from rally_lint.disk import config_files
 from rally_lint.hooks import writes
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.notes import Notes, name_for, root_of, stamp_of
@@ -17,15 +17,12 @@ BRIEFING_LIMIT = 1500
 _INBOX_LIMIT = 4000
 # Cursor runs Claude Code's hooks as well as its own, a moment apart.
 _ECHO_SECONDS = 5
+_UNTOLD = "session-untold"
 
 
 def _is_configured(root: str | None) -> bool:
     """Whether the configuration may give other files a part in the protocol."""
-    for name in ("rally-lint.toml", "pyproject.toml") if root else ():
-        with suppress(OSError), open(os.path.join(root or "", name), "rb") as file:
-            if b"append-only" in (config := file.read()) or b"kinds" in config:
-                return True
-    return False
+    return root is not None and any(config_files.mention(root, word) for word in (b"append-only", b"kinds"))
 
 
 def _may_be_guarded(path: str) -> bool:
@@ -41,11 +38,10 @@ class Handler:
         self.notes = Notes(self.root)
         self.writes = writes.of(event) if event.moment in ("before", "after") else []
         self.paths = list(dict.fromkeys(write.path for write in self.writes))
-        self.lost = ""
 
     def answer(self) -> dict[str, object]:
         self.notes.write(f"fired-{self.event.host}")
-        self.lost = self._tried(self._keep_memory)
+        self._tried(self._keep_memory)
         steps = {"before": self._before, "after": self._after, "start": self._start, "stop": self._stop}
         return steps[self.event.moment]() if self.event.moment else {}
 
@@ -76,14 +72,14 @@ class Handler:
 
             if project_at(self.paths[0], self.troubles).settings.peer_paths == "deny":
                 return event.refusal(owned)
-        return event.context(self.lost, owned)
+        return event.context(self._lost(), owned)
 
     def _after(self) -> dict[str, object]:
         event = self.event
         # Cursor takes no context before a call.
         owned = self._tried(self._owners) if event.host == "cursor" else ""
         return event.context(
-            self.lost, self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT))
+            self._lost(), self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT))
         )
 
     def _start(self) -> dict[str, object]:
@@ -95,8 +91,9 @@ class Handler:
             return {}
         self.notes.write(name, str(time.time()))
         self.notes.forget_old_sessions()
-        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300 - len(self.lost), self.troubles))
-        text = f"{text}\n{self.lost}".strip()
+        lost = self._lost()
+        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300 - len(lost), self.troubles))
+        text = f"{text}\n{lost}".strip()
         return event.context(text, self._tried(lambda: self._letters(BRIEFING_LIMIT - len(text) - 1)))
 
     def _stop(self) -> dict[str, object]:
@@ -124,8 +121,7 @@ class Handler:
             self.notes.write(name_for("session-changed", self.event.agent, path), path)
         return findings.new_in(paths, self.event, self.notes, self.troubles) if self.event.takes_context else ""
 
-    def _keep_memory(self) -> str:
-        lost = []
+    def _keep_memory(self) -> None:
         usual = [os.path.join(self.root, ".ai", "AGENT_MEMORY.md")] if self.root else []
         for path in dict.fromkeys(usual + [path for path in self.paths if path.lower().endswith("agent_memory.md")]):
             if os.path.isfile(path) and root_of(path):
@@ -133,9 +129,16 @@ class Handler:
                 if self.notes.read(name) != stamp:
                     from rally_lint.hooks.guarding import keep_copy
 
-                    lost.append(keep_copy(path, self.notes, self.troubles))
+                    if news := keep_copy(path, self.notes, self.troubles):
+                        self.notes.write(_UNTOLD, f"{self.notes.read(_UNTOLD) or ''}\n{news}".strip())
                     self.notes.write(name, stamp)
-        return "\n".join(filter(None, lost))
+
+    def _lost(self) -> str:
+        """News of lost entries waits for an answer that the agent will read."""
+        news = self.notes.read(_UNTOLD) if self.event.takes_context else None
+        if news:
+            self.notes.forget(_UNTOLD)
+        return news or ""
 
     def _peers(self, folder: str | None) -> "Peers | None":
         if folder is None:

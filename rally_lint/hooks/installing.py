@@ -131,8 +131,7 @@ class Plan:
         from rally_lint.workspace import last_good
 
         state = self.project.root / layout.STATE_FOLDER
-        drafts = (Draft(self.project.root, path) for path in last_good.kept_paths(self.project))
-        if any(last_good.put_back(self.project, draft) for draft in drafts) or any(state.glob("*.before-restore")):
+        if last_good.has_more_than_the_files(self.project) or any(state.glob("*.before-restore")):
             self.remarks.append(f"{layout.STATE_FOLDER}/ stays: it has memory text that your files do not.")
         else:
             shutil.rmtree(state, ignore_errors=True)

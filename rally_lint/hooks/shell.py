@@ -23,6 +23,7 @@ _REPLACERS = {"tee", "truncate", "set-content", "out-file", "clear-content"}
 _MOVERS = {"mv", "move-item"}
 _COPIERS = {"cp", "copy-item"}
 _HARMLESS = {"--cached", "--dry-run", "-whatif", "--no-clobber", "--help"}
+# Longer ones are slow to follow and to expand, and macOS has none.
 _MAX_PATH = 1024
 Paths = Callable[[str], list[str]]
 
@@ -45,7 +46,6 @@ def writes(command: str, event: Event) -> list[Write]:
             if target != "/dev/null":
                 found += [_overwritten(path, appends=sign.endswith(">>")) for path in paths(target)]
         if len(words) > 1 and words[0] in ("cd", "pushd"):
-            # A command that is all `cd` must not make every later step slower.
             folders[-1] = to if len(to := event.absolute(words[-1], folders[-1])) <= _MAX_PATH else folders[-1]
         if end == "(":
             folders.append(folders[-1])
@@ -60,7 +60,7 @@ def _unbraced(word: str) -> list[str]:
 
 
 def _matches(path: str) -> list[str]:
-    if os.path.lexists(path) or not re.search(r"[*?[]", path):
+    if len(path) > _MAX_PATH or os.path.lexists(path) or not re.search(r"[*?[]", path):
         return [path]
     from glob import glob
 

@@ -71,7 +71,7 @@ class OpenProject:
         self.project.unsaved[source.path] = source.text.encode(errors="replace")
         if source.path not in self.project.listing.paths and self.project.is_candidate(source.path):
             self.reload()
-        if not self.project.is_candidate(source.path) or self.project.is_left_out(source.path):
+        if not self.project.is_covered(source.path):
             buffer.checked, buffer.findings = None, []
             return
         entries = self._entries(source)

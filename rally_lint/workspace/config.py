@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
+from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Catalog, builtin_catalog, template_beside
 from rally_lint.kinds.shape import Shape
@@ -15,8 +16,6 @@ from rally_lint.wording import nearest, shorten, suggestion
 from rally_lint.workspace.cache import Cache, key_of
 from rally_lint.workspace.team_schema import parse_team_schema
 
-CONFIG_FILE = "rally-lint.toml"
-PYPROJECT = "pyproject.toml"
 # Gives a file's bytes by its path from the root, or None. So the base's configuration reads like the present one.
 Read = Callable[[str], bytes | None]
 

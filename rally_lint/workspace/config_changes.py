@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from rally_lint.diagnostic import Diagnostic
+from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
 from rally_lint.source import Source
-from rally_lint.workspace.config import CONFIG_FILE, PYPROJECT, config_table
+from rally_lint.workspace.config import config_table
 from rally_lint.workspace.selection import Selection
 
 if TYPE_CHECKING:

@@ -37,8 +37,15 @@ def _source_folder(project: Project) -> Path:
     return _folder(project, "@{-1}") if is_fresh else own
 
 
-def kept_paths(project: Project) -> list[str]:
-    folder = _source_folder(project)
+def has_more_than_the_files(project: Project) -> bool:
+    """On any branch."""
+    folders = (project.root / layout.STATE_FOLDER / FOLDER).glob("*")
+    copies = ((folder, path) for folder in folders for path in kept_paths(project, folder))
+    return any(put_back(project, Draft(project.root, path), folder) for folder, path in copies)
+
+
+def kept_paths(project: Project, folder: Path | None = None) -> list[str]:
+    folder = folder or _source_folder(project)
     paths = (file.relative_to(folder).as_posix().removesuffix(".copy") for file in folder.rglob("*.copy"))
     return sorted(path for path in paths if guard_of(path, project.settings) in (Guard.MEMORY, Guard.DATED_ENTRIES))
 
@@ -63,11 +70,11 @@ def restore(project: Project, path: str) -> Restored | None:
     return Restored(path, losses, None) if losses else None
 
 
-def put_back(project: Project, draft: Draft) -> list[Loss]:
+def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list[Loss]:
     """Only what is gone comes back: rewording a line before its commit is its writer's right."""
     path, guard = draft.path, guard_of(draft.path, project.settings)
     try:
-        copy = Source(path, decode((_source_folder(project) / f"{path}.copy").read_bytes()))
+        copy = Source(path, decode(((folder or _source_folder(project)) / f"{path}.copy").read_bytes()))
     except (OSError, UnreadableError):
         return []
     if guard is None or only_adds_lines(copy.text, draft.source.text):

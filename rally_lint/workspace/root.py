@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from rally_lint import layout
+from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
 from rally_lint.disk.git import Git
 
 
@@ -23,7 +24,7 @@ def find_root(path: Path) -> tuple[Path, Git | None]:
 def _plain_root(folders: list[Path]) -> Path:
     """Outside git: the nearest folder with a configuration, else with a protocol folder, else the current one."""
     for folder in folders:
-        if os.path.exists(folder / "rally-lint.toml") or _configures_us(folder / "pyproject.toml"):
+        if os.path.exists(folder / CONFIG_FILE) or _configures_us(folder / PYPROJECT):
             return folder
     for folder in folders:
         # Tools keep a `.ai` or `.build-loop` of their own in the home folder.

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rally_lint import layout
 from rally_lint.coord.layout import channel_of
+from rally_lint.disk.config_files import CONFIG_FILE
 from rally_lint.errors import RallyError
 from rally_lint.wording import counted, printable
-from rally_lint.workspace.config import CONFIG_FILE
 from rally_lint.workspace.discovery import walk
 from rally_lint.workspace.history import History
 from rally_lint.workspace.project import Project

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rally_lint import layout
+from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
 from rally_lint.workspace.project import Project
 
 _GIT_TIMEOUT_SECONDS = 30
@@ -29,5 +30,5 @@ def look_at(project: Project) -> Look:
     """The channel is left out, since git ignores it and no rule reads it."""
     fresh, git = Project(project.root, project.git), project.git
     paths = (path for path in fresh.listing.paths if layout.is_candidate(path) or "schema" in path.lower())
-    documents = _stamps(fresh, [*paths, "rally-lint.toml", "pyproject.toml", layout.BASELINE])
+    documents = _stamps(fresh, [*paths, CONFIG_FILE, PYPROJECT, layout.BASELINE])
     return Look(documents, git and (git.heads(), _stamps(fresh, git.dirty_files(_GIT_TIMEOUT_SECONDS))))

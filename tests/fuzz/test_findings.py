@@ -36,3 +36,9 @@ def test_a_huge_glob_is_widened(pattern):
     shared = Glob(pattern).shared_path(Glob("src/**"))
     assert Glob(pattern).matches(shared)
     assert len(shared) < 1100
+
+
+def test_a_huge_shell_pattern_is_not_expanded(tmp_path):
+    (tmp_path / "a").touch()
+    assert [write.path for write in shell.writes(f"rm {tmp_path}/[a]", EVENT)] == [f"{tmp_path}/a"]
+    assert [write.path[-2:] for write in shell.writes(f"rm {tmp_path}/[{'a' * 2000}]", EVENT)] == ["a]"]

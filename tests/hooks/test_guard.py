@@ -200,3 +200,11 @@ def test_an_unrelated_file_loads_neither_click_nor_the_linter(claude, project):
         command, cwd=project.root, input=json.dumps(event), capture_output=True, text=True, check=True
     )
     assert [name in done.stderr for name in ("hooks.handling", "click", "markdown_it")] == [True, False, False]
+
+
+def test_news_of_a_lost_entry_waits_for_an_answer_that_is_read(host, project):
+    host.shell("ls")
+    project.write(MEMORY, "# Memory\n")
+    assert "no longer has" not in str(host.send("Stop"))
+    assert "no longer has" in context(host.shell("ls", "PostToolUse"))
+    assert "no longer has" not in context(host.shell("ls", "PostToolUse"))

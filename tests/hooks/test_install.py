@@ -66,3 +66,14 @@ def test_doctor_says_what_fired_and_what_cannot(claude, project):
     project.run("install", "codex", "--program", "gone/rally-lint")
     done = project.write("rally-lint.toml", "[").run("doctor", env=ON_PATH)
     assert (done.returncode, "`gone/rally-lint` is not found" in done.stdout, "TOML" in done.stdout) == (1, True, True)
+
+
+def test_uninstall_keeps_an_entry_that_only_another_branchs_copy_has(claude, project):
+    project.git("switch", "-qc", "work")
+    project.run("memory", "add", "Unsaved", "--decision", "So", "--rationale", "Because")
+    claude.shell("ls")
+    project.git("switch", "-q", "--discard-changes", "main")
+    assert ".rally-lint/ stays" in project.run("uninstall").stdout
+    project.git("switch", "-q", "work")
+    project.run("memory", "restore")
+    assert "Unsaved" in project.read(MEMORY)

@@ -4,7 +4,6 @@ import functools
 import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
 from rally_lint.coord.paths import from_root
 from rally_lint.coord.runs import Runs
+from rally_lint.disk import config_files
 
 if TYPE_CHECKING:
     from rally_lint.settings import Settings
@@ -57,10 +57,8 @@ class Call:
     @property
     def runs(self) -> Runs:
         """Loading the configuration is slow, and matters only if it speaks of coord files."""
-        for name in ("rally-lint.toml", "pyproject.toml"):
-            with suppress(OSError):
-                if b"kinds" in (config := (self.place.root / name).read_bytes()) and b"coord" in config:
-                    return Runs(self.place, lambda: self.settings.catalog)
+        if config_files.mention(self.place.root, b"kinds", b"coord"):
+            return Runs(self.place, lambda: self.settings.catalog)
         return Runs(self.place)
 
     def globs(self, values: tuple[str, ...]) -> list[str]:
