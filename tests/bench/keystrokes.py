@@ -6,7 +6,8 @@ import subprocess
 import time
 
 from tests.bench.audit import WORDS, entry, memory
-from tests.bench.measuring import ENVIRONMENT, PROGRAM, git
+from tests.bench.measuring import ENVIRONMENT, PROGRAM
+from tests.bench.projects import committed
 from tests.lsp.connection import Connection
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Folder
 
@@ -39,8 +40,7 @@ def run(folder):
     points = "".join(f"- tide {' '.join(chance.choices(WORDS, k=12))}\n" for _ in range(115))
     project.write(THREAD, HANDOFF.replace("Heights are in centimetres", "`src/a.py`") + points).write("src/a.py", "")
     project.write(MEMORY, memory([entry(number, chance) for number in range(1700)]))
-    for command in (["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", "Start"]):
-        git(folder, *command)
+    committed(project)
     with subprocess.Popen([PROGRAM, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT) as server:
         connection = Connection(server)
         connection.start()

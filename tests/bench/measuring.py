@@ -1,10 +1,13 @@
 """Times real processes, in turn, so that a busy machine slows both sides of a ratio alike."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +23,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 class Cost(NamedTuple):
     wall: float
     cpu: float
-    mebibytes: float
+    mebibytes: float = 0
 
 
 class Job(NamedTuple):
@@ -30,32 +33,85 @@ class Job(NamedTuple):
     before: object = None
 
 
-def once(job):
-    if job.before:
-        job.before()
-    started = time.perf_counter()
+def _start(job):
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(job.command, cwd=job.folder, env=ENVIRONMENT, **streams)
     process.stdin.write(job.feed)
     process.stdin.close()
+    return process
+
+
+def _finish(process):
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
-        sys.exit(f"{job.command} exited with {process.returncode}")
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        sys.exit(f"{process.args} exited with {process.returncode}")
+    return usage
+
+
+def once(job):
+    if job.before:
+        job.before()
+    started = time.perf_counter()
+    usage = _finish(_start(job))
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime)
+
+
+def _kibibytes(pid):
+    """Of a process and all below it. A page that several share counts once."""
+    with suppress(OSError, TypeError):
+        own = int(re.search(r"\nPss: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1])
+        return own + sum(map(_kibibytes, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    return 0
+
+
+def peak_memory(job):
+    """In MiB, from a run of its own, since sampling slows it. Only Linux tells."""
+    if job.before:
+        job.before()
+    process, peak = _start(job), 0
+    with ThreadPoolExecutor(1) as pool:
+        finished = pool.submit(_finish, process)
+        while not finished.done():
+            peak = max(peak, _kibibytes(process.pid))
+            time.sleep(0.003)
+        finished.result()
+    return peak / 1024
 
 
 def medians(*jobs, rounds=5):
-    costs = [[once(job) for job in jobs] for _ in range(rounds)]
-    return [Cost(*map(statistics.median, zip(*column, strict=True))) for column in zip(*costs, strict=True)]
+    peaks = [peak_memory(job) for job in jobs]
+    columns = zip(*[[once(job) for job in jobs] for _ in range(rounds)], strict=True)
+    return [
+        Cost(statistics.median(cost.wall for cost in column), statistics.median(cost.cpu for cost in column), peak)
+        for column, peak in zip(columns, peaks, strict=True)
+    ]
 
 
-def show(work, ours, reference, name):
-    ratios = f"{ours.wall / reference.wall:.2f} wall, {ours.cpu / reference.cpu:.2f} CPU"
-    print(
-        f"{work}: {ours.wall:.3f} s, {ours.mebibytes:.0f} MiB; times {name} ({reference.wall:.3f} s): {ratios}",
-        flush=True,
-    )
+def show(work, ours, reference, name, at_most=None, mebibytes=None):
+    """`at_most` is the target for the ratio of wall times, and `mebibytes` for our memory."""
+    wall, sides = ours.wall / reference.wall, [f"{one.wall:.3f} s{_memory(one)}" for one in (ours, reference)]
+    line = f"{work} ({sides[0]}): {wall:.2f} wall, {ours.cpu / reference.cpu:.2f} CPU times {name} ({sides[1]})"
+    if at_most:
+        line += f"; target {at_most:.2f} {'met' if wall <= at_most else 'MISSED'}"
+    if mebibytes and ours.mebibytes:
+        line += f"; {mebibytes} MiB {'met' if ours.mebibytes <= mebibytes else 'MISSED'}"
+    print(line, flush=True)
+
+
+def _memory(cost):
+    return f", {cost.mebibytes:.0f} MiB" if cost.mebibytes else ""
+
+
+def said(job):
+    """What a job prints, to make sure that it does the work that is timed."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(job.command, cwd=job.folder, env=ENVIRONMENT, text=True, check=False, **streams).stdout
+
+
+def expect(job, text):
+    if text not in (output := said(job)):
+        sys.exit(f"{job.command} did not print {text!r}, but ended with:\n{output[-400:]}")
 
 
 def git(folder, *arguments, feed=None):

@@ -4,7 +4,8 @@ import random
 import sys
 
 from tests.bench.audit import WORDS, entry, memory
-from tests.bench.measuring import PROGRAM, Job, git, medians, show
+from tests.bench.measuring import PROGRAM, Job, medians, show
+from tests.bench.projects import committed
 from tests.bench.status import write_records
 from tests.support import APPROVAL, HANDOFF, MEMORY, Folder
 
@@ -22,8 +23,7 @@ def run(folder):
     plain.write("docs/index.md", "# Home").write(
         "mkdocs.yml", "site_name: a\ntheme: {name: material, font: false}\nnav: [index.md]\n"
     )
-    for command in (["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", "Start"]):
-        git(project.root, *command)
+    committed(project)
     write_records(project.root / ".build-loop/channel", 100_000)
     project.write(".build-loop/channel/.gitignore", "*")
     jobs = (

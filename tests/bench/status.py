@@ -1,4 +1,4 @@
-"""`coord status` on 100,000 records that another tool wrote, beside an empty channel and a bare Python."""
+"""`coord status` on 100,000 records that another tool wrote, beside an empty channel and a bare Python; `--version`."""
 
 import json
 import shutil
@@ -31,7 +31,9 @@ def run(folder):
     )
     once(empty)
     first = once(full)
-    on_empty, on_full, python = medians(empty, full, Job(BARE_PYTHON, folder), rounds=15)
+    jobs = empty, full, Job([PROGRAM, "--version"], folder), Job(BARE_PYTHON, folder)
+    on_empty, on_full, version, python = medians(*jobs, rounds=21)
     show("coord status, 100,000 records", on_full, on_empty, "an empty channel")
     show("coord status, building its index", first, on_empty, "an empty channel")
-    show("coord status", on_empty, python, "a bare Python")
+    show("coord status", on_empty, python, "a bare Python", at_most=10)
+    show("--version", version, python, "a bare Python", at_most=6)
