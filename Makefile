@@ -4,7 +4,7 @@ SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test bench fuzz node-tools vsix site clean
+.PHONY: demo test test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -15,6 +15,13 @@ test: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n auto
+
+test-lowest: $(VENV)/.installed
+	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"]), sep="\n")' > $(VENV)/lowest.txt
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest.txt --editable ".[dev]"
+	.venv-lowest/bin/pytest -n auto
 
 bench: $(VENV)/.installed
 	$(BIN)/python -m tests.bench $(ONLY)

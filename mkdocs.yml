@@ -14,6 +14,7 @@ theme:
       toggle: { icon: material/weather-sunny, name: Switch to light }
 
 markdown_extensions:
+  - mkdocs-click
   - pymdownx.highlight
   - pymdownx.superfences
   - toc: { permalink: true }
@@ -31,19 +32,24 @@ nav:
   - Manual:
       - index.md
       - tutorial.md
-      - checking.md
-      - authoring.md
-      - editors.md
-      - hooks.md
-      - memory.md
-      - history.md
-      - ci.md
-      - coord.md
-      - channel.md
-      - configuration.md
-      - own-kinds.md
-      - site.md
-      - python-api.md
-      - limits.md
-      - figures.md
+      - How to:
+          - adopting.md
+          - checking.md
+          - authoring.md
+          - hooks.md
+          - editors.md
+          - ci.md
+          - memory.md
+          - coord.md
+          - own-kinds.md
+          - site.md
+      - Reference:
+          - commands.md
+          - configuration.md
+          - history.md
+          - channel.md
+          - cache.md
+          - python-api.md
+          - limits.md
+          - figures.md
       - architecture.md

@@ -25,7 +25,7 @@ def rules() -> None:
 @click.command()
 @click.argument("name", metavar="RULE|KIND")
 def explain(name: str) -> None:
-    """Explain a rule, with examples, or a kind of document, with its template."""
+    """Explain a rule, or a kind of document with its template."""
     if name in BY_NAME:
         output.write(reference.rule_text(BY_NAME[name]))
         return

@@ -30,7 +30,7 @@ def hook(host: str | None) -> int:
 @click.option("--program", metavar="COMMAND", help="How hosts start rally-lint, if it is not on their PATH.")
 @_dry_run
 def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
-    """Add hooks, the slash command, a guide for agents and the merge driver.
+    """Add hooks, a slash command, a guide and the merge driver.
 
     With no host named: each that has a folder in the project, or else all.
     """

@@ -19,7 +19,10 @@ from rally_lint.workspace.project import Project
 @click.option("--dry-run", is_flag=True, help="Show the files, and write none.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def init(ci: str | None, pre_commit: bool, source: str | None, dry_run: bool, yes: bool) -> None:
-    """Set a project up: starter files, or settings that fit the documents it has. Replaces nothing."""
+    """Set a project up.
+
+    It writes starter files, or settings that fit the documents that you have. It replaces nothing.
+    """
     project = Project.around(Path.cwd())
     plan = plan_for(project, ci, pre_commit=pre_commit, source=source)
     files = {path: text for path, text in plan.files.items() if not project.exists(path)}

@@ -270,7 +270,10 @@ def audit(as_json: bool, file: Path | None) -> int:
 @memory.command()
 @click.argument("versions", nargs=3, metavar="BASE OURS THEIRS", type=click.Path(exists=True, path_type=Path))
 def merge(versions: tuple[Path, Path, Path]) -> int:
-    """Git's merge driver: merge by entry into OURS, and exit with 1 on a conflict."""
+    """Git's merge driver.
+
+    It merges by entry into OURS, and exits with 1 on a conflict.
+    """
     contents = [path.read_bytes() for path in versions]
     try:
         base, ours, theirs = (

@@ -23,7 +23,14 @@ _OPTIONS = (
     click.option("--no-baseline", is_flag=True, help="Show the findings that the baseline hides too."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
     click.option("--strict", is_flag=True, help="Exit with 1 on warnings too."),
-    click.option("--format", "form", type=click.Choice(FORMATS), default="text", show_default=True),
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(FORMATS),
+        default="text",
+        show_default=True,
+        help="How to print the findings.",
+    ),
     click.option(
         "--output",
         "destination",

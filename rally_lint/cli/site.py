@@ -67,11 +67,11 @@ def _publish(folder: Path, earlier: set[str], files: dict[str, bytes]) -> None:
 
 @click.group()
 def site() -> None:
-    """Publish live reports, the protocol and its templates, with no configuration."""
+    """Publish live reports, the protocol and its templates."""
 
 
 @site.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, help="The port on 127.0.0.1.")
 @_publishing
 def serve(port: int, **options: Any) -> None:
     """Serve the site on this machine only, and keep it current."""
@@ -103,7 +103,7 @@ def build(folder: Path, **options: Any) -> None:
 @click.option("--directory-urls/--no-directory-urls", default=True, help="Whether the generator serves a.md as a/.")
 @_publishing
 def export(folder: Path, source_url: str, **options: Any) -> None:
-    """Write the pages as Markdown, with their assets, for any site generator."""
+    """Write the pages as Markdown, for any site generator."""
     from rally_lint.site.builder import site_pages
     from rally_lint.site.documents import Documents
 

@@ -18,6 +18,7 @@ def test_our_own_site(tmp_path):
     site = build(CHECKOUT / "mkdocs.yml", tmp_path / "site")
     assert "{{FROM}}" in (site / "templates/handoff/index.html").read_text("utf-8")
     assert json.loads((site / "schemas/handoff.json").read_text("utf-8"))["required"] == ["From", "To"]
+    assert "--write-baseline" in (site / "commands/index.html").read_text("utf-8")
     assert "rules/self-review/" in (site / "search/search_index.json").read_text("utf-8")
 
 

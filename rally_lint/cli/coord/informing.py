@@ -17,7 +17,7 @@ from rally_lint.wording import counted
 @click.option("--manifest", type=click.Path(path_type=Path), help=f"By default, {MANIFEST}.")
 @click.option("--check", is_flag=True, help="Exit with 1 if there are findings.")
 def boundary(call: Call, repo: Path | None, manifest: Path | None, check: bool) -> int:
-    """Validate a plugin boundary manifest, and its owned code's imports."""
+    """Validate a boundary manifest, and its code's imports."""
     root = (repo or call.place.root).resolve()
     result = check_boundary(
         root, manifest.resolve() if manifest and manifest.exists() else root / (manifest or MANIFEST)

@@ -62,7 +62,7 @@ def lead(
     to_tool: str | None,
     to_model: str | None,
 ) -> None:
-    """Claim, renew, transfer or relinquish the lead's lease, or show it."""
+    """Claim, renew, transfer, relinquish or show the lead's lease."""
     result = {"action": f"lead-{operation}", "app_slug": call.place.slug}
     heir = _heir(call, to_session_id, to_tool, to_model) if operation == "transfer" else None
     try:

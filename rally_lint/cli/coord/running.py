@@ -99,7 +99,10 @@ def step(call: Call, name: str, status: str, coordination_file: str | None) -> N
 def verdict(
     call: Call, name: str, word: str, evidence: str, impact: str, requested_action: str, coordination_file: str | None
 ) -> None:
-    """Log PASS, VARIANCE, BLOCKED, RESOLVED or OVERRIDE, in the file and the channel."""
+    """Log a verdict, in the coord file and the channel.
+
+    It is PASS, VARIANCE, BLOCKED, RESOLVED or OVERRIDE.
+    """
     word = "VARIANCE" if word == "FAIL" else word
     if word in BLOCKING and not requested_action.strip():
         raise RallyError(f"A {word} needs `--requested-action`, so that the owner knows what to do.")
@@ -113,7 +116,10 @@ def verdict(
 @coord_command()
 @coordination_file
 def close(call: Call, coordination_file: str | None) -> None:
-    """End the run: archive its file, give up lease and presence, and rotate the log."""
+    """End the run, and archive its file.
+
+    It also gives up your lease and presence, and rotates the log.
+    """
     result = _commands(call, coordination_file).close()
     call.answer(
         result,
