@@ -1,7 +1,6 @@
 """The templates, and an example for each of their blanks."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -60,4 +59,6 @@ def templates_of(kind: str) -> list[Template]:
 
 @cache
 def _examples() -> dict[str, dict[str, str]]:
+    import tomllib
+
     return tomllib.loads((TEMPLATES / "examples.toml").read_text("utf-8"))

@@ -156,8 +156,9 @@ class Catalog:
         return frozenset(form.keyword for _, _, form in self._forms)
 
     def title(self, heading: str) -> Title | None:
+        lowered = heading.lower() if heading.isascii() and "\\" not in heading else None
         for kind, shape, form in self._forms:
-            if found := form.match(heading):
+            if found := (lowered is None or form.keyword in lowered) and form.match(heading):
                 return Title(kind, shape, form, found)
         return None
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from rally_lint import dates, layout, spelling
@@ -33,10 +34,18 @@ class Turn(NamedTuple):
     moment: datetime | None = None
     claims: tuple[Claim, ...] = ()
     digest: str = ""
-    # An approval's whole text, by which it is known from one commit to the next.
-    words: str = ""
-    # The text of the handoff that it answers, if that is in the same file.
-    answers: str = ""
+    # An approval's whole text, and that of the handoff that it answers, if that is in the same file.
+    text: str = ""
+    answered: str = ""
+
+    @property
+    def words(self) -> str:
+        """By these an approval is known from one commit to the next."""
+        return _plain(self.text)
+
+    @property
+    def answers(self) -> str:
+        return _plain(self.answered)
 
     @property
     def stage(self) -> int:
@@ -51,6 +60,11 @@ class Turn(NamedTuple):
             [spelling.agent_key(name) for name in spelling.agent_names(turn.author)] for turn in (self, other)
         )
         return bool(mine and theirs) and (mine[0] in theirs or theirs[0] in mine)
+
+
+@lru_cache(maxsize=1024)
+def _plain(text: str) -> str:
+    return " ".join(spelling.words(text))
 
 
 class ThreadFile(NamedTuple):
@@ -102,8 +116,8 @@ def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
         moment=dates.moment_or_none(date.text) if (date := root.judged("Date")) else None,
         claims=claims_of(document),
         digest=root.string("Reviewed"),
-        words=" ".join(spelling.words(parsed.source.slice(root.span))) if status == APPROVED else "",
-        answers=" ".join(spelling.words(parsed.source.slice(handoff))) if status == APPROVED else "",
+        text=parsed.source.slice(root.span) if status == APPROVED else "",
+        answered=parsed.source.slice(handoff) if status == APPROVED else "",
     )
 
 

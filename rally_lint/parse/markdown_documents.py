@@ -75,7 +75,7 @@ def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> 
         line = page.lines[index]
         if index in skipped or not (line.level or line.role in PROSE):
             continue
-        for start, end in placeholders.blanks(line.text, passage.budget):
+        for start, end in placeholders.blanks(line.text, passage.budget) if "{{" in line.text else ():
             found.append(passage.span(line.start + start, line.start + end))
         after = page.lines[index + 1] if index + 1 < limit else None
         goes_on = after is not None and (

@@ -14,6 +14,7 @@ TEMPLATE_NOTE = lazy(r"<!--\s*TEMPLATE NOTE\b", re.IGNORECASE)
 _MAX_LENGTH = 1000
 _BLANK = lazy(r"(?<![$\\])\{\{ ?[A-Z][A-Z0-9_ /|-]{0,80}\}\}")
 _HINT = lazy(r"\[[^\[\]]+\]|<[^<>]+>|\{\{[\w -]+\}\}|(?<![^\W_])(?:TBD|TODO)(?![^\W_])|\.{3,}|…", re.IGNORECASE)
+_OPENS_WITH_HINT = lazy(r"[\W_]*?(?:[\[<{.…]|TBD|TODO)", re.IGNORECASE)
 _LINK = lazy(r"\]\(|\]\[|\[\[|\[\^|^\[[^\]]*\]:\s*\S+[./]")
 _HTML = lazy(
     r"</|<!|<\w+:|<[^\s@]+@|<\w+\s[^<>]*=|<[\s=\d]|/>|<(?:a|b|i|p|br|hr|em|ul|ol|li|div|pre|sub|sup|kbd|code|span|table"
@@ -36,7 +37,7 @@ def blanks(text: str, budget: Budget) -> Iterator[tuple[int, int]]:
 
 
 def is_only_hints(text: str, *, lists_paths: bool = False) -> bool:
-    if len(text) > _MAX_LENGTH or not (hints := _HINT.findall(text)):
+    if len(text) > _MAX_LENGTH or not _OPENS_WITH_HINT.match(text) or not (hints := _HINT.findall(text)):
         return False
     if re.search(r"[^\W_]|`", _HINT.sub("", text)) or _LINK.search(text) or _HTML.search(text):
         return False

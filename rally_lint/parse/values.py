@@ -59,9 +59,8 @@ def hint_spans(pieces: Sequence[Piece], passage: Passage, *, lists_paths: bool =
     """Where a value lies, if it is only hints."""
     if not pieces or any(piece.is_code for piece in pieces):
         return []
-    bare = [_without_checkbox(piece) for piece in pieces]
-    if all(placeholders.is_only_hints(piece.text, lists_paths=lists_paths) for piece in bare):
-        return [passage.span(piece.start, piece.start + len(piece.text)) for piece in bare]
+    if all(placeholders.is_only_hints(_without_checkbox(piece).text, lists_paths=lists_paths) for piece in pieces):
+        return [passage.span(piece.start, piece.start + len(piece.text)) for piece in map(_without_checkbox, pieces)]
     if 1 < len(pieces) < 8 and placeholders.is_only_hints(" ".join(p.text for p in pieces), lists_paths=lists_paths):
         return [passage.span(pieces[0].start, pieces[-1].start + len(pieces[-1].text))]
     return []

@@ -53,6 +53,8 @@ def _underline(excerpt: Excerpt) -> str:
 
 def _width(text: str) -> int:
     """Terminal cells: emoji and CJK take two, and accents none."""
+    if text.isascii():
+        return len(text)
     visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
 
