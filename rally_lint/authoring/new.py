@@ -7,6 +7,7 @@ from functools import cached_property
 from rally_lint import engine, layout, spelling
 from rally_lint.authoring.filling import Values, filled, template_for, without_unused_parts
 from rally_lint.context import Context
+from rally_lint.coord.identity import calling_tool
 from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import BUILTIN_KINDS
@@ -93,6 +94,16 @@ class NewDocument:
             threads = [one for one in threads if one[-1].kind == "handoff"]
         return threads[0] if len(threads) == 1 else ()
 
+    @property
+    def _handoff(self) -> Turn | None:
+        return next((turn for turn in reversed(self.turns) if turn.kind == "handoff"), None)
+
+    @property
+    def _caller_is_author(self) -> bool:
+        """Then the handoff's recipient is not who is writing, and its name must not be filled in."""
+        caller, handoff = calling_tool(), self._handoff
+        return bool(caller and handoff and spelling.agent_key(caller) in spelling.agent_keys(handoff.author))
+
     def _known(self) -> Values:
         history, today = self.session.history, self.session.today.isoformat()
         changed = sorted(path for path in (history.changed if history else ()) if not layout.needs_no_review(path))
@@ -100,7 +111,7 @@ class NewDocument:
             f"`{path}`" + " (deleted)" * (history is not None and history.changed[path] == "deleted")
             for path in changed
         ]
-        handoff = next((turn for turn in reversed(self.turns) if turn.kind == "handoff"), None)
+        handoff = self._handoff
         subject = (
             handoff.heading.partition(":")[2].strip()
             if handoff
@@ -115,7 +126,7 @@ class NewDocument:
         }
         known |= {
             "SUBJECT": [subject] if subject else [],
-            "REVIEWER": spelling.agent_names(handoff.recipient)[:1] if handoff else [],
+            "REVIEWER": spelling.agent_names(handoff.recipient)[:1] if handoff and not self._caller_is_author else [],
         }
         return {name: values for name, values in known.items() if values}
 
@@ -136,6 +147,11 @@ class NewDocument:
     def path(self, given: Values) -> str:
         if self.kind.name == "review" and not self.turns:
             raise RallyError("A review answers a handoff, and no one thread was found. Name one with `--thread`.")
+        if self.kind.name == "review" and "REVIEWER" in set(self.blanks) - set(given) and self._caller_is_author:
+            raise RallyError(
+                f"This runs as {quote(calling_tool() or '')}, who wrote the handoff. Have another agent review it. "
+                "If you are another, give your name with `--reviewer`."
+            )
         if self.thread_path:
             return self.thread_path
         if self.kind.name == "review":

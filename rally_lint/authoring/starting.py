@@ -9,6 +9,7 @@ from importlib import metadata
 from rally_lint import layout
 from rally_lint.diagnostic import Report
 from rally_lint.disk.config_files import CONFIG_FILE
+from rally_lint.history.guards import Guard, guard_of
 from rally_lint.patterns import lazy
 from rally_lint.resources import TEMPLATES
 from rally_lint.rules import BY_NAME
@@ -32,25 +33,29 @@ class Plan:
 
 def plan_for(project: Project, ci: str | None, *, pre_commit: bool, source: str | None) -> Plan:
     plan = Plan()
-    kinds = Counter(
-        one.kind.name
-        for parsed in project.parse_all(project.candidates)
-        for one in parsed.documents
-        if not one.is_instruction
-    )
-    paths = _likely_paths(project)
+    documents = (one for parsed in project.parse_all(project.candidates) for one in parsed.documents)
+    kinds = Counter(one.kind.name for one in documents if not one.is_instruction)
+    paths, logs = _likely_paths(project), _unprotected_logs(project)
     if kinds or paths or any(layout.ai_folder(path) for path in project.candidates):
         plan.notes.append(
             "Recognised: "
             + (", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "none in the protocol's layouts")
             + "."
         )
-        _adopt(plan, project, paths)
+        _adopt(plan, project, paths, logs)
     else:
         plan.files |= {
             f".ai/{file.name}": file.read_text("utf-8") for file in sorted((TEMPLATES / "starter").iterdir())
         }
-        plan.notes.append("Fill in .ai/SYSTEM.md before you commit it. After that, a change to it needs an amendment.")
+        plan.notes += [
+            "There is no memory, handoff or other record of the protocol yet, so these are starter files.",
+            "Add your rules to .ai/SYSTEM.md before you commit it. After that, a change to it needs an amendment.",
+        ]
+    if logs:
+        plan.notes.append(
+            f"Not protected: {', '.join(logs)}. If such a file may only be added to, put this in {CONFIG_FILE}:"
+        )
+        plan.notes.append(f"    {_append_only(logs)}")
     source = source or _installed_from()
     if ci:
         _add_ci(plan, project, ci, source)
@@ -86,12 +91,27 @@ def _likely_paths(project: Project) -> dict[str, list[str]]:
     return {kind: paths for kind, paths in found.items() if paths}
 
 
+def _unprotected_logs(project: Project) -> list[str]:
+    """Outside `.ai/`, only the dated entries of an AGENT_MEMORY.md are protected, and it may have none."""
+    likely = (path for path in project.candidates if _LIKELY_LOG.search(path) or layout.has_memory_name(path))
+    return [
+        parsed.source.path
+        for parsed in project.parse_all(likely)
+        if not parsed.of_kind("memory")
+        and guard_of(parsed.source.path, project.settings) in (None, Guard.DATED_ENTRIES)
+    ]
+
+
+def _append_only(paths: list[str]) -> str:
+    return f"append-only = {json.dumps(paths, ensure_ascii=False)}"
+
+
 def _check_with(project: Project, config: str | None) -> Report:
     trial = Project(project.root, project.git, {CONFIG_FILE: config.encode()} if config else None)
     return Session(trial, Options(no_baseline=True)).check()
 
 
-def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]]) -> None:
+def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]], logs: list[str]) -> None:
     config = None
     if not config_table(project.read_optional)[1] and not project.exists(CONFIG_FILE):
         kinds = "".join(
@@ -100,12 +120,7 @@ def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]]) -> None:
         strict = _check_with(project, kinds)
         misfits = {found.path for found in strict.diagnostics if found.rule in _LAYOUT_RULES}
         is_relaxed = bool(misfits) and 4 * len(misfits) >= strict.files
-        logs = [path for path in project.candidates if _LIKELY_LOG.search(path)]
-        hint = (
-            f"# If these may only be added to:\n# append-only = {json.dumps(logs, ensure_ascii=False)}\n"
-            if logs
-            else ""
-        )
+        hint = f"# If these may only be added to:\n# {_append_only(logs)}\n" if logs else ""
         plan.files[CONFIG_FILE] = config = f'profile = "{"relaxed" if is_relaxed else "protocol"}"\n{hint}{kinds}'
         if is_relaxed:
             plan.notes.append(

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rally_lint import limits
+from rally_lint import layout, limits
 from rally_lint.cli import reporting
 from rally_lint.cli.progress import Progress
 from rally_lint.diagnostic import Report
@@ -68,6 +68,8 @@ def run_check(
     if stdin_path:
         project.unsaved[project.relative(stdin_path)] = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
     session, report = checked(project, options, named)
+    if options.write_baseline:
+        print(f"Wrote {layout.BASELINE}.", file=sys.stderr)
     if fix or diff:
         from rally_lint.cli import fixing
         from rally_lint.workspace.fixing import fixed_drafts

@@ -30,7 +30,7 @@ def init(ci: str | None, pre_commit: bool, source: str | None, dry_run: bool, ye
     for path, text in files.items() if dry_run or asks else []:
         shown = text.splitlines() if dry_run or path != layout.BASELINE else []
         output.say(f"Would write {path}", *(f"    {line}" for line in shown), "")
-    output.say(*plan.notes)
+    output.say(*plan.notes if dry_run or asks else ())
     if dry_run or (asks and not click.confirm("Write these files?", default=True)):
         return
     for path, text in files.items():
@@ -39,5 +39,6 @@ def init(ci: str | None, pre_commit: bool, source: str | None, dry_run: bool, ye
         draft.save()
     output.say(
         *(f"Wrote {path}." for path in files),
+        *(() if asks else plan.notes),
         "Run `rally-lint` to check." if files else "There is nothing to add.",
     )

@@ -221,7 +221,8 @@ def redact(heading: str, reason: str, secret: str | None, file: Path | None) -> 
     record = (files := _open(file)).redact(heading, reason, secret)
     _update_copy(files)
     output.say(
-        f"Removed it, and added {quote(record)}.", "Git's history still has the text. If it was a secret, revoke it."
+        f"Removed it, and added {quote(record)}.",
+        "Git's history may still have the text. If it was a secret, revoke it.",
     )
 
 

@@ -1,5 +1,6 @@
 """`rally-lint site`."""
 
+import errno
 import os
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -75,7 +76,12 @@ def site() -> None:
 @_publishing
 def serve(port: int, **options: Any) -> None:
     """Serve the site on this machine only, and keep it current."""
-    _mkdocs(options, "serve", "--livereload", "--dev-addr", f"127.0.0.1:{port}")
+    try:
+        _mkdocs(options, "serve", "--livereload", "--dev-addr", f"127.0.0.1:{port}")
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise RallyError(f"Port {port} is in use. Choose another with `--port`.") from None
+        raise
 
 
 @site.command()

@@ -21,6 +21,15 @@ class Identity(NamedTuple):
     run_id: str
 
 
+def _host() -> str | None:
+    return next((name for variable, name in (_HOST_SESSIONS | _HOST_SIGNS).items() if os.environ.get(variable)), None)
+
+
+def calling_tool() -> str | None:
+    """As far as the environment tells."""
+    return os.environ.get("RALLY_TOOL") or _host()
+
+
 def identify(
     place: Place,
     session_id: str | None = None,
@@ -31,7 +40,7 @@ def identify(
     """What is not given comes from the environment, then from what this session last said."""
     env = os.environ
     tool = tool or env.get("RALLY_TOOL")
-    host = next((name for variable, name in (_HOST_SESSIONS | _HOST_SIGNS).items() if env.get(variable)), None)
+    host = _host()
     # A host's id is inherited by whatever it starts, so another tool's name makes another session.
     hosted = (
         env[variable] + (f"-{data.file_name(tool)[:40]}" if tool and tool != name else "")

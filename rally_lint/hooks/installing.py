@@ -77,6 +77,8 @@ class Plan:
                 git.answer("config", "--local", DRIVER),
             )
             self.driver = wanted if present is None or (program and present != wanted) else None
+        else:
+            self.remarks.append("This is no git repository, so there is no merge driver. Run this again once it is.")
 
     def uninstall(self, hosts: Sequence[str]) -> None:
         staying = [host for host in installed_hosts(self.project) if host not in hosts]

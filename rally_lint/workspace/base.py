@@ -73,12 +73,14 @@ class _Chooser:
         problem = "shares no history with HEAD" if is_known else "names no commit in this clone"
         branch = revision.removeprefix("origin/")
         fetch = f"git fetch origin {shell_word(branch if branch == revision else f'{branch}:refs/remotes/{revision}')}"
+        # `HEAD~1` and the like are no names that a remote knows.
+        can_fetch = not is_known and not any(sign in revision for sign in ("~", "^", ":", "@{"))
         if not self.git.is_shallow():
-            remedy = "Name another with `--base`." if is_known else f"Check the name, or run `{fetch}`."
+            remedy = f"Check the name, or run `{fetch}`." if can_fetch else "Name another with `--base`."
         elif self.event:
             remedy = f"The clone is shallow. {self.event.full_history}"
         else:
-            remedy = f"The clone is shallow. Run `git fetch --unshallow`{'' if is_known else f', then `{fetch}`'}."
+            remedy = f"The clone is shallow. Run `git fetch --unshallow`{f', then `{fetch}`' if can_fetch else ''}."
         return RallyError(f"The base `{shorten(revision, 80)}` {problem}. {remedy}")
 
     def _local(self) -> Base:

@@ -55,7 +55,7 @@ def _toml(name: str, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RallyError(f"{name} is not valid TOML: {shorten(str(error), 200)}. Mend that line.") from None
+        raise RallyError(f"{name} is not valid TOML: {shorten(str(error), 200)}. Mend it there.") from None
 
 
 def _tool_table(pyproject: dict[str, Any]) -> Any:

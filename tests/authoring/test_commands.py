@@ -23,6 +23,12 @@ def test_a_handoff_and_its_approval_in_one_call_each_pass_the_gate(repo):
     )
     refused = repo.run("new", "review", "--thread", "tides", "--status", "Approved", "--reviewer", "codex")
     assert (refused.returncode, "## Review:" in repo.read(".ai/handoffs/tides.md")) == (1, False)
+    refused = repo.run("new", "review", "--thread", "tides", "--status", "Approved", env={"RALLY_TOOL": "codex"})
+    assert ("who wrote the handoff" in refused.stderr, "## Review:" in repo.read(".ai/handoffs/tides.md")) == (
+        True,
+        False,
+    )
+    assert "{{REVIEWER}}" in repo.run("new", "review", env={"CODEX_THREAD_ID": "1"}).stdout
     repo.run("new", "review", "--thread", "tides", "--status", "Approved")
     assert repo.json("gate")["findings"] == []
     assert [found["rule"] for found in repo.write("src/a b.py", "2").json("gate")["findings"]] == ["stale-approval"] * 2
@@ -81,6 +87,14 @@ def test_init_with_documents_makes_the_first_run_quiet_and_replaces_nothing(repo
     assert repo.git("status", "--porcelain").split() == ["??", "rally-lint-baseline.json", "??", "rally-lint.toml"]
     assert (repo.rules(), repo.check().documents) == ([], 3)
     assert "nothing to add" in repo.run("init").stdout
+
+
+def test_init_names_what_looks_like_a_memory_but_is_not_protected(repo):
+    repo.write("AGENT_MEMORY.md", "# Memory\n\n- No dates\n").write("team/decisions.md", "- One\n").commit()
+    setting = 'append-only = ["AGENT_MEMORY.md", "team/decisions.md"]'
+    assert setting in repo.run("init").stdout
+    assert "Not protected" not in repo.write("rally-lint.toml", setting).run("init").stdout
+    assert repo.write("AGENT_MEMORY.md", "# Memory\n").rules() == ["memory-rewritten"]
 
 
 def test_documents_pass_the_schema_inferred_from_them(folder):

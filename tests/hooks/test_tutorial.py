@@ -9,9 +9,9 @@ from tests.support import CHECKOUT, MEMORY
 
 
 def test_the_tutorial_plays(folder):
-    text = (CHECKOUT / "docs/tutorial.md").read_text("utf-8").replace("\\\n", "")
+    text = (CHECKOUT / "docs/tutorial.md").read_text("utf-8")
     blocks = "".join(re.findall(r"(?s)```console\n(.*?)```", text))
-    steps = re.findall(r"(?m)^(\w*)\$ (.*)\n((?:(?!\w*\$ ).+\n)*)", blocks)
+    steps = re.findall(r"(?m)^(\w*)\$ (.*(?:\n    .*)*)\n((?:(?!\w*\$ ).+\n)*)", blocks)
     assert {agent for agent, _, _ in steps} == {"", "claude_code", "codex"}
     for agent, command, shown in steps:
         environment = os.environ | ON_PATH | ({"RALLY_TOOL": agent} if agent else {})

@@ -1,4 +1,5 @@
 import json
+import socket
 import subprocess
 import sys
 
@@ -46,3 +47,9 @@ def test_options(ferry, tmp_path):
     ferry.write(".ai/handoffs/a.md", "## Handoff: a")
     with pytest.raises(AssertionError, match="missing-field"):
         build(ferry.root / "web/mkdocs.yml", tmp_path / "site")
+
+
+def test_serving_on_a_busy_port_names_it(ferry):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in ferry.run("site", "serve", "--port", str(port)).stderr

@@ -191,3 +191,8 @@ def test_a_worktree_and_a_submodule_each_have_their_own_history(origin, ferry, t
     assert ferry.json()["findings"] == []
     assert_loss_found(ferry.json(cwd="vendor"), origin.start)
     assert [file["path"] for file in ferry.json("gate")["changed_files"]] == [".gitmodules", "vendor"]
+
+
+@pytest.mark.parametrize(("revision", "is_offered"), [("topic", True), ("HEAD~5", False)])
+def test_a_fetch_is_offered_only_for_a_name_that_a_remote_could_have(ferry, revision, is_offered):
+    assert ("git fetch origin" in ferry.run("--base", revision).stderr) is is_offered

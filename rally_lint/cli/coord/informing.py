@@ -31,7 +31,7 @@ def boundary(call: Call, repo: Path | None, manifest: Path | None, check: bool) 
 
 @coord_command()
 def docs(call: Call) -> None:
-    """Print the constitution."""
+    """Print the rules of a run, for an agent to follow."""
     text = (PROTOCOL_PAGES / "coordination.md").read_text("utf-8")
     text = text[text.index("## Verdicts") :]
     call.answer({"constitution": text}, *text.splitlines())
