@@ -18,7 +18,7 @@ _MAX_ALTERNATIVES = 256
 _MAX_RANGE = 256
 _MAX_LENGTH = 1024
 _MAX_EXPANSION = 50_000
-_BRACES = lazy(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = lazy(r"\{([^{},]*+,[^{}]*+)\}")
 # `app/[id]/page.tsx` names a real folder in several web frameworks; it is no character class.
 _ROUTE = r"(?<![^/])\[{1,2}(?:\.\.\.)?[A-Za-z_]\w+\]{1,2}(?=/|$|\.(?:[jt]sx?|vue|svelte|astro)$)"
 _TOKEN = lazy(rf"(?P<route>{_ROUTE})|(?<![^/])\*\*+/|\*+|\[[!^]?[^\]/]{{1,64}}\]|.", re.DOTALL)

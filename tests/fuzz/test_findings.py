@@ -31,7 +31,9 @@ def test_a_chain_of_cd_does_not_grow_without_end():
     assert len(write.path) < 1100
 
 
-@pytest.mark.parametrize("pattern", ["src/{a,b}" + "y" * 30_000 + ".py", "src/" + "{a,b}" * 5000 + ".py"])
+@pytest.mark.parametrize(
+    "pattern", ["src/{a,b}" + "y" * 30_000 + ".py", "src/" + "{a,b}" * 5000 + ".py", "src/{" + "," * 500_000], ids=len
+)
 def test_a_huge_glob_is_widened(pattern):
     shared = Glob(pattern).shared_path(Glob("src/**"))
     assert Glob(pattern).matches(shared)
