@@ -1,6 +1,7 @@
 """What `check` does, once its command line has been read."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,13 +59,15 @@ def run_check(
     options = Options(**chosen)
     named = [Path(path) for path in paths if path != STDIN] + ([stdin_path] if stdin_path else [])
     # What the cache knows of a file holds for the kind that its path gives it.
-    project = open_project(named[0] if named else Path.cwd(), staged=staged, no_cache=no_cache or bool(options.kind))
+    opened = partial(
+        open_project, named[0] if named else Path.cwd(), staged=staged, no_cache=no_cache or bool(options.kind)
+    )
+    finish = partial(reporting.finish, form=form, destination=destination, strict=strict)
     if watch:
         from rally_lint.cli.rechecking import keep_checking
 
-        return keep_checking(
-            project, options, named, lambda report: reporting.finish(report, form, destination, strict=strict)
-        )
+        return keep_checking(opened, options, named, finish)
+    project = opened()
     if stdin_path:
         project.unsaved[project.relative(stdin_path)] = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
     session, report = checked(project, options, named)
@@ -81,4 +84,4 @@ def run_check(
             return fixing.to_standard_output(session, project.relative(stdin_path), drafts, strict=strict)
         if fixing.save(drafts):
             report = checked(project.afresh(), options, named)[1]
-    return reporting.finish(report, form, destination, strict=strict)
+    return finish(report)

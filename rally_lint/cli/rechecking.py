@@ -10,6 +10,7 @@ from rally_lint.cli import output
 from rally_lint.cli.app import fail
 from rally_lint.cli.checking import checked
 from rally_lint.diagnostic import Report
+from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.session import Options
@@ -19,14 +20,19 @@ _SHORTEST_PAUSE = 0.4
 _PAUSE_PER_CHECK = 9
 
 
-def keep_checking(project: Project, options: Options, named: list[Path], show: Callable[[Report], int]) -> int:
+def keep_checking(
+    opened: Callable[[], Project], options: Options, named: list[Path], show: Callable[[Report], int]
+) -> int:
     """Until Ctrl-C, or until the output's reader has gone. A fault at the start ends it, and a later one does not."""
+    project = opened()
     last: object = None
     idle_cost = 0.0
     while True:
         started, outcome = time.monotonic(), Report(diagnostics=(), files=0, documents=0)
         trouble: RallyError | OSError | None = None
         try:
+            if project.git is None and Git.find(project.root):
+                project = opened()
             session, outcome = checked(project, options, named)
             now: object = (outcome, session.siblings.files.contents())
         except (RallyError, OSError) as error:

@@ -7,9 +7,9 @@ from contextlib import suppress
 StrPath = str | os.PathLike[str]
 
 
-def write_atomically(path: StrPath, data: bytes, *, durable: bool = True) -> None:
-    """Keeps the file's mode. `durable` waits for the disk, which disposable files need not do."""
-    temporary = _written_beside(path, data, durable)
+def write_atomically(path: StrPath, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
+    """`mode` is for a new file; an old one keeps its own. `durable` waits for the disk, which a cache need not do."""
+    temporary = _written_beside(path, data, durable, mode)
     try:
         with suppress(FileNotFoundError):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
@@ -35,12 +35,12 @@ def create_atomically(path: StrPath, data: bytes) -> bool:
     return True
 
 
-def _written_beside(path: StrPath, data: bytes, durable: bool) -> str:
+def _written_beside(path: StrPath, data: bytes, durable: bool, mode: int = 0o666) -> str:
     folder, name = os.path.split(os.path.abspath(path))
     os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".{name[:100]}.tmp.{os.getpid()}.{os.urandom(4).hex()}")
     try:
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             if durable:

@@ -88,9 +88,11 @@ class CacheFile:
         # This reads the file system's own clock. One that keeps no change time, such as FAT, answers with the past.
         os.utime(folder, (0, 0))
         probe = os.stat(folder)
+        os.utime(folder)
         horizon = probe.st_ctime_ns - int((time.monotonic() - started) * 1e9) - _SETTLING_NS
         return {stamp for stamp in stamps if stamp[0] == probe.st_dev and stamp[1] < horizon}
 
     def save(self, value: Any) -> None:
         data = marshal.dumps(value)
-        write_atomically(self.root / RESULTS, self._seal(data) + data, durable=False)
+        # It quotes files that others may not be allowed to read.
+        write_atomically(self.root / RESULTS, self._seal(data) + data, durable=False, mode=0o600)

@@ -112,8 +112,8 @@ class Session:
             damage, in_files, records = check_channel(project.root, place, channel, self.settings, self.today)
             diagnostics, files, documents = diagnostics + damage, files + in_files, documents + records
         shown, hidden = beyond_baseline(self, diagnostics + found, chosen)
-        # A folder with no documents is no project of ours, and is left as it was.
-        if files or project.cache.was_loaded:
+        # A folder with no saved documents is no project of ours, and is left as it was.
+        if (files and not project.unsaved) or project.cache.was_loaded:
             project.cache.save(project.git, project.listing.paths)
         return Report(
             diagnostics=tuple(sorted(shown, key=lambda found: found.order)),

@@ -127,8 +127,7 @@ class Siblings:
     @cached_property
     def _by_field(self) -> dict[str, list[str]]:
         linked: dict[str, list[str]] = {}
-        has_aliases = any(kind.aliases for kind in self.project.settings.catalog)
-        paths = (path for path in self.project.candidates if has_aliases or self._may_name_thread(path))
+        paths = filter(self._may_name_thread, self.project.candidates)
         for path, facts in self._in_threads(paths).items():
             for link in facts.links:
                 linked.setdefault(link, []).append(path)
@@ -143,7 +142,15 @@ class Siblings:
         except (FileNotFoundError, UnreadableError):
             return False
         # A label's key ignores case, marks between its letters and compatibility forms, and strings have escapes.
-        return "thread" in "".join(words(text)) or bool(_ESCAPE.search(text))
+        letters = "".join(words(text))
+        return any(label in letters for label in self._thread_labels) or bool(_ESCAPE.search(text))
+
+    @cached_property
+    def _thread_labels(self) -> set[str]:
+        shapes = (shape for kind in self.project.settings.catalog for shape in kind.shapes)
+        return {
+            "".join(words(key)) for shape in shapes for key, part in shape.by_label.items() if part.name == "Thread"
+        }
 
     def _in_threads(self, paths: Iterable[str]) -> dict[str, Facts]:
         return {path: facts for path in paths if (facts := self.files.facts(path)) and facts.turns}

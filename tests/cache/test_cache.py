@@ -76,6 +76,17 @@ def test_the_other_files_of_a_thread_count(repo):
     assert rules(repo, ".ai/handoffs/a/2.md") == ["self-review"]
 
 
+@pytest.mark.parametrize(
+    "setting", ['aliases = { Thread = ["Ticket"] }', 'schema = "team.json"'], ids=["configuration", "schema"]
+)
+def test_a_thread_under_another_label_is_found_with_no_cache_too(repo, setting):
+    repo.write("rally-lint.toml", f"[kinds.handoff]\n{setting}")
+    repo.write("team.json", '{"properties": {"Thread": {"x-rally-aliases": ["Ticket"]}}}')
+    repo.write(".ai/handoffs/1.md", HANDOFF.replace("**From", "**Ticket:** T1\n**From"))
+    repo.write(".ai/handoffs/2.md", APPROVAL.replace("Claude Code", "Codex\n**Thread:** T1"))
+    assert warm(repo) == rules(repo, ".ai/handoffs/2.md", no_cache=True) == ["self-review"]
+
+
 def test_another_build_does_not_use_the_results(ferry, parses, monkeypatch):
     warm(ferry)
     monkeypatch.setattr(cache_file, "_program", lambda: ["another"])
@@ -86,7 +97,7 @@ def test_another_build_does_not_use_the_results(ferry, parses, monkeypatch):
 
 def test_git_does_not_see_the_cache(ferry):
     assert ferry.run().returncode == 0
-    assert (ferry.root / RESULTS).is_file()
+    assert (ferry.root / RESULTS).stat().st_mode & 0o777 == 0o600
     assert ferry.git("status", "--porcelain") == ""
 
 
@@ -98,7 +109,14 @@ def test_no_cache_writes_none(ferry, arguments):
 
 def test_a_folder_with_no_documents_is_left_as_it_was(folder):
     assert folder.write("README.md", "# Hello\n").run().returncode == 0
+    assert folder.run("-", input=HANDOFF).returncode == 0
     assert os.listdir(folder.root) == ["README.md"]
+
+
+def test_the_cache_does_not_stop_a_project_from_being_zipped(ferry, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache_file, "_SETTLING_NS", 10**12)
+    assert rules(ferry) == rules(ferry) == []
+    assert os.path.exists(shutil.make_archive(str(tmp_path / "all"), "zip", ferry.root))
 
 
 def flip_a_byte(file):

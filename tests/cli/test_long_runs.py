@@ -12,7 +12,7 @@ import pytest
 from rally_lint.workspace import workers
 from tests.bench.projects import write_project
 from tests.cache.support import outcome
-from tests.support import HANDOFF, MEMORY, PROGRAM, THREAD, need
+from tests.support import HANDOFF, MEMORY, PROGRAM, THREAD, Repo, need
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +116,13 @@ def test_watch_follows_files_commits_and_a_broken_configuration(ferry):
         assert until(lambda: commit[:7] in next_round(run))
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 130
+
+
+def test_watch_notices_git_init(folder):
+    with started(folder.write(THREAD, HANDOFF), "check", "--watch", stderr=subprocess.STDOUT) as run:
+        assert "not a git repository" in next_round(run)
+        Repo(folder.root).init()
+        assert until(lambda: "no commit yet" in next_round(run))
 
 
 def test_watch_ends_when_its_reader_has_gone(ferry):
