@@ -52,7 +52,7 @@ class Event:
 
     def absolute(self, path: str, start: str | None = None) -> str:
         """A host on Windows may name the folder differently from the Python that runs us."""
-        start = start or self.cwd
+        start, path = start or self.cwd, path.replace("\0", "")
         if not os.path.lexists(os.path.join(start, path)):
             path = path.replace("\\", "/")
         if self._stated and not os.path.isdir(self._stated) and path.lower().startswith(self._stated.lower() + "/"):

@@ -4,7 +4,7 @@ import pytest
 
 from rally_lint import lint_text
 from rally_lint.globs import Glob
-from rally_lint.hooks import shell
+from rally_lint.hooks import patches, shell
 from rally_lint.hooks.event import Event
 from tests.fuzz.targets import TARGETS
 
@@ -24,6 +24,11 @@ def test_no_fix_is_offered_that_changes_nothing():
 
 def test_a_shell_command_drops_nul_as_a_shell_does():
     assert [write.path for write in shell.writes('cd "/project/a\0b"; rm x*', EVENT)] == ["/project/ab/x*"]
+
+
+def test_a_nul_in_a_patchs_path_does_not_hide_its_other_files():
+    patch = "*** Delete File: ~a\0\n*** Delete File: /project/b\n"
+    assert patches.writes(patch, EVENT.absolute)[1].path == "/project/b"
 
 
 def test_a_chain_of_cd_does_not_grow_without_end():
