@@ -77,7 +77,7 @@ def _commands(text: str) -> Iterator[tuple[list[str], list[tuple[str, str]], str
         if token["word"]:
             word = re.sub(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)(?!ai\b|build)""", _unquoted, token["word"])
             if pending in ("<<", "<<-"):
-                start = text.index("\n", at)
+                start = max(text.find("\n", at), at)
                 body, _, rest = re.sub(rf"\n\t*{re.escape(word)}\r?\n", "\0", text[start:], count=1).partition("\0")
                 text, at = f"{text[at:start]}\n{rest}", 0
             elif ">" in pending and not pending.endswith("&"):

@@ -30,7 +30,7 @@ def run(folder):
         Job([rumdl, "check", "--no-cache", "."], theirs.root),
         Job([markdownlint, "**/*.md"], plain.root),
     )
-    for job, count in zip(jobs, ("in 2000 files", "/2000 files", "2000 file"), strict=True):
+    for job, count in zip(jobs, ("in 2,000 files", "/2000 files", "2000 file"), strict=True):
         expect(job, count)
     cold, rust, node = medians(*jobs)
     show("2,000, no cache", cold, node, "markdownlint-cli2", at_most=1 / 5)

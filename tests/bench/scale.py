@@ -25,6 +25,6 @@ def run(folder):
 
     ordinary = write_project(folder / "ordinary", 20, ordinary=20_000).root
     jobs = Job([PROGRAM], ordinary), Job([PROGRAM], usual)
-    for job, count in zip(jobs, ("in 20 files", "in 2000 files"), strict=True):
+    for job, count in zip(jobs, ("in 20 files", "in 2,000 files"), strict=True):
         expect(job, count)
     show("20 documents among 20,000 files, cached", *medians(*jobs, rounds=15), "2,000 documents, cached", at_most=3)

@@ -31,6 +31,10 @@ def test_a_nul_in_a_patchs_path_does_not_hide_its_other_files():
     assert patches.writes(patch, EVENT.absolute)[1].path == "/project/b"
 
 
+def test_a_here_document_whose_name_takes_the_last_line_break():
+    assert [write.path for write in shell.writes("rm /project/a; cat <<E\\", EVENT)] == ["/project/a"]
+
+
 def test_a_chain_of_cd_does_not_grow_without_end():
     (write,) = shell.writes("cd abc;" * 5000 + "rm x", EVENT)
     assert len(write.path) < 1100
