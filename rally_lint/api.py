@@ -11,8 +11,9 @@ from rally_lint.errors import RallyError
 from rally_lint.parse.file import parse
 from rally_lint.settings import Settings
 from rally_lint.source import Source
+from rally_lint.workspace.clock import utc_today
 from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session, utc_today
+from rally_lint.workspace.session import Options, Session
 
 __all__ = ["Diagnostic", "RallyError", "Report", "lint_paths", "lint_text"]
 

@@ -36,9 +36,9 @@ def _dispatch(arguments: list[str]) -> int:
 
     arguments = with_command(arguments)
     if (request := plain_check(arguments)) is not None:
-        from rally_lint.cli.checking import run_check
+        from rally_lint.cli.repeating import check_plainly
 
-        return run_check(**request)
+        return check_plainly(request)
     from rally_lint.cli.lazy import run_command
 
     return run_command(arguments)

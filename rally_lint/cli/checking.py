@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rally_lint import layout, limits
-from rally_lint.cli import reporting
+from rally_lint.cli import output, reporting
 from rally_lint.cli.progress import Progress
 from rally_lint.diagnostic import Report
+from rally_lint.disk.git import Git
 from rally_lint.workspace import workers
 from rally_lint.workspace.cache import Cache
+from rally_lint.workspace.last_run import Answer
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.session import Options, Session
 
@@ -39,6 +41,15 @@ def checked(project: Project, options: Options, named: list[Path]) -> tuple[Sess
     with Progress("files") as progress:
         session = session_for(project, options, progress)
         return session, session.check(named)
+
+
+def whole_project(git: Git, form: str, *, strict: bool) -> tuple[Project, Answer]:
+    git.start_listing()
+    project = Project(git.root, git)
+    project.cache = Cache(git.root)
+    report = checked(project, Options(), [])[1]
+    shown = reporting.rendered(report, form, strict=strict, colour=output.wants_colour())
+    return project, Answer(shown, int(report.failed(strict=strict)))
 
 
 def run_check(

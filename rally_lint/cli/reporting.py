@@ -8,7 +8,7 @@ from rally_lint.diagnostic import Report
 from rally_lint.report import github, text
 
 
-def _rendered(report: Report, form: str, *, strict: bool, colour: bool) -> str:
+def rendered(report: Report, form: str, *, strict: bool, colour: bool) -> str:
     if form in ("text", "concise"):
         shown = (text.render_text if form == "text" else text.render_concise)(report, colour=colour)
         return github.without_commands(shown) if os.environ.get("GITHUB_ACTIONS") else shown
@@ -29,8 +29,8 @@ def finish(report: Report, form: str, destination: Path | None, *, strict: bool)
     """Write the report wherever it goes, and give the exit code."""
     if destination:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        destination.write_bytes(_rendered(report, form, strict=strict, colour=False).encode())
-    output.write(_rendered(report, "text" if destination else form, strict=strict, colour=output.wants_colour()))
+        destination.write_bytes(rendered(report, form, strict=strict, colour=False).encode())
+    output.write(rendered(report, "text" if destination else form, strict=strict, colour=output.wants_colour()))
     if (summary := os.environ.get("GITHUB_STEP_SUMMARY")) and (form == "github" or os.access(summary, os.W_OK)):
         with open(summary, "a", encoding="utf-8") as file:
             file.write(github.render_summary(report))

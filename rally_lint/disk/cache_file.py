@@ -1,4 +1,4 @@
-"""The file in which a project's results are kept between runs. Every fault here only costs time."""
+"""The files in which a project's results are kept between runs. Every fault here only costs time."""
 
 import hashlib
 import marshal
@@ -7,6 +7,7 @@ import stat
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from rally_lint.disk.files import Stamp
 
 MARKER = f"{layout.CACHE_FOLDER}/.gitignore"
 RESULTS = f"{layout.CACHE_FOLDER}/results"
+LAST_RUN = f"{layout.CACHE_FOLDER}/last-run"
 _LIBRARIES = ("markdown_it", "jsonschema", "referencing", "yaml")
 _MAX_BYTES = 512 * 1024 * 1024
 _SEAL_BYTES = 32
@@ -24,6 +26,7 @@ _SEAL_BYTES = 32
 _SETTLING_NS = 2_000_000_000
 
 
+@cache
 def _program() -> list[object]:
     """Tells one build from another, which a version number does not when it is installed from git."""
     found: list[object] = [sys.version]
@@ -64,10 +67,10 @@ class CacheFile:
         seal.update(data)
         return seal.digest()
 
-    def load(self) -> Any:
+    def load(self, path: str) -> Any:
         """None if there is nothing to trust."""
         with suppress(OSError):
-            content = memoryview(self._read(RESULTS)[0])
+            content = memoryview(self._read(path)[0])
             if content[:_SEAL_BYTES] == self._seal(content[_SEAL_BYTES:]):
                 return marshal.loads(content[_SEAL_BYTES:])
         return None
@@ -85,6 +88,8 @@ class CacheFile:
     def settled(self, stamps: set[Stamp], started: float) -> set[Stamp]:
         """The stamps, taken since the monotonic time `started`, that any later edit is sure to change."""
         folder = self.root / layout.CACHE_FOLDER
+        # Only a folder of our own may be touched.
+        self._seal(b"")
         # This reads the file system's own clock. One that keeps no change time, such as FAT, answers with the past.
         os.utime(folder, (0, 0))
         probe = os.stat(folder)
@@ -92,7 +97,7 @@ class CacheFile:
         horizon = probe.st_ctime_ns - int((time.monotonic() - started) * 1e9) - _SETTLING_NS
         return {stamp for stamp in stamps if stamp[0] == probe.st_dev and stamp[1] < horizon}
 
-    def save(self, value: Any) -> None:
+    def save(self, path: str, value: Any) -> None:
         data = marshal.dumps(value)
         # It quotes files that others may not be allowed to read.
-        write_atomically(self.root / RESULTS, self._seal(data) + data, durable=False, mode=0o600)
+        write_atomically(self.root / path, self._seal(data) + data, durable=False, mode=0o600)

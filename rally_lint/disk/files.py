@@ -46,11 +46,12 @@ def read_bytes(root: Path, path: str) -> bytes:
 
 
 class Stamper:
-    """Tells cheaply that a file is as it was."""
+    """Tells cheaply that a file, or a folder's list of names, is as it was."""
 
     def __init__(self, root: Path) -> None:
         self._root = os.path.join(root, "")
         self._is_plain = {"": os.name == "posix"}
+        self.taken: dict[str, Stamp] = {}
 
     def _is_plain_folder(self, folder: str) -> bool:
         if folder not in self._is_plain:
@@ -64,6 +65,10 @@ class Stamper:
             status = os.lstat(self._root + path)
         except OSError:
             return None
-        if not (stat.S_ISREG(status.st_mode) and self._is_plain_folder(path.rpartition("/")[0])):
+        if not (
+            stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFDIR)
+            and self._is_plain_folder(path.rpartition("/")[0])
+        ):
             return None
-        return status.st_dev, status.st_ctime_ns, status.st_ino, status.st_size, status.st_mtime_ns
+        stamp = self.taken[path] = status.st_dev, status.st_ctime_ns, status.st_ino, status.st_size, status.st_mtime_ns
+        return stamp

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ _RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--i
 _VISIBLE = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+
+
+Answers = dict[tuple[tuple[str, ...], bytes], tuple[int, bytes]]
 
 
 class GitError(RallyError):
@@ -78,6 +82,26 @@ class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        # For each question, which is arguments and input, the exit code and the output.
+        self.answers: Answers | None = None
+
+    def keep_answers(self) -> None:
+        self.answers = {}
+
+    def still_gives(self, answers: Answers) -> bool:
+        """Asks all the questions again, at once."""
+        with ExitStack() as stack:
+            started = [stack.enter_context(_start(self.root, arguments)) for arguments, _ in answers]
+            done = [_run(self.root, *question, None, one) for question, one in zip(answers, started, strict=True)]
+        return [(one.returncode, one.stdout) for one in done] == list(answers.values())
+
+    def _ask(
+        self, arguments: tuple[str, ...], feed: bytes = b"", timeout: float | None = None
+    ) -> subprocess.CompletedProcess[bytes]:
+        done = _run(self.root, arguments, feed, timeout, self._started.pop(arguments, None))
+        if self.answers is not None:
+            self.answers.setdefault((arguments, feed), (done.returncode, done.stdout))
+        return done
 
     def start_listing(self) -> None:
         """The next calls of `visible_files` and `ignored` take up these processes."""
@@ -104,14 +128,14 @@ class Git:
         raise _failure(["rev-parse"], done.stderr)
 
     def output(self, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes:
-        done = _run(self.root, arguments, feed, timeout, self._started.pop(arguments, None))
+        done = self._ask(arguments, feed, timeout)
         if done.returncode:
             raise _failure(arguments, done.stderr)
         return done.stdout
 
     def answer(self, *arguments: str) -> str | None:
         """One line of output, or None if git says no."""
-        done = _run(self.root, arguments)
+        done = self._ask(arguments)
         return None if done.returncode else os.fsdecode(done.stdout).strip()
 
     def commit(self, revision: str) -> str | None:
@@ -205,9 +229,7 @@ class Git:
     def ignores(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git would ignore, whether or not they exist."""
         feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        found = (
-            _run(self.root, ["--no-literal-pathspecs", "check-ignore", "-z", "--stdin"], feed).stdout if paths else b""
-        )
+        found = self._ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout if paths else b""
         return {path.removeprefix("./") for path in _split(found)}
 
     def dirty_files(self, timeout: float) -> list[str]:

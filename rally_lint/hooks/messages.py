@@ -14,7 +14,7 @@ from rally_lint.parse.file import parse
 from rally_lint.settings import Settings
 from rally_lint.source import Source
 from rally_lint.wording import nearest
-from rally_lint.workspace.session import utc_today
+from rally_lint.workspace.clock import utc_today
 
 _RECIPIENT = ("to", "recipient", "target", "teammate", "name", "agent")
 _TEXT = ("message", "content", "text", "body", "msg")

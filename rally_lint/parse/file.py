@@ -167,6 +167,8 @@ def _note_leftovers(parsed: ParsedFile, page: Page) -> None:
 
 def _conflict_markers(parsed: ParsedFile) -> list[Span]:
     """Markers inside a closed fence are an example."""
+    if not any(sign * 7 in parsed.source.text for sign in "<>|"):
+        return []
     fenced = [fence.body for fence in parsed.page.fences if fence.closed] if parsed.page else []
     markers = []
     for found in CONFLICT_MARKER.finditer(parsed.source.text):

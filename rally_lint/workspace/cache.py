@@ -30,7 +30,7 @@ class Cache:
     def __init__(self, root: Path | None = None) -> None:
         self._file = CacheFile(root) if root else None
         self._started = time.monotonic()
-        stored = self._file and self._file.load()
+        stored = self._file and self._file.load(RESULTS)
         self.was_loaded = bool(stored)
         self._origin: str = stored["origin"] if stored else ""
         self.entries: dict[str, Entry] = stored["entries"] if stored else {}
@@ -75,5 +75,5 @@ class Cache:
                         self.entries[path] = (stamp, *self.entries[path][1:])
                 if self.is_changed or settled or gone:
                     stored = {"entries": self.entries, "results": self.results, "valid": self.valid}
-                    self._file.save(stored | {"origin": self._origin})
+                    self._file.save(RESULTS, stored | {"origin": self._origin})
         self._started, self.is_changed = time.monotonic(), False

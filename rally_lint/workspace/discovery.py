@@ -33,6 +33,8 @@ class Listing:
         self.ignored: set[str] = set()
         # Folders that could not be entered.
         self.closed: dict[str, UnreadableError] = {}
+        # The folders that were looked for, or into.
+        self.consulted: set[str] = set()
 
 
 def list_files(root: Path, git: Git | None) -> Listing:
@@ -49,6 +51,7 @@ def list_files(root: Path, git: Git | None) -> Listing:
     # Walking the protocol's folders also finds the links and closed folders that git passes over in silence.
     tops = {_protocol_top(path) for path in (*listing.paths, *ignored, *layout.PROTOCOL_FOLDERS)}
     for top in filter(None, tops):
+        listing.consulted.add(top)
         if os.path.lexists(root / top):
             listing.paths.update(walk(root, top, listing))
     unseen = listing.paths - visible.keys()
@@ -68,6 +71,7 @@ def walk(root: Path, folder: str, listing: Listing) -> Iterator[str]:
     waiting: list[tuple[str, str | None]] = [(folder, None)]
     while waiting:
         folder, real = waiting.pop()
+        listing.consulted.add(folder)
         try:
             entries = list(os.scandir(real or resolve_inside(root, folder)))
         except UnreadableError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from rally_lint.disk.files import Stamp, Stamper
+from rally_lint.disk.files import Stamp
 from rally_lint.errors import UnreadableError
 from rally_lint.kinds.catalog import Kind
 from rally_lint.workspace.cache import Entry, Results
@@ -25,7 +25,6 @@ class Files:
         self.cache.use_for(project.settings.origin)
         # The kinds that the caller has chosen for some files.
         self.forced: dict[str, Kind] = {}
-        self._stamper = Stamper(project.root)
         self._known: dict[str, Facts] = {}
         self._held: dict[str, ParsedFile] = {}
         self._held_text = 0
@@ -33,7 +32,7 @@ class Files:
         self._was_edited = False
 
     def _stamp(self, path: str) -> Stamp | None:
-        return self._stamper.stamp(path) if self.project.is_on_disk(path) else None
+        return self.project.stamper.stamp(path) if self.project.is_on_disk(path) else None
 
     def known(self, path: str) -> Facts | None:
         """None if it would take parsing."""
@@ -105,6 +104,7 @@ class Files:
         return entry and (self.cache.new_stamps.get(path, entry[0]), entry[1], entry[2])
 
     def adopt(self, path: str, entry: Entry) -> None:
+        self.project.asked_about.add(path)
         if path not in self._known or self._known[path].ids == entry[1][0]:
             self._take(path, entry)
 

@@ -16,9 +16,9 @@ from rally_lint.history.loss import Loss
 from rally_lint.history.trimming import only_adds_lines
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.source import Source, decode
+from rally_lint.workspace.clock import utc_today
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.restore import Restored, mend
-from rally_lint.workspace.session import utc_today
 
 FOLDER = "last-good"
 

@@ -17,8 +17,8 @@ from rally_lint.parse.file import parse
 from rally_lint.source import Source, Span
 from rally_lint.splice import Edit, paragraph_at
 from rally_lint.wording import printable, quote
+from rally_lint.workspace.clock import utc_today
 from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import utc_today
 
 REDACTED = "(redacted)"
 

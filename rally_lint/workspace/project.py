@@ -31,7 +31,10 @@ class Project:
         self.git = git
         self.unsaved = unsaved or {}
         self.cache = Cache()
+        self.stamper = files.Stamper(root)
         self._entries: dict[str, Entry] | None = None
+        self.asked_about: set[str] = set()
+        self._has_failed = False
 
     @classmethod
     def around(cls, path: Path) -> "Project":
@@ -84,6 +87,7 @@ class Project:
         raise RallyError(f"{printable(str(path))} is outside {printable(str(self.root))}. Check one project at a time.")
 
     def exists(self, path: str) -> bool:
+        self.asked_about.add(path)
         return path in self.unsaved or os.path.lexists(self.root / path)
 
     def is_on_disk(self, path: str) -> bool:
@@ -103,7 +107,19 @@ class Project:
 
     def read(self, path: str) -> bytes:
         """Raises `FileNotFoundError` or `UnreadableError`."""
-        return self.unsaved[path] if path in self.unsaved else files.read_bytes(self.root, path)
+        self.asked_about.add(path)
+        try:
+            return self.unsaved[path] if path in self.unsaved else files.read_bytes(self.root, path)
+        except UnreadableError:
+            self._has_failed = True
+            raise
+
+    def consulted(self) -> set[str] | None:
+        """The files and folders that a check of the whole project has depended on. None if their stamps cannot tell."""
+        listing = self.listing
+        if self._has_failed or listing.closed or self._entries is not None:
+            return None
+        return self.asked_about | self.stamper.taken.keys() | listing.consulted | listing.sparse
 
     def read_optional(self, path: str) -> bytes | None:
         try:

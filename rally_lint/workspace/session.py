@@ -5,7 +5,6 @@ The parser and the rules are imported where they are first needed, since a run t
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from rally_lint.kinds.catalog import Kind
 from rally_lint.settings import PROFILES, Settings
 from rally_lint.source import Source
 from rally_lint.wording import shorten, suggestion
+from rally_lint.workspace import clock
 from rally_lint.workspace.base import Base, choose_base
 from rally_lint.workspace.baseline import beyond_baseline
 from rally_lint.workspace.cache import key_of
@@ -63,16 +63,12 @@ class Options:
         return kinds[self.kind] if self.kind else None
 
 
-def utc_today() -> date:
-    return datetime.now(UTC).date()
-
-
 class Session:
     def __init__(self, project: Project, options: Options) -> None:
         self.project = project
         self.settings = options.applied_to(project.settings)
         self.kind = options.forced_kind(project.settings)
-        self.today = utc_today()
+        self.today = clock.utc_today()
         self.siblings = Siblings(project)
         self.not_checked: list[str] = []
         self.options = options

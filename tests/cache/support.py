@@ -1,8 +1,12 @@
 """Runs a check as the command line does, but in this process, where a test can set the date and count the parses."""
 
 import os
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
 
 from rally_lint.cli.checking import open_project
+from rally_lint.cli.names import plain_check
+from rally_lint.cli.repeating import check_plainly
 from rally_lint.errors import RallyError
 from rally_lint.workspace.gate import run_gate
 from rally_lint.workspace.session import Options, Session
@@ -19,6 +23,14 @@ def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, *
         return str(error)
     # Fixes and excerpts are left out of a finding's equality.
     return report, [(found.fix, found.excerpt, found.fingerprint) for found in report.diagnostics]
+
+
+def printed(repo, *arguments):
+    with chdir(repo.root), redirect_stdout(StringIO()) as text, redirect_stderr(text):
+        try:
+            return check_plainly(plain_check(["check", *arguments])), text.getvalue()
+        except RallyError as error:
+            return 2, str(error)
 
 
 def rules(repo, *paths, **options):

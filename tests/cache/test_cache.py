@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from rally_lint.disk import cache_file
-from rally_lint.workspace import session
+from rally_lint.workspace import clock
 from rally_lint.workspace.project import Project
 from tests.cache.support import RESULTS, edit_unseen, outcome, rules
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Repo
@@ -51,7 +51,7 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(ferry, monkeypatch):
 def test_the_date_counts(repo, monkeypatch):
     repo.write(THREAD, HANDOFF.replace("**To:**", "**Date:** 2026-05-09\n**To:**"))
     for day, found in ((1, ["future-date"]), (9, [])):
-        monkeypatch.setattr(session, "utc_today", lambda day=day: date(2026, 5, day))
+        monkeypatch.setattr(clock, "utc_today", lambda day=day: date(2026, 5, day))
         assert warm(repo) == found
 
 

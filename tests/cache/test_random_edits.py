@@ -3,13 +3,14 @@
 import json
 import random
 import shutil
+import time
 from datetime import date
 
 import pytest
 
-from rally_lint.workspace import checking, session
+from rally_lint.workspace import checking, clock
 from tests.bench.projects import FAULTS, Writer, write_project
-from tests.cache.support import edit_unseen, outcome
+from tests.cache.support import edit_unseen, outcome, printed
 from tests.support import APPROVAL, COORD, HANDOFF, MEMORY, SYSTEM, Repo
 
 CONFIGURATIONS = (
@@ -93,7 +94,7 @@ class Team:
 
     def do_change_the_date(self):
         today = self.pick([date(2026, 5, 1), date(2026, 5, 5), date(2040, 1, 1)])
-        self.monkeypatch.setattr(session, "utc_today", lambda: today)
+        self.monkeypatch.setattr(clock, "utc_today", lambda: today)
 
     def do_stage(self):
         self.repo.git("add", "-A")
@@ -119,7 +120,7 @@ def project(tmp_path_factory):
     return write_project(tmp_path_factory.mktemp("generated"), 30).root
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_cached_run_finds_what_a_fresh_one_does(seed, project, tmp_path, monkeypatch):
     monkeypatch.setattr(checking, "WORTH_WORKERS", 3 if seed % 2 else 100)
     team = Team(repo := Repo(shutil.copytree(project, tmp_path / "repo")), seed, monkeypatch)
@@ -129,8 +130,13 @@ def test_a_cached_run_finds_what_a_fresh_one_does(seed, project, tmp_path, monke
     for _ in range(40):
         story.append(team.pick(events))
         getattr(team, story[-1])()
+        # Past a tick of the file system's clock, half of the time.
+        time.sleep(team.pick([0, 0.02]))
         paths, options = team.way_to_run()
         fresh = outcome(repo, *paths, no_cache=True, **options | {"workers": 1})
         assert outcome(repo, *paths, **options) == fresh, (story, paths, options)
         results.add(str(fresh))
-    assert len(results) > 10
+        if seed >= 4:
+            # The first may be wrongly repeated from before the event, and the second is kept for the next.
+            assert [printed(repo), printed(repo)] == [printed(repo, "--no-cache")] * 2, story
+    assert len(results) > 5

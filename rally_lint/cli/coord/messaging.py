@@ -17,7 +17,7 @@ from rally_lint.diagnostic import Diagnostic
 from rally_lint.parse.file import parse
 from rally_lint.report.json_report import finding_data
 from rally_lint.source import Source
-from rally_lint.workspace.session import utc_today
+from rally_lint.workspace.clock import utc_today
 
 _PAGE = 20
 

@@ -16,7 +16,7 @@ from rally_lint.errors import RallyError
 from rally_lint.model.run import BLOCKING, VERDICTS
 from rally_lint.parse.file import parse
 from rally_lint.source import Source
-from rally_lint.workspace.session import utc_today
+from rally_lint.workspace.clock import utc_today
 
 
 def _commands(call: Call, named: str | None = None) -> RunCommands:

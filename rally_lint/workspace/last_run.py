@@ -1,0 +1,76 @@
+"""A whole run's output, with all that the run looked at. While none of that changes, the output stands.
+
+It imports little, since starting the linter takes longer than finding that nothing has changed.
+"""
+
+import os
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from rally_lint.disk.cache_file import LAST_RUN, MARKER, CacheFile
+from rally_lint.disk.files import Stamp, Stamper
+from rally_lint.disk.git import Git
+from rally_lint.workspace.cache import key_of
+
+if TYPE_CHECKING:
+    from rally_lint.workspace.project import Project
+
+
+_MAX_QUESTIONS = 20
+
+
+class Answer(NamedTuple):
+    output: str
+    status: int
+
+
+class LastRun:
+    """Make it before the run reads anything. `situation` stands for all that is neither a file nor in git."""
+
+    def __init__(self, git: Git, situation: object) -> None:
+        self.git = git
+        self.situation = key_of(situation)
+        self._file = CacheFile(git.root)
+        self._started = time.monotonic()
+        git.keep_answers()
+
+    def answer(self) -> Answer | None:
+        last, root = self._file.load(LAST_RUN), self.git.root
+        if not last or last["situation"] != self.situation:
+            return None
+        stamp = Stamper(root).stamp
+        is_same = (
+            all(stamp(path) == before for path, before in last["stamps"].items())
+            and not any(os.path.lexists(root / path) for path in last["absent"])
+            and self.git.still_gives(last["answers"])
+        )
+        return Answer(*last["answer"]) if is_same else None
+
+    def keep(self, project: "Project", answer: Answer) -> None:
+        """Nothing is kept if any doubt is left."""
+        consulted = project.consulted()
+        # Writing to a cache that was committed would change the user's files.
+        if consulted is None or len(self.git.answers or ()) > _MAX_QUESTIONS or MARKER in project.listing.paths:
+            return
+        stamps: dict[str, Stamp] = {}
+        absent, above = list[str](), set[Stamp]()
+        for path in consulted:
+            if stamp := project.stamper.taken.get(path) or project.stamper.stamp(path):
+                stamps[path] = stamp
+            elif stamp := self._around_nothing(project.stamper, path):
+                absent.append(path)
+                above.add(stamp)
+            else:
+                return
+        with suppress(OSError):
+            if self._file.settled(wanted := above.union(stamps.values()), self._started) == wanted:
+                looked_at = {"stamps": stamps, "absent": absent, "answers": self.git.answers}
+                self._file.save(LAST_RUN, looked_at | {"situation": self.situation, "answer": tuple(answer)})
+
+    def _around_nothing(self, stamper: Stamper, path: str) -> Stamp | None:
+        """For a path that is absent, the nearest folder's stamp. It shows that the path was absent all along."""
+        folder = path
+        while folder and not os.path.lexists(self.git.root / folder):
+            folder = folder.rpartition("/")[0]
+        return stamper.stamp(folder) if folder != path else None

@@ -1,0 +1,94 @@
+"""A run repeats the last one's output only while nothing that it looked at has changed."""
+
+import time
+from datetime import date
+
+import pytest
+
+from rally_lint.cli import checking
+from rally_lint.workspace import checking as file_checking
+from rally_lint.workspace import clock, workers
+from tests.cache.support import edit_unseen, printed
+from tests.support import HANDOFF, MEMORY, THREAD
+
+FAULTY = HANDOFF.replace("From", "Form")
+CLAIM = HANDOFF.replace("Heights are in centimetres", "`out/tides.py`")
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """One item for each run that really checked."""
+    seen, whole_project = [], checking.whole_project
+    monkeypatch.setattr(
+        checking, "whole_project", lambda *given, **named: seen.append(1) or whole_project(*given, **named)
+    )
+    return seen
+
+
+def settle(repo, runs):
+    """Until the output is repeated."""
+    for _ in range(20):
+        time.sleep(0.05)
+        runs.clear()
+        answer = printed(repo)
+        if not runs:
+            return answer
+    pytest.fail("No run was repeated.")
+
+
+CHANGES = {
+    "an edit that keeps size and mtime": lambda repo: edit_unseen(repo, THREAD, "From", "Form"),
+    "a deleted file": lambda repo: repo.delete(MEMORY),
+    "a new file": lambda repo: repo.write("notes/a.md", FAULTY.replace("Form", "Date")),
+    "a new file in an ignored folder": lambda repo: repo.write(".ai/ignored/deep/.ai/handoffs/a.md", FAULTY),
+    "a new ignored configuration": lambda repo: repo.write("rally-lint.toml", 'exclude = [".ai/reports"]'),
+    "a baseline": lambda repo: repo.write("rally-lint-baseline.json", "{}"),
+    "git's own list of what to ignore": lambda repo: repo.write(".git/info/exclude", "notes/"),
+    "a commit": lambda repo: repo.commit(),
+    "another default branch": lambda repo: repo.git("update-ref", "refs/remotes/origin/main", "start"),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_is_seen(ferry, runs, name):
+    ferry.write(".gitignore", "ignored/\n/rally-lint*\n").write(THREAD, HANDOFF).commit()
+    ferry.write(".ai/ignored/deep/a.txt", "").write("notes/b.md", HANDOFF)
+    before = settle(ferry, runs)
+    assert before == printed(ferry, "--no-cache")
+    CHANGES[name](ferry)
+    assert printed(ferry) == printed(ferry, "--no-cache") != before
+
+
+def test_a_claimed_path_that_comes_to_be_is_seen(ferry, runs):
+    assert "missing-file" in settle(ferry.write(THREAD, CLAIM), runs)[1]
+    ferry.write(".git/info/exclude", "").write("out/tides.py", "")
+    assert "missing-file" not in printed(ferry)[1]
+
+
+def test_the_date_and_the_options_count(ferry, runs, monkeypatch):
+    assert settle(ferry, runs)[0] == 0
+    assert printed(ferry, "--format", "json")[1].startswith("{")
+    settle(ferry, runs)
+    monkeypatch.setattr(clock, "utc_today", lambda: date(2020, 1, 1))
+    assert (printed(ferry)[0], printed(ferry, "--strict")[0], "future-date" in printed(ferry)[1]) == (0, 1, True)
+
+
+def test_files_that_only_a_worker_read_count(ferry, runs, monkeypatch):
+    monkeypatch.setattr(file_checking, "WORTH_WORKERS", 2)
+    monkeypatch.setattr(workers, "available", lambda: 2)
+    settle(ferry.write(THREAD, HANDOFF), runs)
+    for name in ("results", "last-run"):
+        ferry.delete(f".rally-lint-cache/{name}")
+    assert printed(ferry)[0] == 0
+    edit_unseen(ferry, THREAD, "From", "Form")
+    assert printed(ferry)[0] == 1
+
+
+def test_an_edit_behind_a_link_is_seen(ferry):
+    ferry.write("target", HANDOFF)
+    (ferry.root / THREAD).symlink_to("../../target")
+    for _ in range(3):
+        time.sleep(0.05)
+        assert printed(ferry)[0] == 0
+    edit_unseen(ferry, "target", "From", "Form")
+    assert printed(ferry)[0] == 1
