@@ -8,6 +8,7 @@ import click
 from rally_lint import __version__
 from rally_lint.cli.names import COMMANDS
 from rally_lint.errors import RallyError
+from rally_lint.wording import nearest
 
 
 class LazyGroup(click.Group):
@@ -26,6 +27,11 @@ class LazyGroup(click.Group):
         members = vars(import_module(f"rally_lint.cli.{self.modules[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.modules and not ctx.resilient_parsing and (close := nearest(args[0], self.modules)):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {close!r}?")
+        return super().resolve_command(ctx, args)
+
 
 app = LazyGroup(
     "rally-lint",
@@ -43,6 +49,9 @@ def run_command(arguments: list[str]) -> int:
         status = app.main(arguments, "rally-lint", standalone_mode=False)
     except click.Abort:
         raise KeyboardInterrupt from None
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "rally-lint"
         raise RallyError(f"{error.format_message()} See `{command} --help`.") from None

@@ -13,7 +13,8 @@ from rally_lint.coord.location import Place
 from rally_lint.coord.paths import covers, from_root, is_shared
 from rally_lint.coord.presence import Peer
 from rally_lint.coord.runs import Runs, RunState, named_file, pieces_of
-from rally_lint.disk.git import Git, GitError
+from rally_lint.disk.git import Git
+from rally_lint.disk.git_process import GitError
 from rally_lint.errors import UnreadableError
 
 GIT_TIMEOUT_SECONDS = 5

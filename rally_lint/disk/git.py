@@ -1,71 +1,24 @@
-"""The one module that runs git."""
+"""The questions that rally-lint asks git."""
 
 import os
 import re
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint import limits
-from rally_lint.errors import RallyError
+from rally_lint.disk.git_process import GitError, GitProcess
 from rally_lint.wording import shorten
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
-# No helper program, no network, no lock on the index, and messages that can be recognised.
-_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=dirty")
 _VISIBLE = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-
-
-Answers = dict[tuple[tuple[str, ...], bytes], tuple[int, bytes]]
-
-
-class GitError(RallyError):
-    pass
 
 
 class Entry(NamedTuple):
     mode: str
     object: str
-
-
-def _start(folder: Path, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
-    environment = os.environ | _ENVIRONMENT
-    # Hooks get these relative to the folder that git started them in.
-    for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
-        if environment.get(name):
-            environment[name] = os.path.abspath(environment[name])
-    pipe = subprocess.PIPE
-    return subprocess.Popen(
-        ["git", *_OPTIONS, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe
-    )
-
-
-def _run(
-    folder: Path,
-    arguments: Sequence[str],
-    feed: bytes = b"",
-    timeout: float | None = None,
-    started: subprocess.Popen[bytes] | None = None,
-) -> subprocess.CompletedProcess[bytes]:
-    with started or _start(folder, arguments) as process:
-        try:
-            streams = process.communicate(feed, timeout)
-        except subprocess.TimeoutExpired:
-            raise GitError(f"`git {arguments[0]}` gave no answer in {timeout} s.") from None
-        finally:
-            process.kill()
-    return subprocess.CompletedProcess(arguments, process.returncode, *streams)
-
-
-def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
-    said = shorten(stderr.decode(errors="replace").removeprefix("fatal: "), 400)
-    return GitError(f"`git {arguments[0]}` failed: {said}")
 
 
 def _split(output: bytes) -> list[str]:
@@ -78,65 +31,10 @@ def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
     return Entry(old_mode, old) if int(old_mode) else None, Entry(new_mode, new) if int(new_mode) else None
 
 
-class Git:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
-        # For each question, which is arguments and input, the exit code and the output.
-        self.answers: Answers | None = None
-
-    def keep_answers(self) -> None:
-        self.answers = {}
-
-    def still_gives(self, answers: Answers) -> bool:
-        """Asks all the questions again, at once."""
-        with ExitStack() as stack:
-            started = [stack.enter_context(_start(self.root, arguments)) for arguments, _ in answers]
-            done = [_run(self.root, *question, None, one) for question, one in zip(answers, started, strict=True)]
-        return [(one.returncode, one.stdout) for one in done] == list(answers.values())
-
-    def _ask(
-        self, arguments: tuple[str, ...], feed: bytes = b"", timeout: float | None = None
-    ) -> subprocess.CompletedProcess[bytes]:
-        done = _run(self.root, arguments, feed, timeout, self._started.pop(arguments, None))
-        if self.answers is not None:
-            self.answers.setdefault((arguments, feed), (done.returncode, done.stdout))
-        return done
-
+class Git(GitProcess):
     def start_listing(self) -> None:
-        """The next calls of `visible_files` and `ignored` take up these processes."""
-        self._started = {arguments: _start(self.root, arguments) for arguments in (_VISIBLE, _IGNORED)}
-
-    @classmethod
-    def find(cls, folder: Path) -> "Git | None":
-        """None outside a repository. A repository that git cannot or will not read is an error, never a pass."""
-        marked = any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents))
-        if not marked and "GIT_DIR" not in os.environ:
-            return None
-        # With GIT_DIR set, as in a hook, git takes the folder that it runs in for the top.
-        folder = Path.cwd() if "GIT_DIR" in os.environ else folder
-        try:
-            done = _run(folder, ["rev-parse", "--show-toplevel"])
-        except OSError:
-            raise GitError(
-                "This is a git repository, but `git` could not be run. Install it and put it on PATH."
-            ) from None
-        if done.returncode == 0:
-            return cls(Path(os.fsdecode(done.stdout.rstrip(b"\r\n"))).resolve())
-        if b"not a git repository (or any" in done.stderr:
-            return None
-        raise _failure(["rev-parse"], done.stderr)
-
-    def output(self, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes:
-        done = self._ask(arguments, feed, timeout)
-        if done.returncode:
-            raise _failure(arguments, done.stderr)
-        return done.stdout
-
-    def answer(self, *arguments: str) -> str | None:
-        """One line of output, or None if git says no."""
-        done = self._ask(arguments)
-        return None if done.returncode else os.fsdecode(done.stdout).strip()
+        """`visible_files` and `ignored` must follow."""
+        self.start(_VISIBLE, _IGNORED)
 
     def commit(self, revision: str) -> str | None:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -229,7 +127,7 @@ class Git:
     def ignores(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git would ignore, whether or not they exist."""
         feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        found = self._ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout if paths else b""
+        found = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout if paths else b""
         return {path.removeprefix("./") for path in _split(found)}
 
     def dirty_files(self, timeout: float) -> list[str]:

@@ -78,7 +78,7 @@ def test_files_that_only_a_worker_read_count(ferry, runs, monkeypatch):
     monkeypatch.setattr(workers, "available", lambda: 2)
     settle(ferry.write(THREAD, HANDOFF), runs)
     for name in ("results", "last-run"):
-        ferry.delete(f".rally-lint-cache/{name}")
+        ferry.write(f".rally-lint-cache/{name}", "")
     assert printed(ferry)[0] == 0
     edit_unseen(ferry, THREAD, "From", "Form")
     assert printed(ferry)[0] == 1

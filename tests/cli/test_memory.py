@@ -181,3 +181,8 @@ def test_redacting_a_whole_value_leaves_a_valid_entry(repo):
     add(repo)
     assert repo.run("memory", "redact", "Piers (2)", "--reason", "A secret", "--text", "Two piers").returncode == 0
     assert repo.rules() == []
+
+
+def test_a_missing_or_mistyped_command_gets_help(folder):
+    assert ((done := folder.run("memory")).returncode, "\nCommands:\n  add " in done.stderr) == (2, True)
+    assert "Did you mean 'add'?" in folder.run("memory", "ad").stderr

@@ -10,17 +10,12 @@ from rally_lint.coord.data import Json
 from rally_lint.parse.node import Node
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, tag
 from rally_lint.site.reports import Sheet
+from rally_lint.site.reports.activity import activity_item
 from rally_lint.site.reports.threads import thread_link
 from rally_lint.site.view import View, anchor_of, page_of
 from rally_lint.wording import counted, listed, shorten
 
 _MAX_ITEMS = 25
-_VERBS = {
-    "lead-claim": "took the lead",
-    "lead-renew": "renewed the lease",
-    "lead-transfer": "passed on the lead",
-    "lead-relinquish": "gave up the lead",
-}
 
 
 def build(view: View) -> Iterator[Sheet]:
@@ -214,36 +209,6 @@ def _team(view: View) -> Html:
         for peer in peers[:_MAX_ITEMS]
     )
     return joined(heading("Lead"), lead, heading("Peers"), tag("ul.list", rows) if peers else quiet("Nobody is live."))
-
-
-def described(record: Json) -> str:
-    payload, kind = record["payload"], record["kind"]
-    if kind == "escalation":
-        return (
-            f"acknowledged escalation {payload['acknowledges']}"
-            if "acknowledges" in payload
-            else f"escalated: {payload.get('reason', '')}"
-        )
-    if kind == "message":
-        return f"wrote to {payload.get('to', 'someone')}"
-    if kind == "feedback":
-        return f"logged {payload.get('verdict', 'a verdict')} on {payload.get('step', 'the run')}"
-    if payload.get("action") == "piece-added":
-        return f"added {payload.get('step')} for {payload.get('to')}: {payload.get('summary')}"
-    if payload.get("phase") == "step":
-        return f"set {payload.get('step')} to {payload.get('summary')}"
-    detail = payload.get("summary") or payload.get("action") or payload.get("phase")
-    return _VERBS.get(kind) or (
-        f"{'announced' if payload.get('action') == 'rally-point' else kind}: {detail}" if detail else str(kind)
-    )
-
-
-def activity_item(record: Json) -> Html:
-    return tag(
-        "li",
-        tag("span.quiet", moment(record["ts"])),
-        tag("span", tag("strong", record["tool"]), " ", described(record)),
-    )
 
 
 def _inbox(view: View) -> Html:

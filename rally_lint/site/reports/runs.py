@@ -8,7 +8,7 @@ from rally_lint.model.run import BLOCKING, Run, Step, Verdict
 from rally_lint.parse.document import ParsedFile
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, table, tag
 from rally_lint.site.reports import Sheet
-from rally_lint.site.reports.overview import described
+from rally_lint.site.reports.activity import described
 from rally_lint.site.view import View, anchor_of, page_of
 from rally_lint.wording import shorten
 
