@@ -14,10 +14,10 @@ _REACHING_OUT = ("GITHUB_EVENT_NAME", "GITHUB_STEP_SUMMARY", "GIT_DIR")
 
 
 def check_plainly(request: dict[str, Any]) -> int:
-    paths, here = request["paths"], Path.cwd()
+    paths = request["paths"]
     may_repeat = paths in ((), (".",)) and not ({"no_cache", "staged"} & request.keys())
-    git = find_root(here)[1] if may_repeat and not any(map(os.environ.get, _REACHING_OUT)) else None
-    if git is None or (paths and here != git.root):
+    git = find_root(Path.cwd())[1] if may_repeat and not any(map(os.environ.get, _REACHING_OUT)) else None
+    if git is None or (paths and Path.cwd() != git.root):
         from rally_lint.cli.checking import run_check
 
         return run_check(**request)

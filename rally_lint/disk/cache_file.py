@@ -19,6 +19,7 @@ from rally_lint.disk.files import Stamp
 MARKER = f"{layout.CACHE_FOLDER}/.gitignore"
 RESULTS = f"{layout.CACHE_FOLDER}/results"
 LAST_RUN = f"{layout.CACHE_FOLDER}/last-run"
+FILES = (MARKER, RESULTS, LAST_RUN)
 _LIBRARIES = ("markdown_it", "jsonschema", "referencing", "yaml")
 _MAX_BYTES = 512 * 1024 * 1024
 _SEAL_BYTES = 32

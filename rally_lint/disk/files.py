@@ -45,6 +45,15 @@ def read_bytes(root: Path, path: str) -> bytes:
         ) from None
 
 
+def is_absent(root: Path, path: str) -> bool:
+    """False also where that cannot be told, as in a closed folder."""
+    try:
+        os.lstat(root / path)
+    except (OSError, ValueError) as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 class Stamper:
     """Tells cheaply that a file, or a folder's list of names, is as it was."""
 

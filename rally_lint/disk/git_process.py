@@ -13,7 +13,8 @@ from rally_lint.wording import shorten
 # No helper program, no network, no lock on the index, and messages that can be recognised.
 _OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-Answers = dict[tuple[tuple[str, ...], bytes], tuple[int, bytes]]
+# For each question, which is arguments and input, a digest of the answer.
+Answers = dict[tuple[tuple[str, ...], bytes], bytes]
 
 
 class GitError(RallyError):
@@ -54,11 +55,16 @@ def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
     return GitError(f"`git {arguments[0]}` failed: {said}")
 
 
+def _digest(done: subprocess.CompletedProcess[bytes]) -> bytes:
+    import hashlib
+
+    return hashlib.sha256(b"%d %b" % (done.returncode, done.stdout)).digest()
+
+
 class GitProcess:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
-        # For each question, which is arguments and input, the exit code and the output.
         self.answers: Answers | None = None
 
     def keep_answers(self) -> None:
@@ -69,14 +75,14 @@ class GitProcess:
         with ExitStack() as stack:
             started = [stack.enter_context(_start(self.root, arguments)) for arguments, _ in answers]
             done = [_run(self.root, *question, None, one) for question, one in zip(answers, started, strict=True)]
-        return [(one.returncode, one.stdout) for one in done] == list(answers.values())
+        return list(map(_digest, done)) == list(answers.values())
 
     def ask(
         self, arguments: tuple[str, ...], feed: bytes = b"", timeout: float | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         done = _run(self.root, arguments, feed, timeout, self._started.pop(arguments, None))
         if self.answers is not None:
-            self.answers.setdefault((arguments, feed), (done.returncode, done.stdout))
+            self.answers.setdefault((arguments, feed), _digest(done))
         return done
 
     def start(self, *commands: tuple[str, ...]) -> None:

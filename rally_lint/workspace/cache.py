@@ -7,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rally_lint.disk.cache_file import MARKER, RESULTS, CacheFile
+from rally_lint.disk.cache_file import RESULTS, CacheFile
 from rally_lint.disk.files import Stamp
-from rally_lint.disk.git import Git
 
 T = TypeVar("T")
 # Plain data by name, each with its key.
@@ -59,14 +58,12 @@ class Cache:
         value: T = self.results[name][1]
         return value
 
-    def save(self, git: Git | None, present: Collection[str]) -> None:
+    def save(self, present: Collection[str]) -> None:
         """Entries for files that are no longer `present` are dropped."""
         stamps, self.new_stamps = self.new_stamps, {}
         if gone := self.entries.keys() - present:
             self.entries = {path: entry for path, entry in self.entries.items() if path not in gone}
-        # Writing to a cache that was committed would change the user's files.
-        is_committed = git and (MARKER in present or RESULTS in present) and git.tracks(MARKER, RESULTS)
-        if self._file and (self.is_changed or stamps or gone) and not is_committed:
+        if self._file and (self.is_changed or stamps or gone):
             with suppress(OSError):
                 self._file.prepare()
                 settled = self._file.settled(set(stamps.values()), self._started)

@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from rally_lint.disk.cache_file import LAST_RUN, MARKER, CacheFile
-from rally_lint.disk.files import Stamp, Stamper
+from rally_lint.disk.cache_file import LAST_RUN, CacheFile
+from rally_lint.disk.files import Stamp, Stamper, is_absent
 from rally_lint.disk.git import Git
 from rally_lint.workspace.cache import key_of
 
@@ -33,25 +33,34 @@ class LastRun:
         self.situation = key_of(situation)
         self._file = CacheFile(git.root)
         self._started = time.monotonic()
+        self._was_loaded = False
         git.keep_answers()
 
     def answer(self) -> Answer | None:
         last, root = self._file.load(LAST_RUN), self.git.root
+        self._was_loaded = bool(last)
         if not last or last["situation"] != self.situation:
             return None
         stamp = Stamper(root).stamp
-        is_same = (
-            all(stamp(path) == before for path, before in last["stamps"].items())
-            and not any(os.path.lexists(root / path) for path in last["absent"])
-            and self.git.still_gives(last["answers"])
-        )
-        return Answer(*last["answer"]) if is_same else None
+        with suppress(OSError):
+            if (
+                all(stamp(path) == before for path, before in last["stamps"].items())
+                and all(is_absent(root, path) for path in last["absent"])
+                and self.git.still_gives(last["answers"])
+            ):
+                return Answer(*last["answer"])
+        return None
 
     def keep(self, project: "Project", answer: Answer) -> None:
         """Nothing is kept if any doubt is left."""
+        if project.tracks_cache:
+            return
+        if self._was_loaded:
+            # It may quote text that has since been redacted.
+            with suppress(OSError):
+                os.unlink(self.git.root / LAST_RUN)
         consulted = project.consulted()
-        # Writing to a cache that was committed would change the user's files.
-        if consulted is None or len(self.git.answers or ()) > _MAX_QUESTIONS or MARKER in project.listing.paths:
+        if consulted is None or len(self.git.answers or ()) > _MAX_QUESTIONS:
             return
         stamps: dict[str, Stamp] = {}
         absent, above = list[str](), set[Stamp]()
@@ -71,6 +80,6 @@ class LastRun:
     def _around_nothing(self, stamper: Stamper, path: str) -> Stamp | None:
         """For a path that is absent, the nearest folder's stamp. It shows that the path was absent all along."""
         folder = path
-        while folder and not os.path.lexists(self.git.root / folder):
+        while folder and is_absent(self.git.root, folder):
             folder = folder.rpartition("/")[0]
         return stamper.stamp(folder) if folder != path else None

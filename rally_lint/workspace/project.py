@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rally_lint import globs, layout
-from rally_lint.disk import files
+from rally_lint.disk import cache_file, files
 from rally_lint.disk.git import Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Kind
@@ -65,6 +65,12 @@ class Project:
     def candidates(self) -> list[str]:
         """The files that discovery covers."""
         return sorted(filter(self.is_covered, self.listing.paths))
+
+    @cached_property
+    def tracks_cache(self) -> bool:
+        """Then writing to the cache would change the user's files."""
+        is_listed = any(path in self.listing.paths or path in self.listing.sparse for path in cache_file.FILES)
+        return is_listed and self.git is not None and self.git.tracks(*cache_file.FILES)
 
     def is_covered(self, path: str) -> bool:
         return self.is_candidate(path) and not self.is_left_out(path)

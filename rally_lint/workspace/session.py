@@ -109,8 +109,8 @@ class Session:
             diagnostics, files, documents = diagnostics + damage, files + in_files, documents + records
         shown, hidden = beyond_baseline(self, diagnostics + found, chosen)
         # A folder with no saved documents is no project of ours, and is left as it was.
-        if (files and not project.unsaved) or project.cache.was_loaded:
-            project.cache.save(project.git, project.listing.paths)
+        if ((files and not project.unsaved) or project.cache.was_loaded) and not project.tracks_cache:
+            project.cache.save(project.listing.paths)
         return Report(
             diagnostics=tuple(sorted(shown, key=lambda found: found.order)),
             files=files,

@@ -181,3 +181,12 @@ def test_a_committed_cache_is_neither_trusted_nor_changed(ferry, parses):
     assert rules(ferry) == ["missing-field"]
     assert THREAD in parses
     assert ferry.git("status", "--porcelain") == ""
+
+
+def test_a_committed_cache_outside_a_sparse_checkout_is_not_written(ferry):
+    warm(ferry)
+    ferry.git("add", "--force", ".rally-lint-cache")
+    ferry.commit()
+    ferry.git("sparse-checkout", "set", ".ai")
+    rules(ferry)
+    assert not (ferry.root / RESULTS).exists()

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from rally_lint.cli import checking
+from rally_lint.cli.repeating import check_plainly
 from rally_lint.workspace import checking as file_checking
 from rally_lint.workspace import clock, workers
 from tests.cache.support import edit_unseen, printed
@@ -82,6 +83,32 @@ def test_files_that_only_a_worker_read_count(ferry, runs, monkeypatch):
     assert printed(ferry)[0] == 0
     edit_unseen(ferry, THREAD, "From", "Form")
     assert printed(ferry)[0] == 1
+
+
+def test_a_run_that_no_longer_holds_is_removed(ferry, runs):
+    settle(ferry.write(THREAD, FAULTY), runs)
+    (ferry.root / ".ai/link.md").symlink_to("SYSTEM.md")
+    printed(ferry)
+    assert not (ferry.root / ".rally-lint-cache/last-run").exists()
+
+
+def test_one_that_was_committed_is_not_changed(ferry, runs):
+    settle(ferry, runs)
+    ferry.git("add", "--force", ".rally-lint-cache/last-run")
+    ferry.commit()
+    assert (printed(ferry)[0], ferry.git("status", "--porcelain")) == (0, "")
+
+
+def test_a_claimed_path_that_no_system_allows(ferry):
+    ferry.write(THREAD, '---\nFrom: Codex\nTo: Cursor\nChanges Made: ["`src/a\\0b.py`"]\n---\n## Handoff: Tides\n')
+    assert printed(ferry) == printed(ferry, "--no-cache")
+
+
+def test_a_named_project_needs_no_current_folder(ferry, tmp_path, monkeypatch):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert check_plainly({"paths": (str(ferry.root),)}) == 0
 
 
 def test_an_edit_behind_a_link_is_seen(ferry):

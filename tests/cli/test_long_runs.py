@@ -23,7 +23,7 @@ def large(tmp_path_factory):
 def members(group):
     """The live processes of a group."""
     listed = subprocess.run(
-        [need("ps"), "-A", "-o", "pgid=,stat=,args="], capture_output=True, text=True, check=True
+        [need("ps"), "-Aww", "-o", "pgid=,stat=,args="], capture_output=True, text=True, check=True
     ).stdout
     return [row for row in map(str.split, listed.splitlines()) if row[0] == str(group) and row[1][0] != "Z"]
 
