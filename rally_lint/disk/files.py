@@ -72,7 +72,7 @@ class Stamper:
         """None where only the content can tell: behind a link, and on Windows, which gives no change time."""
         try:
             status = os.lstat(self._root + path)
-        except OSError:
+        except (OSError, ValueError):
             return None
         if not (
             stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFDIR)

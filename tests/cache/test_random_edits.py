@@ -139,4 +139,6 @@ def test_a_cached_run_finds_what_a_fresh_one_does(seed, project, tmp_path, monke
         if seed >= 4:
             # The first may be wrongly repeated from before the event, and the second is kept for the next.
             assert [printed(repo), printed(repo)] == [printed(repo, "--no-cache")] * 2, story
+        if "rally-lint.toml" in fresh:
+            team.do_configure()
     assert len(results) > 5
