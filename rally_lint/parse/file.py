@@ -14,7 +14,7 @@ from rally_lint.parse.document import ParsedFile, Unclosed
 from rally_lint.parse.front_matter import front_matter_end, read_front_matter
 from rally_lint.parse.literals import read_json
 from rally_lint.parse.markdown_documents import headed_documents, whole_document
-from rally_lint.parse.message_blocks import DATA_KEYWORDS, MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls
+from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls, may_hold_data
 from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.page import Page
 from rally_lint.parse.passage import Passage
@@ -67,7 +67,7 @@ def _is_bare_data(text: str) -> bool:
 
 def _may_hold_documents(source: Source, catalog: Catalog) -> bool:
     """Rules out most ordinary Markdown without parsing it."""
-    if layout.has_memory_name(source.path) or DATA_KEYWORDS.search(source.text):
+    if layout.has_memory_name(source.path) or may_hold_data(source.text):
         return True
     lowered = source.text.casefold()
     if not any(keyword in lowered for keyword in catalog.keywords):
@@ -113,7 +113,7 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     except BadSyntaxError as error:
         front_error = error
     parsed.yaml += [Span(0, body_start)] if body_start else []
-    blocks = list(blocks_and_calls(page)) if DATA_KEYWORDS.search(passage.text) else []
+    blocks = list(blocks_and_calls(page)) if may_hold_data(passage.text) else []
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
     else:

@@ -53,10 +53,10 @@ def labels_of(line: Line) -> list[Label]:
 
 
 def _read(line: Line) -> list[Label]:
-    if line.role is Role.HEADING:
-        return [_heading_label(line)]
     if line.role is Role.TEXT:
         return _inline_labels(line.text, line.start)
+    if line.role is Role.HEADING:
+        return [_heading_label(line)]
     if line.role not in (Role.TABLE_HEAD, Role.TABLE_ROW):
         return []
     cells = cells_of(line)

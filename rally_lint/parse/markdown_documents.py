@@ -77,6 +77,8 @@ def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> 
             continue
         for start, end in placeholders.blanks(line.text, passage.budget) if "{{" in line.text else ():
             found.append(passage.span(line.start + start, line.start + end))
+        if not placeholders.may_be_hint(line.text):
+            continue
         after = page.lines[index + 1] if index + 1 < limit else None
         goes_on = after is not None and (
             after.depth > line.depth or (after.depth == line.depth and not after.starts_item)

@@ -12,7 +12,7 @@ from rally_lint.patterns import lazy
 
 MESSAGE_KEY = "SendMessage"
 OWNERSHIP_KEY = "ownership_map"
-DATA_KEYWORDS = lazy(rf"{MESSAGE_KEY}|{OWNERSHIP_KEY}|_HANDOFF:|_CONTEXT:|_REQUEST:")
+_DATA_KEYWORDS = (MESSAGE_KEY, OWNERSHIP_KEY, "_HANDOFF:", "_CONTEXT:", "_REQUEST:")
 
 _BLOCK = lazy(
     rf"^(?P<indent> *+(?:- +)?)(?P<key>{MESSAGE_KEY}|{OWNERSHIP_KEY}|[A-Z][A-Z0-9_]{{0,130}}_(?:HANDOFF|"
@@ -38,10 +38,14 @@ class Call(NamedTuple):
     arguments: int
 
 
+def may_hold_data(text: str) -> bool:
+    return any(keyword in text for keyword in _DATA_KEYWORDS)
+
+
 def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
     """Also marks the lines of an unfenced block, so that they are not read as Markdown too."""
     for fence in page.fences:
-        if not fence.quoted and DATA_KEYWORDS.search(page.passage.text, *fence.body):
+        if not fence.quoted and may_hold_data(page.passage.text[slice(*fence.body)]):
             yield from _in_fence(page.passage, fence)
     starts = [line.start for line in page.lines]
     hidden = {line.start for line in page.lines if line.role in (Role.FENCED, Role.COMMENT) or line.quoted}

@@ -67,6 +67,10 @@ class _Outliner:
             return
         if labels := labels_of(line):
             labels = [label for label in labels if not self._is_date_stamp(label)]
+        elif not (self.open or self.has_bare_parts):
+            # Plain text outside every part, as most lines are.
+            self.has_text, self.previous = True, line
+            return
         if not labels and self.has_bare_parts:
             labels = self._bare_label(line)
         if line.role is Role.TABLE_HEAD and labels and self._is_column_name(labels[0].value):

@@ -1,7 +1,6 @@
 """Markdown as a list of lines, each with its role. Fields are written line by line, so lines are the unit to read."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.parse.passage import Passage
@@ -11,16 +10,21 @@ if TYPE_CHECKING:
     from rally_lint.parse.labels import Label
 
 
-class Role(Enum):
-    HEADING = auto()
-    TEXT = auto()
-    TABLE_HEAD = auto()
-    TABLE_ROW = auto()
-    FENCED = auto()
-    EXAMPLE = auto()  # Indented code, a quoted document, or a block of YAML.
-    COMMENT = auto()
-    RULE = auto()
+class Role:
+    """No `Enum`, whose members take seven times as long to look up in Python 3.11."""
 
+    HEADING: "Role"
+    TEXT: "Role"
+    TABLE_HEAD: "Role"
+    TABLE_ROW: "Role"
+    FENCED: "Role"
+    EXAMPLE: "Role"  # Indented code, a quoted document, or a block of YAML.
+    COMMENT: "Role"
+    RULE: "Role"
+
+
+for _name in Role.__annotations__:
+    setattr(Role, _name, Role())
 
 PROSE = (Role.TEXT, Role.TABLE_HEAD, Role.TABLE_ROW)
 CONTENT = (*PROSE, Role.FENCED, Role.EXAMPLE)

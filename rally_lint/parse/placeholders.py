@@ -36,8 +36,12 @@ def blanks(text: str, budget: Budget) -> Iterator[tuple[int, int]]:
         yield from (found.span() for found in _BLANK.finditer(without_code(text, budget)))
 
 
+def may_be_hint(text: str) -> bool:
+    return _OPENS_WITH_HINT.match(text) is not None
+
+
 def is_only_hints(text: str, *, lists_paths: bool = False) -> bool:
-    if len(text) > _MAX_LENGTH or not _OPENS_WITH_HINT.match(text) or not (hints := _HINT.findall(text)):
+    if len(text) > _MAX_LENGTH or not may_be_hint(text) or not (hints := _HINT.findall(text)):
         return False
     if re.search(r"[^\W_]|`", _HINT.sub("", text)) or _LINK.search(text) or _HTML.search(text):
         return False

@@ -107,7 +107,7 @@ def pay_in_advance(passage: Passage) -> None:
     """Estimates the work first, so that a refusal is quick."""
     lines = limits.count_lines(passage.text)
     starts = chain(_BLOCK_START.finditer(passage.text), _INNER_MARKER.finditer(passage.text))
-    blocks = sum(1 for _ in islice(starts, limits.MAX_BLOCKS + 1))
+    blocks = sum(map(bool, islice(starts, limits.MAX_BLOCKS + 1)))
     if blocks > limits.MAX_BLOCKS:
         raise limits.past_limit(f"it has more than {limits.MAX_BLOCKS:,} paragraphs, headings, list items and quotes")
     passage.budget.spend(lines // 2 + blocks)

@@ -80,11 +80,10 @@ def peak_memory(job):
 
 
 def medians(*jobs, rounds=5):
-    peaks = [peak_memory(job) for job in jobs]
     columns = zip(*[[once(job) for job in jobs] for _ in range(rounds)], strict=True)
     return [
         Cost(statistics.median(cost.wall for cost in column), statistics.median(cost.cpu for cost in column), peak)
-        for column, peak in zip(columns, peaks, strict=True)
+        for column, peak in zip(columns, map(peak_memory, jobs), strict=True)
     ]
 
 

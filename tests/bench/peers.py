@@ -32,7 +32,7 @@ def run(folder):
     )
     for job, count in zip(jobs, ("in 2,000 files", "/2000 files", "2000 file"), strict=True):
         expect(job, count)
-    cold, rust, node = medians(*jobs)
+    cold, rust, node = medians(*jobs, rounds=7)
     show("2,000, no cache", cold, node, "markdownlint-cli2", at_most=1 / 5)
     show("2,000, no cache", cold, rust, "rumdl", at_most=8)
 
