@@ -64,7 +64,7 @@ class Check:
             (document, violation)
             for document in self.file.documents
             if not relaxed or document.kind.is_data or document.kind.team_schema
-            for violation in violations_of(document, self.file.source)
+            for violation in violations_of(document, self.file.source, self.context.valid)
             if not relaxed or document.kind.is_data or violation.from_team_schema
         ]
 

@@ -9,6 +9,7 @@ from rally_lint.parse.node import Node, Stray
 from rally_lint.source import Source, Span
 from rally_lint.spelling import label_key
 from rally_lint.validation.expectation import allowed_values, expectation, nearest_value
+from rally_lint.validation.likeness import likeness
 from rally_lint.validation.validator import errors_of
 from rally_lint.wording import listed, nearest, quote, shorten
 
@@ -34,16 +35,23 @@ class Violation(NamedTuple):
     from_team_schema: bool = False
 
 
-def violations_of(document: Document, source: Source) -> list[Violation]:
+def violations_of(document: Document, source: Source, valid: set[bytes] | None = None) -> list[Violation]:
+    """`valid` has the likenesses of documents that passed, and gains this one's."""
     found: dict[tuple[Span, str], Violation] = {}
-    data = document.root.plain()
+    data, valid = document.root.plain(), set() if valid is None else valid
     for schema, root in document.shape.schemas:
         if schema.keys().isdisjoint(("required", "anyOf", "if", "additionalProperties")) and not data:
             continue
+        if (like := likeness(data, schema, root)) in valid:
+            continue
+        has_errors = False
         for error in _distinct(errors_of(data, schema, root)):
+            has_errors = True
             for violation in _Translator(document, source, error).violations():
                 is_team = root is document.kind.team_schema
                 found[violation.span, violation.message] = violation._replace(from_team_schema=is_team)
+        if not has_errors:
+            valid.add(like)
     return list(found.values())
 
 

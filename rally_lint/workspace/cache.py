@@ -16,6 +16,7 @@ Results = dict[str, tuple[str, Any]]
 # A file's stamp, if it can be relied on; its packed facts; and the results for that content.
 Entry = tuple[Stamp | None, tuple[Any, ...], Results]
 _MAX_VALID = 64
+_MAX_LIKENESSES = 5000
 
 
 def key_of(*parts: object) -> str:
@@ -36,6 +37,7 @@ class Cache:
         self.results: Results = stored["results"] if stored else {}
         # Keys of the configurations and schemas that were found valid.
         self.valid: list[str] = stored["valid"] if stored else []
+        self.likenesses: set[bytes] = stored["likenesses"] if stored else set()
         # The stamps of this run's new entries, which `save` judges.
         self.new_stamps: dict[str, Stamp] = {}
         self.is_changed = False
@@ -61,6 +63,8 @@ class Cache:
     def save(self, present: Collection[str]) -> None:
         """Entries for files that are no longer `present` are dropped."""
         stamps, self.new_stamps = self.new_stamps, {}
+        if len(self.likenesses) > _MAX_LIKENESSES:
+            self.likenesses.clear()
         if gone := self.entries.keys() - present:
             self.entries = {path: entry for path, entry in self.entries.items() if path not in gone}
         if self._file and (self.is_changed or stamps or gone):
@@ -72,5 +76,5 @@ class Cache:
                         self.entries[path] = (stamp, *self.entries[path][1:])
                 if self.is_changed or settled or gone:
                     stored = {"entries": self.entries, "results": self.results, "valid": self.valid}
-                    self._file.save(RESULTS, stored | {"origin": self._origin})
+                    self._file.save(RESULTS, stored | {"origin": self._origin, "likenesses": self.likenesses})
         self._started, self.is_changed = time.monotonic(), False

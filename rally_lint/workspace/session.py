@@ -145,6 +145,7 @@ class Session:
             thread=self.siblings.thread(path, facts),
             past=past,
             history_only=history_only,
+            valid=self.project.cache.likenesses,
         )
         return engine.lint(parsed, self.settings, context)
 
