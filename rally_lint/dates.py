@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from rally_lint.patterns import lazy
 
@@ -58,6 +59,7 @@ def parse_moment(text: str) -> datetime:
         raise DateError("is not a day in the calendar", "Write the day that was meant, as YYYY-MM-DD.") from None
 
 
+@lru_cache(maxsize=1024)
 def moment_or_none(text: str) -> datetime | None:
     try:
         return parse_moment(text)

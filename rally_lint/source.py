@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from rally_lint import limits
 from rally_lint.errors import UnreadableError
-from rally_lint.patterns import lazy
 
 # UTF-32's marks begin with UTF-16's, so they come first.
 _MARKS = (
@@ -17,7 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROLS = lazy(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = bytes([*range(0x01, 0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _SAMPLE = 4096
 _SAVE_AS_TEXT = "Save it as UTF-8 text."
 # Maps the stand-ins that `surrogateescape` leaves for bytes that are not UTF-8.
@@ -73,7 +72,7 @@ def decode(data: bytes) -> str:
     if b"\0" in data:
         raise UnreadableError("it has NUL bytes, so it is binary, or UTF-16 with no byte-order mark", _SAVE_AS_TEXT)
     sample = data[:_SAMPLE]
-    if len(_CONTROLS.findall(sample)) > max(4, len(sample) // 20):
+    if len(sample) - len(sample.translate(None, _CONTROLS)) > max(4, len(sample) // 20):
         raise UnreadableError("it is binary", _SAVE_AS_TEXT)
     try:
         return data.decode("utf-8")

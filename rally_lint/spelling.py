@@ -64,6 +64,7 @@ def agent_names(value: str) -> list[str]:
     return [name.strip(" *_`@.\"'") for name in _NAME_SEPARATOR.split(bare) if words(name)]
 
 
+@lru_cache(maxsize=1024)
 def agent_key(name: str) -> str:
     return "".join(words(name))
 

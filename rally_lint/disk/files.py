@@ -31,7 +31,7 @@ def read_bytes(root: Path, path: str) -> bytes:
             raise UnreadableError("it is not a regular file", "Replace it with a file.")
         if status.st_size > limits.MAX_BYTES:
             raise limits.too_large()
-        with open(real, "rb") as file:
+        with open(real, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         if os.path.islink(os.path.join(root, path)):
