@@ -12,7 +12,7 @@ def measure(folder, situation):
         given = {"file_path": str(folder / "src/a.py"), "content": "1"}
         event = json.dumps({"hook_event_name": name, "session_id": "a", "tool_name": "Write", "tool_input": given})
         jobs = Job([PROGRAM, "hook"], folder, event.encode()), Job(BARE_PYTHON, folder)
-        show(f"{name}, {situation}", *medians(*jobs, rounds=21), "a bare Python start")
+        show(f"{name}, {situation}", *medians(*jobs, rounds=21), "a bare Python start", at_most=4)
 
 
 def run(folder):
