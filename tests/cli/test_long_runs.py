@@ -14,6 +14,8 @@ from tests.bench.projects import write_project
 from tests.cache.support import outcome
 from tests.support import HANDOFF, MEMORY, PROGRAM, THREAD, Repo, need
 
+needs_workers = pytest.mark.skipif(workers.available() < 2, reason="there is one core, so there are no workers")
+
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
@@ -65,7 +67,7 @@ def test_a_worker_that_dies_loses_only_its_answers():
     assert sorted(workers.in_workers(work, range(6), 2)) == [0, 1, 2, 4]
 
 
-@pytest.mark.skipif(workers.available() < 2, reason="there is one core, so there are no workers")
+@needs_workers
 @pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
 def test_no_worker_outlives_its_run(large, how):
     with started(large, "--no-cache") as run:
@@ -76,6 +78,7 @@ def test_no_worker_outlives_its_run(large, how):
         assert until(lambda: not members(run.pid))
 
 
+@needs_workers
 def test_a_long_run_shows_progress_on_a_terminal_only(large):
     terminal, line = pty.openpty()
     with started(large, "--no-cache", stdout=subprocess.DEVNULL, stderr=line) as run:
