@@ -25,7 +25,7 @@ def parses(monkeypatch):
 
 def warm(repo, **options):
     # Past a tick of the file system's clock.
-    time.sleep(0.05)
+    time.sleep(0.3)
     return rules(repo, **options)
 
 

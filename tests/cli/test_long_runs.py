@@ -89,7 +89,7 @@ def test_a_long_run_shows_progress_on_a_terminal_only(large):
             for sign in (signal.SIGSTOP, signal.SIGCONT):
                 os.killpg(run.pid, sign)
                 time.sleep(0.2 if sign == signal.SIGSTOP else 0.02)
-        assert b" files\r" in os.read(terminal, 1000)
+        assert b" of 1,500 files" in os.read(terminal, 1000)
     os.close(terminal)
     assert large.run("--no-cache").stderr == ""
 
