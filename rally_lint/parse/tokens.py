@@ -17,7 +17,6 @@ _INNER_MARKER = lazy(r"[-*+>](?:(?<=[-*+.>] [-*+]) |(?<=[-*+.>] >)|(?<=>>))")
 _UNDERLINE = lazy(r"\n[ \t>]*+[-=]++[ \t]*+\n")
 # Going back over the last few lines is usual, and going back further is what makes parsing quadratic.
 _FREE_LOOKAHEAD = 16
-_SHORT_TEXT = 10_000
 # A list or quote opens two token levels, or one.
 _MAX_LEVEL = limits.MAX_NESTING * 2
 
@@ -106,10 +105,6 @@ def block_tokens(text: str, budget: limits.Budget) -> list[Token]:
 
 def pay_in_advance(passage: Passage) -> None:
     """Estimates the work first, so that a refusal is quick."""
-    if len(passage.text) < _SHORT_TEXT and passage.budget.left == limits.MAX_PARSE_STEPS:
-        # A file's first passage, if it is short, is far from every limit.
-        passage.budget.spend()
-        return
     lines = limits.count_lines(passage.text)
     starts = chain(_BLOCK_START.finditer(passage.text), _INNER_MARKER.finditer(passage.text))
     blocks = sum(map(bool, islice(starts, limits.MAX_BLOCKS + 1)))
