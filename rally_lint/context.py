@@ -55,7 +55,7 @@ class Context(NamedTuple):
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
     # The likenesses of documents that their schemas passed. It only saves time, and rules add to it.
-    valid: set[bytes] | None = None
+    valid: set[str] | None = None
     is_gate: bool = False
     review: FileReview | None = None
     # For the baseline's own file: each entry that matched nothing, with its path and rule.

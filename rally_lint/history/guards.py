@@ -32,7 +32,7 @@ def guard_of(path: str, *settings: Settings) -> Guard | None:
 
 
 def _guard(path: str, settings: Settings) -> Guard | None:
-    is_listed = bool(settings.append_only) and globs.matches_any(settings.append_only, path)
+    is_listed = globs.matches_any(settings.append_only, path)
     if is_listed:
         fallback: Guard | None = Guard.APPEND_ONLY
     elif not path.lower().endswith(layout.MARKDOWN_SUFFIXES):

@@ -22,7 +22,7 @@ _UNTOLD = "session-untold"
 
 def _is_configured(root: str | None) -> bool:
     """Whether the configuration may give other files a part in the protocol."""
-    return root is not None and any(config_files.mention(root, word) for word in (b"append-only", b"kinds"))
+    return root is not None and any(b"append-only" in text or b"kinds" in text for text in config_files.raw_texts(root))
 
 
 def _may_be_guarded(path: str) -> bool:

@@ -1,9 +1,9 @@
 """Tells that two documents differ only in text which their schema does not look at, so that one verdict serves both."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from rally_lint.keys import key_of
 from rally_lint.resources import Schema
 from rally_lint.validation.validator import FORMATS
 
@@ -11,18 +11,14 @@ from rally_lint.validation.validator import FORMATS
 _INERT = {"$schema", "title", "description", "default", "type", "required"}
 _HOLDING_SCHEMAS = {"items", "if", "then", "else", "not", "allOf", "anyOf", "oneOf"}
 # Keyed by the schema's identity; holding the schema keeps that identity from being reused.
-_studied: dict[int, tuple[Schema, bytes, set[str | None]]] = {}
+_studied: dict[int, tuple[Schema, str, set[str | None]]] = {}
 
 
-def likeness(data: object, schema: Schema, root: Schema) -> bytes:
+def likeness(data: object, schema: Schema, root: Schema) -> str:
     if id(schema) not in _studied:
-        _studied[id(schema)] = (schema, _digest((schema, root)), set(_examined(root, None)))
+        _studied[id(schema)] = (schema, key_of(schema, root), set(_examined(root, None)))
     _, identity, examined = _studied[id(schema)]
-    return _digest((identity, data if None in examined else _without_text(data, examined)))
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(ascii(value).encode()).digest()[:16]
+    return key_of(identity, data if None in examined else _without_text(data, examined))
 
 
 def _examined(schema: Any, name: str | None) -> Iterator[str | None]:

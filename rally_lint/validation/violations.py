@@ -35,7 +35,7 @@ class Violation(NamedTuple):
     from_team_schema: bool = False
 
 
-def violations_of(document: Document, source: Source, valid: set[bytes] | None = None) -> list[Violation]:
+def violations_of(document: Document, source: Source, valid: set[str] | None = None) -> list[Violation]:
     """`valid` has the likenesses of documents that passed, and gains this one's."""
     found: dict[tuple[Span, str], Violation] = {}
     data, valid = document.root.plain(), set() if valid is None else valid

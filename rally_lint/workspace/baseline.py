@@ -9,10 +9,10 @@ from rally_lint import layout
 from rally_lint.diagnostic import Diagnostic
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.keys import key_of
 from rally_lint.resources import load_schema
 from rally_lint.source import Source, Span, decode
 from rally_lint.wording import printable
-from rally_lint.workspace.cache import key_of
 from rally_lint.workspace.packing import PackedFindings, packed_findings, unpacked_findings
 from rally_lint.workspace.project import Project
 from rally_lint.workspace.selection import Selection

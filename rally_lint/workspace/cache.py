@@ -1,6 +1,5 @@
 """What earlier runs worked out. A result is used only under its key, which stands for all that it depends on."""
 
-import hashlib
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -9,19 +8,14 @@ from typing import Any, TypeVar
 
 from rally_lint.disk.cache_file import RESULTS, CacheFile
 from rally_lint.disk.files import Stamp
+from rally_lint.keys import key_of
 
 T = TypeVar("T")
 # Plain data by name, each with its key.
 Results = dict[str, tuple[str, Any]]
 # A file's stamp, if it can be relied on; its packed facts; and the results for that content.
 Entry = tuple[Stamp | None, tuple[Any, ...], Results]
-_MAX_VALID = 64
-_MAX_LIKENESSES = 5000
-
-
-def key_of(*parts: object) -> str:
-    """For plain data in a fixed order."""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+_MAX_VALID = 5000
 
 
 class Cache:
@@ -35,9 +29,8 @@ class Cache:
         self._origin: str = stored["origin"] if stored else ""
         self.entries: dict[str, Entry] = stored["entries"] if stored else {}
         self.results: Results = stored["results"] if stored else {}
-        # Keys of the configurations and schemas that were found valid.
-        self.valid: list[str] = stored["valid"] if stored else []
-        self.likenesses: set[bytes] = stored["likenesses"] if stored else set()
+        # Keys of the configurations, schemas and likenesses of documents that were found valid.
+        self.valid: set[str] = stored["valid"] if stored else set()
         # The stamps of this run's new entries, which `save` judges.
         self.new_stamps: dict[str, Stamp] = {}
         self.is_changed = False
@@ -51,7 +44,8 @@ class Cache:
         """`check` raises if `value` is invalid."""
         if (key := key_of(value)) not in self.valid:
             check()
-            self.valid, self.is_changed = [key, *self.valid[:_MAX_VALID]], True
+            self.valid.add(key)
+            self.is_changed = True
 
     def result(self, name: str, key: str, work: Callable[[], T]) -> T:
         """For a result of the whole run."""
@@ -63,8 +57,8 @@ class Cache:
     def save(self, present: Collection[str]) -> None:
         """Entries for files that are no longer `present` are dropped."""
         stamps, self.new_stamps = self.new_stamps, {}
-        if len(self.likenesses) > _MAX_LIKENESSES:
-            self.likenesses.clear()
+        if len(self.valid) > _MAX_VALID:
+            self.valid.clear()
         if gone := self.entries.keys() - present:
             self.entries = {path: entry for path, entry in self.entries.items() if path not in gone}
         if self._file and (self.is_changed or stamps or gone):
@@ -76,5 +70,5 @@ class Cache:
                         self.entries[path] = (stamp, *self.entries[path][1:])
                 if self.is_changed or settled or gone:
                     stored = {"entries": self.entries, "results": self.results, "valid": self.valid}
-                    self._file.save(RESULTS, stored | {"origin": self._origin, "likenesses": self.likenesses})
+                    self._file.save(RESULTS, stored | {"origin": self._origin})
         self._started, self.is_changed = time.monotonic(), False

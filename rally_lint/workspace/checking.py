@@ -12,10 +12,11 @@ from rally_lint import layout
 from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import UnreadableError
 from rally_lint.history.guards import guard_of
+from rally_lint.keys import key_of
 from rally_lint.source import Source
 from rally_lint.wording import printable
 from rally_lint.workspace import workers
-from rally_lint.workspace.cache import Entry, key_of
+from rally_lint.workspace.cache import Entry
 from rally_lint.workspace.claims import Wrong
 from rally_lint.workspace.facts import Facts, ids_of
 from rally_lint.workspace.packing import PackedFindings, packed_findings, unpacked_findings

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint import globs, layout
+from rally_lint.keys import key_of
 from rally_lint.source import Span
 from rally_lint.wording import nearest
-from rally_lint.workspace.cache import key_of
 from rally_lint.workspace.facts import Claimed, Facts, facts_of
 from rally_lint.workspace.files import Files
 from rally_lint.workspace.history import History

@@ -6,6 +6,7 @@ from typing import Any
 
 from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.keys import key_of
 from rally_lint.kinds.catalog import Catalog, builtin_catalog, template_beside
 from rally_lint.kinds.shape import Shape
 from rally_lint.resources import load_schema
@@ -13,7 +14,7 @@ from rally_lint.settings import Settings
 from rally_lint.source import decode
 from rally_lint.spelling import label_key
 from rally_lint.wording import nearest, shorten, suggestion
-from rally_lint.workspace.cache import Cache, key_of
+from rally_lint.workspace.cache import Cache
 from rally_lint.workspace.team_schema import parse_team_schema
 
 # Gives a file's bytes by its path from the root, or None. So the base's configuration reads like the present one.

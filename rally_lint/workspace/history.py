@@ -10,11 +10,11 @@ from rally_lint import layout
 from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.guards import Guard, guard_of
+from rally_lint.keys import key_of
 from rally_lint.settings import Settings
 from rally_lint.source import Source, decode
 from rally_lint.wording import counted, printable
 from rally_lint.workspace.base import Base
-from rally_lint.workspace.cache import key_of
 from rally_lint.workspace.commits import PARTIAL_CLONE, Commits, text_of
 from rally_lint.workspace.config import load_settings
 from rally_lint.workspace.facts import Facts, ids_of

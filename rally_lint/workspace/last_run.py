@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rally_lint.disk.cache_file import LAST_RUN, CacheFile
 from rally_lint.disk.files import Stamp, Stamper, is_absent
 from rally_lint.disk.git import Git
-from rally_lint.workspace.cache import key_of
+from rally_lint.keys import key_of
 
 if TYPE_CHECKING:
     from rally_lint.workspace.project import Project

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.errors import RallyError
 from rally_lint.history.guards import guard_of
+from rally_lint.keys import key_of
 from rally_lint.kinds.catalog import Kind
 from rally_lint.settings import PROFILES, Settings
 from rally_lint.source import Source
@@ -18,7 +19,6 @@ from rally_lint.wording import shorten, suggestion
 from rally_lint.workspace import clock
 from rally_lint.workspace.base import Base, choose_base
 from rally_lint.workspace.baseline import beyond_baseline
-from rally_lint.workspace.cache import key_of
 from rally_lint.workspace.checking import Checking
 from rally_lint.workspace.claims import Claims, Wrong
 from rally_lint.workspace.config import known_rule
@@ -145,7 +145,7 @@ class Session:
             thread=self.siblings.thread(path, facts),
             past=past,
             history_only=history_only,
-            valid=self.project.cache.likenesses,
+            valid=self.project.cache.valid,
         )
         return engine.lint(parsed, self.settings, context)
 

@@ -57,7 +57,7 @@ class Call:
     @property
     def runs(self) -> Runs:
         """Loading the configuration is slow, and matters only if it speaks of coord files."""
-        if config_files.mention(self.place.root, b"kinds", b"coord"):
+        if any(b"kinds" in text and b"coord" in text for text in config_files.raw_texts(self.place.root)):
             return Runs(self.place, lambda: self.settings.catalog)
         return Runs(self.place)
 
