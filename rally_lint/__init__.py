@@ -7,8 +7,8 @@ __all__ = ["Diagnostic", "RallyError", "Report", "lint_paths", "lint_text"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rally_lint.api import lint_paths, lint_text
-    from rally_lint.diagnostic import Diagnostic, Report
     from rally_lint.errors import RallyError
+    from rally_lint.results import Diagnostic, Report
 
 
 def __getattr__(name: str) -> object:

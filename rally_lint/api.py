@@ -6,14 +6,14 @@ from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.context import Context
-from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.errors import RallyError
+from rally_lint.lint.run import LintRun, Options
 from rally_lint.parse.file import parse
+from rally_lint.project.clock import utc_today
+from rally_lint.project.project import Project
+from rally_lint.results import Diagnostic, Report
 from rally_lint.settings import Settings
-from rally_lint.source import Source
-from rally_lint.workspace.clock import utc_today
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
+from rally_lint.text.source import Source
 
 __all__ = ["Diagnostic", "RallyError", "Report", "lint_paths", "lint_text"]
 
@@ -57,7 +57,7 @@ def lint_paths(
     """
     named = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
     options = Options(kind=kind, profile=profile, select=_names(select), ignore=_names(ignore), base=base)
-    return Session(Project.around(named[0] if named else Path.cwd()), options).check(named)
+    return LintRun(Project.around(named[0] if named else Path.cwd()), options).check(named)
 
 
 def _names(rules: Iterable[str]) -> tuple[str, ...]:

@@ -5,16 +5,16 @@ from datetime import date
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from rally_lint.diagnostic import FileReview
-from rally_lint.history.guards import Guard
+from rally_lint.conventions.protection import Guard
 from rally_lint.model.threads import Turn
 from rally_lint.parse.node import Claim
+from rally_lint.results import FileReview
 from rally_lint.settings import Level
-from rally_lint.source import Span
+from rally_lint.text.source import Span
 
 if TYPE_CHECKING:
+    from rally_lint.history.amendments import Amendment
     from rally_lint.history.loss import Loss
-    from rally_lint.history.records import Record
     from rally_lint.history.weakening import Weakening
 
 
@@ -26,7 +26,7 @@ class FalseClaim(NamedTuple):
     nearest: str | None
 
 
-class Past(NamedTuple):
+class FileHistory(NamedTuple):
     """What history says of one file."""
 
     base: str
@@ -36,7 +36,7 @@ class Past(NamedTuple):
     # The guarded file's text at the base.
     text: str = ""
     losses: "tuple[Loss, ...]" = ()
-    records: "tuple[Record, ...]" = ()
+    records: "tuple[Amendment, ...]" = ()
     false_claims: tuple[FalseClaim, ...] = ()
     weakenings: "tuple[Weakening, ...]" = ()
     # The rule levels in the base's configuration, which a change cannot lower for itself.
@@ -51,7 +51,7 @@ class Context(NamedTuple):
     agents: frozenset[str] | None = None
     # The file's whole thread, in order, when other files are part of it.
     thread: tuple[Turn, ...] | None = None
-    past: Past | None = None
+    history: FileHistory | None = None
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
     # The likenesses of documents that their schemas passed. It only saves time, and rules add to it.

@@ -4,18 +4,18 @@ import hashlib
 from collections.abc import Iterator
 
 from rally_lint.context import Context
-from rally_lint.diagnostic import Diagnostic, Excerpt, Fix, Severity
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
-from rally_lint.history.guards import Guard
 from rally_lint.model import memory
 from rally_lint.model.suppressions import ALL, Suppressions
 from rally_lint.parse.document import ParsedFile
-from rally_lint.patterns import lazy
+from rally_lint.results import Diagnostic, Excerpt, Fix, Severity
 from rally_lint.rules import BY_NAME, RULES
 from rally_lint.rules.base import Check, Finding, Rule, Stage
 from rally_lint.settings import Level, Settings
-from rally_lint.source import Source
-from rally_lint.wording import printable
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source
+from rally_lint.text.wording import printable
 
 _LEVELS: tuple[Level, ...] = ("off", "info", "warning", "error")
 _OFF_WHEN_RELAXED = ("unrecognised-document",)
@@ -50,19 +50,19 @@ def level_of(rule: Rule, settings: Settings, context: Context | None = None, def
     if settings.profile == "relaxed" and rule.name in _OFF_WHEN_RELAXED and rule.name not in settings.select:
         usual = "off"
     level = settings.levels.get(rule.name, usual)
-    if rule.is_guard and context and context.past:
-        level = max(level, context.past.base_levels.get(rule.name, usual), key=_LEVELS.index)
+    if rule.is_guard and context and context.history:
+        level = max(level, context.history.base_levels.get(rule.name, usual), key=_LEVELS.index)
     return usual if level == "off" and rule.name in settings.select else level
 
 
 def _plan(settings: Settings, context: Context) -> tuple[dict[Stage, list[Rule]], set[str]]:
     """The rules that are on, and the names of those that can use a suppression comment."""
-    base_levels = context.past and tuple(context.past.base_levels.items())
+    base_levels = context.history and tuple(context.history.base_levels.items())
     key = (settings.profile, settings.select, settings.ignore, tuple(settings.levels.items()), base_levels)
     if key not in _plans:
         active = [rule for rule in RULES if level_of(rule, settings, context) != "off"]
         # A claim is judged only while it is new, and its comment may outlast that.
-        ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and context.past)}
+        ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and context.history)}
         ran -= set(_SCHEMA_RULES if settings.profile == "relaxed" else ())
         ran |= set() if settings.select or settings.ignore else {ALL}
         _plans[key] = {stage: [rule for rule in active if rule.stage is stage] for stage in Stage}, ran
@@ -111,13 +111,13 @@ def _changes_nothing(check: Check, fix: Fix) -> bool:
 
 def _is_protected(check: Check, finding: Finding) -> bool:
     """Whether the base has the entry that the finding is in or, outside entries, a line that its fix touches."""
-    past, file = check.context.past, check.file
-    if past is None or past.guard is None or not past.text or finding.fix is None:
+    history, file = check.context.history, check.file
+    if history is None or history.guard is None or not history.text or finding.fix is None:
         return False
     entries = [entry.node for run in check.runs for entry in run.verdicts] or memory.entries_of(file)
     holders = [entry.label for entry in entries if entry.span.holds(finding.span)]
-    places = holders or ([] if past.guard is Guard.VERDICTS else [edit.span for edit in finding.fix.edits])
-    return any(file.source.slice(file.source.line_span(place.start)).strip() in past.text for place in places)
+    places = holders or ([] if history.guard is Guard.VERDICTS else [edit.span for edit in finding.fix.edits])
+    return any(file.source.slice(file.source.line_span(place.start)).strip() in history.text for place in places)
 
 
 def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Source) -> Diagnostic:

@@ -5,7 +5,7 @@ These run on every path of a repository, so a plain search for a word comes befo
 
 import re
 
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")

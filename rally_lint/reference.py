@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rally_lint.kinds.catalog import Kind
 from rally_lint.kinds.shape import Part, Shape
-from rally_lint.patterns import lazy
 from rally_lint.resources import Schema
 from rally_lint.rules.base import Rule
 from rally_lint.templates import templates_of
+from rally_lint.text.patterns import lazy
 
 _ROLES = {
     "field": "field",

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rally_lint.diagnostic import Severity
 from rally_lint.kinds.catalog import Catalog, builtin_catalog
+from rally_lint.results import Severity
 
 Level = Severity | Literal["off"]
 PROFILES = ("protocol", "relaxed")

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rally_lint.patterns import lazy
 from rally_lint.resources import TEMPLATES
+from rally_lint.text.patterns import lazy
 
 BLANK = lazy(r"\{\{([A-Z_]+)\}\}")
 

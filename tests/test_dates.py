@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from rally_lint.dates import DateError, is_future, parse_moment
+from rally_lint.text.dates import DateError, is_future, parse_moment
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rally_lint.globs import Glob
+from rally_lint.text.globs import Glob
 
 
 @pytest.mark.parametrize(

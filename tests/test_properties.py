@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rally_lint import lint_text
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
+from rally_lint.text.source import Source
 from tests.support import EXAMPLE
 from tests.test_templates import TEMPLATES, home_of
 

@@ -4,10 +4,10 @@ from jsonschema import Draft202012Validator
 from rally_lint import lint_text
 from rally_lint.kinds.catalog import BUILTIN_KINDS, builtin_catalog
 from rally_lint.parse.file import parse
+from rally_lint.project.team_schema import parse_team_schema
 from rally_lint.resources import SCHEMAS, load_schema
-from rally_lint.source import Source
 from rally_lint.templates import templates_of
-from rally_lint.workspace.team_schema import parse_team_schema
+from rally_lint.text.source import Source
 
 TEMPLATES = [template for kind in BUILTIN_KINDS for template in templates_of(kind)]
 each_template = pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)

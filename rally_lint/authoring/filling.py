@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.kinds.shape import Shape
 from rally_lint.parse.document import ParsedFile
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
-from rally_lint.splice import Edit, spliced
+from rally_lint.results import Diagnostic
 from rally_lint.templates import BLANK, blank_for
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
+from rally_lint.text.splice import Edit, spliced
 
 Values = Mapping[str, Sequence[str]]
 Lint = Callable[[str], tuple[ParsedFile, list[Diagnostic]]]

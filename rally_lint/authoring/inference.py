@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rally_lint import dates, spelling
 from rally_lint.errors import RallyError
 from rally_lint.kinds.catalog import Kind, builtin_catalog
 from rally_lint.parse.file import parse
 from rally_lint.parse.labels import labels_of
-from rally_lint.parse.page import Role
+from rally_lint.parse.page import LineType
 from rally_lint.resources import Schema
-from rally_lint.source import Source
+from rally_lint.text import dates, spelling
+from rally_lint.text.source import Source
+from rally_lint.text.wording import printable
 from rally_lint.validation.violations import violations_of
-from rally_lint.wording import printable
 
 _MAX_LABEL_WORDS = 6
 
@@ -27,7 +27,7 @@ def _labels(source: Source) -> Iterator[tuple[str, str, str]]:
     for line in parsed.page.lines:
         headings += bool(line.level)
         is_title = line is parsed.page.lines[0] or (line.level == 1 and headings == 1)
-        for label in [] if (is_title and line.level) or line.role is Role.TABLE_HEAD else labels_of(line):
+        for label in [] if (is_title and line.level) or line.role is LineType.TABLE_HEAD else labels_of(line):
             name = spelling.without_numbering(label.text).partition("(")[0]
             name = name[next((at for at, letter in enumerate(name) if letter.isalpha()), len(name)) :].strip(" *_`:")
             is_section = bool(line.level) or label.stands_alone

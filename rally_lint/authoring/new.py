@@ -4,21 +4,22 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from rally_lint import engine, layout, spelling
+from rally_lint import engine, layout
 from rally_lint.authoring.filling import Values, filled, template_for, without_unused_parts
 from rally_lint.context import Context
 from rally_lint.coord.identity import calling_tool
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import BUILTIN_KINDS
+from rally_lint.lint.run import LintRun
 from rally_lint.model.threads import Turn
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
+from rally_lint.results import Diagnostic
+from rally_lint.review.reviewing import digest_of
 from rally_lint.templates import BLANK, templates_of
-from rally_lint.wording import quote, suggestion
-from rally_lint.workspace.reviewing import digest_of
-from rally_lint.workspace.session import Session
+from rally_lint.text import spelling
+from rally_lint.text.source import Source
+from rally_lint.text.wording import quote, suggestion
 
 _FOLDERS = dict.fromkeys(("task", "handoff", "review", "agent-handoff"), "handoffs")
 _FOLDERS |= dict.fromkeys(("completion-report", "failure-report", "question"), "reports")
@@ -31,7 +32,7 @@ def option_for(blank: str) -> str:
 class NewDocument:
     """`name` is a kind's, or a template's. `folder` holds the project's `.ai/`."""
 
-    def __init__(self, session: Session, name: str, thread: str | None, folder: str = "") -> None:
+    def __init__(self, session: LintRun, name: str, thread: str | None, folder: str = "") -> None:
         self.session = session
         self.folder = folder
         catalog = session.settings.catalog

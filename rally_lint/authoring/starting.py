@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from importlib import metadata
 
 from rally_lint import layout
-from rally_lint.diagnostic import Report
+from rally_lint.conventions.protection import Guard, guard_of
 from rally_lint.disk.config_files import CONFIG_FILE
-from rally_lint.history.guards import Guard, guard_of
-from rally_lint.patterns import lazy
+from rally_lint.lint.baseline import Baseline
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.project.config import config_table
+from rally_lint.project.project import Project
 from rally_lint.resources import TEMPLATES
+from rally_lint.results import Report
 from rally_lint.rules import BY_NAME
 from rally_lint.templates import fill
-from rally_lint.wording import counted
-from rally_lint.workspace.baseline import Baseline
-from rally_lint.workspace.config import config_table
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
+from rally_lint.text.patterns import lazy
+from rally_lint.text.wording import counted
 
 _LAYOUT_RULES = ("missing-section", "missing-field", "invalid-value", "unrecognised-document")
 _LIKELY_FOLDERS = {"handoff": r"hand-?offs?", "review": r"reviews"}
@@ -108,7 +108,7 @@ def _append_only(paths: list[str]) -> str:
 
 def _check_with(project: Project, config: str | None) -> Report:
     trial = Project(project.root, project.git, {CONFIG_FILE: config.encode()} if config else None)
-    return Session(trial, Options(no_baseline=True)).check()
+    return LintRun(trial, Options(no_baseline=True)).check()
 
 
 def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]], logs: list[str]) -> None:

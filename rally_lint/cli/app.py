@@ -6,7 +6,7 @@ import os
 import sys
 
 from rally_lint.errors import RallyError
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130

@@ -5,23 +5,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rally_lint import layout, limits
+from rally_lint import layout
 from rally_lint.cli import output, reporting
 from rally_lint.cli.progress import Progress
-from rally_lint.diagnostic import Report
 from rally_lint.disk.git import Git
-from rally_lint.workspace import workers
-from rally_lint.workspace.cache import Cache
-from rally_lint.workspace.last_run import Answer
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
+from rally_lint.lint import workers
+from rally_lint.lint.cache import Cache
+from rally_lint.lint.last_run import Answer
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.project.project import Project
+from rally_lint.results import Report
+from rally_lint.text import limits
 
 STDIN = "-"
 
 
 def open_project(near: Path, *, staged: bool, no_cache: bool) -> Project:
     if staged:
-        from rally_lint.workspace.staged import StagedProject
+        from rally_lint.project.staged import StagedProject
 
         project: Project = StagedProject.around(near)
     else:
@@ -31,13 +32,13 @@ def open_project(near: Path, *, staged: bool, no_cache: bool) -> Project:
     return project
 
 
-def session_for(project: Project, options: Options, progress: Progress) -> Session:
-    session = Session(project, options)
+def session_for(project: Project, options: Options, progress: Progress) -> LintRun:
+    session = LintRun(project, options)
     session.workers, session.progress = workers.available(), progress
     return session
 
 
-def checked(project: Project, options: Options, named: list[Path]) -> tuple[Session, Report]:
+def checked(project: Project, options: Options, named: list[Path]) -> tuple[LintRun, Report]:
     with Progress("files") as progress:
         session = session_for(project, options, progress)
         return session, session.check(named)
@@ -86,7 +87,7 @@ def run_check(
         print(f"Wrote {layout.BASELINE}.", file=sys.stderr)
     if fix or diff:
         from rally_lint.cli import fixing
-        from rally_lint.workspace.fixing import fixed_drafts
+        from rally_lint.ops.fix import fixed_drafts
 
         drafts = fixed_drafts(session, report, unsafe=unsafe_fixes)
         if diff:

@@ -7,9 +7,9 @@ import click
 from rally_lint import engine, reference
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
+from rally_lint.project.project import Project
 from rally_lint.rules import BY_NAME, RULES
-from rally_lint.wording import nearest, shorten
-from rally_lint.workspace.project import Project
+from rally_lint.text.wording import nearest, shorten
 
 
 @click.command()

@@ -7,9 +7,9 @@ from difflib import unified_diff
 from rally_lint.cli import output
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
-from rally_lint.source import Source
-from rally_lint.wording import printable
-from rally_lint.workspace.session import Session
+from rally_lint.lint.run import LintRun
+from rally_lint.text.source import Source
+from rally_lint.text.wording import printable
 
 Drafts = list[tuple[Source, Draft]]
 
@@ -43,7 +43,7 @@ def save(drafts: Drafts) -> bool:
     return bool(drafts)
 
 
-def to_standard_output(session: Session, path: str, drafts: Drafts, *, strict: bool) -> int:
+def to_standard_output(session: LintRun, path: str, drafts: Drafts, *, strict: bool) -> int:
     project = session.project
     draft = next((draft for _, draft in drafts if draft.path == path), None) or Draft(
         project.root, path, project.read(path)

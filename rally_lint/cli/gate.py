@@ -10,12 +10,12 @@ from rally_lint.cli.checking import open_project, session_for
 from rally_lint.cli.options import run_options
 from rally_lint.cli.progress import Progress
 from rally_lint.errors import RallyError
-from rally_lint.wording import printable
-from rally_lint.workspace.gate import run_gate
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.reviewing import digest_of
-from rally_lint.workspace.session import Options
-from rally_lint.workspace.siblings import Siblings
+from rally_lint.lint.run import Options
+from rally_lint.lint.siblings import Siblings
+from rally_lint.ops.gate import run_gate
+from rally_lint.project.project import Project
+from rally_lint.review.reviewing import digest_of
+from rally_lint.text.wording import printable
 
 
 @click.command()

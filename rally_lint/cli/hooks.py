@@ -8,11 +8,11 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.hooks import entry
-from rally_lint.hooks.doctor import examine
 from rally_lint.hooks.event import HOSTS
-from rally_lint.hooks.installing import Plan
-from rally_lint.source import decode
-from rally_lint.workspace.project import Project
+from rally_lint.ops.doctor import examine
+from rally_lint.ops.install import Plan
+from rally_lint.project.project import Project
+from rally_lint.text.source import decode
 
 _hosts = click.argument("hosts", nargs=-1, type=click.Choice(list(HOSTS)))
 _dry_run = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")

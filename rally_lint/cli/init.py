@@ -9,7 +9,7 @@ from rally_lint import layout
 from rally_lint.authoring.starting import plan_for
 from rally_lint.cli import output
 from rally_lint.disk.editing import Draft
-from rally_lint.workspace.project import Project
+from rally_lint.project.project import Project
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 from rally_lint import __version__
 from rally_lint.cli.names import COMMANDS
 from rally_lint.errors import RallyError
-from rally_lint.wording import nearest
+from rally_lint.text.wording import nearest
 
 
 class LazyGroup(click.Group):

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from rally_lint.errors import RallyError
-from rally_lint.wording import nearest
+from rally_lint.text.wording import nearest
 
 # Each command's module, which is imported only when it runs.
 COMMANDS = {

@@ -7,15 +7,15 @@ import click
 from rally_lint import layout
 from rally_lint.authoring.new import NewDocument, option_for
 from rally_lint.cli import output
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError
-from rally_lint.splice import paragraph_at
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.memory.files import memory_path
+from rally_lint.project.project import Project
+from rally_lint.results import Diagnostic
 from rally_lint.templates import BLANK
-from rally_lint.wording import printable, shorten, suggestion
-from rally_lint.workspace.memory_files import memory_path
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
+from rally_lint.text.splice import paragraph_at
+from rally_lint.text.wording import printable, shorten, suggestion
 
 
 def _values(arguments: tuple[str, ...], blanks: list[str]) -> dict[str, list[str]]:
@@ -58,7 +58,7 @@ def new(name: str, arguments: tuple[str, ...], thread: str | None, write: bool, 
     Each {{BLANK}} is an option: {{READY_FOR_REVIEW}} is --ready-for-review. Repeat one for more list items.
     """
     project = Project.around(Path.cwd())
-    session = Session(project, Options(base=base))
+    session = LintRun(project, Options(base=base))
     document = NewDocument(session, name, thread, layout.project_folder(memory_path(project, Path.cwd())))
     given = _values(arguments, document.blanks)
     text = document.text(given)

@@ -6,7 +6,7 @@ import sys
 import time
 
 from rally_lint.errors import RallyError
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 
 def is_terminal() -> bool:

@@ -9,11 +9,11 @@ from pathlib import Path
 from rally_lint.cli import output
 from rally_lint.cli.app import fail
 from rally_lint.cli.checking import checked
-from rally_lint.diagnostic import Report
 from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options
+from rally_lint.lint.run import Options
+from rally_lint.project.project import Project
+from rally_lint.results import Report
 
 _SHORTEST_PAUSE = 0.4
 # An idle watch takes a tenth of a core, however large the project.

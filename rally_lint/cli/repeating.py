@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from rally_lint.cli import output
-from rally_lint.workspace import clock
-from rally_lint.workspace.last_run import LastRun
-from rally_lint.workspace.root import find_root
+from rally_lint.lint.last_run import LastRun
+from rally_lint.project import clock
+from rally_lint.project.root import find_root
 
 # With these, a run reads or writes files outside the project.
 _REACHING_OUT = ("GITHUB_EVENT_NAME", "GITHUB_STEP_SUMMARY", "GIT_DIR")

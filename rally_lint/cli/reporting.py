@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from rally_lint.cli import output
-from rally_lint.diagnostic import Report
 from rally_lint.report import github, text
+from rally_lint.results import Report
 
 
 def rendered(report: Report, form: str, *, strict: bool, colour: bool) -> str:

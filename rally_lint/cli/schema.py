@@ -7,19 +7,19 @@ from pathlib import Path
 
 import click
 
-from rally_lint import globs
 from rally_lint.authoring.filling import template_for
 from rally_lint.authoring.inference import infer
 from rally_lint.cli import output
+from rally_lint.conventions.protection import guard_of
 from rally_lint.disk.config_files import PYPROJECT
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.guards import guard_of
 from rally_lint.kinds.catalog import Kind, template_beside
-from rally_lint.splice import paragraph_at
-from rally_lint.wording import printable
-from rally_lint.workspace.config import config_table
-from rally_lint.workspace.project import Project
+from rally_lint.project.config import config_table
+from rally_lint.project.project import Project
+from rally_lint.text import globs
+from rally_lint.text.splice import paragraph_at
+from rally_lint.text.wording import printable
 
 
 @click.group()

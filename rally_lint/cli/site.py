@@ -12,9 +12,9 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
+from rally_lint.project.project import Project
 from rally_lint.site.page import SiteOptions
-from rally_lint.wording import counted, printable
-from rally_lint.workspace.project import Project
+from rally_lint.text.wording import counted, printable
 
 # Lists the files in a folder that are ours to replace.
 _MARKER = ".rally-site"

@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from rally_lint.coord import data
-from rally_lint.coord.data import Json
+from rally_lint.channel import data
+from rally_lint.channel.data import Json
 from rally_lint.errors import RallyError
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 MANIFEST = "scripts/rally_point/plugin_boundary.json"
 _PATH_LISTS = (

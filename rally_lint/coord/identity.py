@@ -5,8 +5,8 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from rally_lint.coord import data, presence
-from rally_lint.coord.location import Place
+from rally_lint.channel import data, presence
+from rally_lint.coord.location import ChannelLocation
 from rally_lint.errors import RallyError
 
 _HOST_SESSIONS = {"CODEX_THREAD_ID": "codex", "CLAUDE_CODE_SESSION_ID": "claude_code"}
@@ -31,7 +31,7 @@ def calling_tool() -> str | None:
 
 
 def identify(
-    place: Place,
+    place: ChannelLocation,
     session_id: str | None = None,
     tool: str | None = None,
     model: str | None = None,
@@ -70,7 +70,7 @@ def identify(
     )
 
 
-def derived_session(place: Place, tool: str) -> str:
+def derived_session(place: ChannelLocation, tool: str) -> str:
     user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
     return (
         f"{data.file_name(tool)[:60]}-{hashlib.sha256(ascii((user, tool, str(place.root))).encode()).hexdigest()[:10]}"

@@ -5,16 +5,16 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rally_lint.coord.store import FolderStore, Store
+from rally_lint.channel.store import FolderStore, Store
 from rally_lint.errors import RallyError
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 LOCAL_CHANNEL = ".build-loop/channel"
 _ROOT_VARIABLES = ("AGENT_RALLY_APPS_ROOT", "BUILD_LOOP_APPS_ROOT")
 _HOME_ROOTS = (".agent-rally-point/apps", ".build-loop/apps")
 
 
-class Place(NamedTuple):
+class ChannelLocation(NamedTuple):
     workdir: Path
     # This checkout, the main one, and all of them. Outside git they are one folder.
     root: Path
@@ -41,7 +41,7 @@ class Place(NamedTuple):
         return [".rally/ exists and is not read, so agents that use it are not seen"] if has_native else []
 
 
-def locate(workdir: Path, channel: str | None = None) -> Place:
+def locate(workdir: Path, channel: str | None = None) -> ChannelLocation:
     if not workdir.is_dir():
         raise RallyError(f"{printable(str(workdir))} is not a folder. Check `--workdir`.")
     workdir = workdir.resolve()
@@ -51,7 +51,9 @@ def locate(workdir: Path, channel: str | None = None) -> Place:
     slug = re.sub(r"-+", "-", re.sub(r"[^a-z0-9._-]", "-", named.lower())).strip("-")[:64]
     slug = slug if slug and not slug.startswith(".") else "_unscoped"
     chosen, why, rivals = _channel(main, slug, channel, is_git=root is not None)
-    return Place(workdir, root or main, main, checkouts or (main,), root is not None, slug, chosen, why, rivals)
+    return ChannelLocation(
+        workdir, root or main, main, checkouts or (main,), root is not None, slug, chosen, why, rivals
+    )
 
 
 def _plain_root(above: tuple[Path, ...]) -> Path:

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rally_lint import globs
-from rally_lint.coord.location import Place
+from rally_lint.coord.location import ChannelLocation
+from rally_lint.text import globs
 
 _SHARED_FOLDERS = frozenset({".ai", ".build-loop", ".rally"})
 
 
-def from_root(place: Place, patterns: Iterable[str], start: Path | None = None) -> list[str]:
+def from_root(place: ChannelLocation, patterns: Iterable[str], start: Path | None = None) -> list[str]:
     """Paths and globs as seen from a checkout's root. Relative ones start at `start`, or at the root."""
     found = []
     for pattern in patterns:

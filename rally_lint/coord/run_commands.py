@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from rally_lint.coord import data, lease, presence, runs
-from rally_lint.coord.channel import Channel, RefusedError, check_size, ownership
-from rally_lint.coord.data import Json
+from rally_lint.channel import data, lease, presence
+from rally_lint.channel.channel import Channel, RefusedError, check_size, ownership
+from rally_lint.channel.data import Json
+from rally_lint.coord import runs
 from rally_lint.coord.run_edits import RunEditor, new_run
 from rally_lint.coord.status import Status
 from rally_lint.disk import files
@@ -21,9 +22,9 @@ from rally_lint.kinds.catalog import Catalog
 from rally_lint.model import piece_ids
 from rally_lint.model.run import Step
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
-from rally_lint.splice import Edit
-from rally_lint.wording import quote
+from rally_lint.text.source import Source
+from rally_lint.text.splice import Edit
+from rally_lint.text.wording import quote
 
 # Given a file's text before and after, raises `RefusedError` if the edit adds an error.
 Vet = Callable[[Source | None, Source], None]

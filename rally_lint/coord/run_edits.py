@@ -3,20 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rally_lint import spelling
-from rally_lint.coord.channel import RefusedError
+from rally_lint.channel.channel import RefusedError
 from rally_lint.errors import RallyError
 from rally_lint.model import piece_ids
 from rally_lint.model.run import BLOCKING, CRITERIA, LOG, PACKETS, TABLE, Run, Step, means_passed
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.labels import cells_of
 from rally_lint.parse.node import Node
-from rally_lint.parse.page import Role
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
-from rally_lint.splice import Edit, insertion, paragraph_at
+from rally_lint.parse.page import LineType
 from rally_lint.templates import fill, templates_of
-from rally_lint.wording import printable, quote, suggestion
+from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
+from rally_lint.text.splice import Edit, insertion, paragraph_at
+from rally_lint.text.wording import printable, quote, suggestion
 
 STATUSES = {
     "awaiting-dispatch": "⏸️ awaiting dispatch",
@@ -61,7 +61,7 @@ class RunEditor:
     def _after(self, span: Span) -> int:
         """The start of the line after a span's content, short of a divider and past a closing fence."""
         inside = [
-            line for line in self.page.lines if span.start <= line.start < span.end and line.role is not Role.RULE
+            line for line in self.page.lines if span.start <= line.start < span.end and line.role is not LineType.RULE
         ]
         end = inside[-1].end if inside else span.end
         end = next((fence.body[1] for fence in self.page.fences if fence.body[0] <= end <= fence.body[1]), end)
@@ -116,7 +116,7 @@ class RunEditor:
         section = self._section(TABLE)
         shape = self.run.document.shape.parts[TABLE].shape
         lines = [line for line in self.page.lines if section.span.start <= line.start < section.span.end]
-        head = next((line for line in lines if line.role in (Role.TABLE_HEAD, Role.TABLE_ROW)), None)
+        head = next((line for line in lines if line.role in (LineType.TABLE_HEAD, LineType.TABLE_ROW)), None)
         if head is None or shape is None:
             return self._at_end_of(
                 TABLE, "\n".join(map(_row, (list(cells), ["---"] * len(cells), list(cells.values()))))

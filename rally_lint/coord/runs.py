@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint import layout
-from rally_lint.coord import data
-from rally_lint.coord.data import Json
-from rally_lint.coord.location import Place
+from rally_lint.channel import data
+from rally_lint.channel.data import Json
+from rally_lint.coord.location import ChannelLocation
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.patterns import lazy
-from rally_lint.source import Source, decode
-from rally_lint.spelling import agent_key, agent_keys
-from rally_lint.wording import printable
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source, decode
+from rally_lint.text.spelling import agent_key, agent_keys
+from rally_lint.text.wording import printable
 
 if TYPE_CHECKING:
     from rally_lint.kinds.catalog import Catalog
@@ -59,7 +59,7 @@ def pieces_of(runs: Iterable[RunState], tool: str) -> list[str]:
     return [glob for _, owner, patterns in pieces if key in agent_keys(owner.partition(":")[0]) for glob in patterns]
 
 
-def named_file(place: Place, name: str) -> Path:
+def named_file(place: ChannelLocation, name: str) -> Path:
     """From the working folder, or from the root or the coordination folder of any checkout."""
     bases = (place.workdir, *(base for checkout in place.checkouts for base in (checkout, checkout / FOLDER)))
     found = next((path for base in bases if os.path.lexists(path := base / name) and not path.is_dir()), None)
@@ -71,7 +71,7 @@ def named_file(place: Place, name: str) -> Path:
     return found
 
 
-def home_of(place: Place, path: Path) -> tuple[Path, str]:
+def home_of(place: ChannelLocation, path: Path) -> tuple[Path, str]:
     """The checkout that holds a file, and its path there."""
     holders = [checkout for checkout in place.checkouts if path.is_relative_to(checkout)]
     root = max(holders, key=lambda checkout: len(checkout.parts), default=path.parent.resolve())
@@ -81,7 +81,7 @@ def home_of(place: Place, path: Path) -> tuple[Path, str]:
 class Runs:
     """`catalog` gives a team's own labels, if it has any for coord files."""
 
-    def __init__(self, place: Place, catalog: "Callable[[], Catalog] | None" = None) -> None:
+    def __init__(self, place: ChannelLocation, catalog: "Callable[[], Catalog] | None" = None) -> None:
         self.place = place
         self.catalog = catalog
 

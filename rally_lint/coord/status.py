@@ -4,18 +4,18 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from rally_lint import globs, limits
-from rally_lint.coord import data, inbox, log, presence
-from rally_lint.coord.data import Json
+from rally_lint.channel import data, inbox, log, presence
+from rally_lint.channel.data import Json
+from rally_lint.channel.lease import Lease, read_lease
+from rally_lint.channel.presence import Peer
 from rally_lint.coord.identity import Identity
-from rally_lint.coord.lease import Lease, read_lease
-from rally_lint.coord.location import Place
+from rally_lint.coord.location import ChannelLocation
 from rally_lint.coord.paths import covers, from_root, is_shared
-from rally_lint.coord.presence import Peer
 from rally_lint.coord.runs import Runs, RunState, named_file, pieces_of
 from rally_lint.disk.git import Git
 from rally_lint.disk.git_process import GitError
 from rally_lint.errors import UnreadableError
+from rally_lint.text import globs, limits
 
 GIT_TIMEOUT_SECONDS = 5
 _BLOCKED_ACTIONS = {
@@ -27,7 +27,7 @@ _BLOCKED_ACTIONS = {
 
 class Status:
     def __init__(
-        self, place: Place, me: Identity, runs: Runs, named: str | None = None, in_flight: Sequence[str] = ()
+        self, place: ChannelLocation, me: Identity, runs: Runs, named: str | None = None, in_flight: Sequence[str] = ()
     ) -> None:
         self.place = place
         self.me = me

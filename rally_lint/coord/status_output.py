@@ -3,10 +3,10 @@
 import json
 import os
 
-from rally_lint.coord import data, log
-from rally_lint.coord.data import Json
+from rally_lint.channel import data, log
+from rally_lint.channel.data import Json
 from rally_lint.coord.status import Status
-from rally_lint.wording import counted
+from rally_lint.text.wording import counted
 
 CLEAR_BYTES = 490
 MAX_BYTES = 4000

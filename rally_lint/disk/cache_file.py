@@ -14,7 +14,7 @@ from typing import Any
 
 from rally_lint import layout, resources
 from rally_lint.disk.atomic import write_atomically
-from rally_lint.disk.files import Stamp
+from rally_lint.disk.files import FileStat
 
 MARKER = f"{layout.CACHE_FOLDER}/.gitignore"
 RESULTS = f"{layout.CACHE_FOLDER}/results"
@@ -86,7 +86,7 @@ class CacheFile:
             marker = f"# The cache of rally-lint, which is safe to delete. {os.urandom(16).hex()}\n*\n"
             write_atomically(self.root / MARKER, marker.encode(), durable=False)
 
-    def settled(self, stamps: set[Stamp], started: float) -> set[Stamp]:
+    def settled(self, stamps: set[FileStat], started: float) -> set[FileStat]:
         """The stamps, taken since the monotonic time `started`, that any later edit is sure to change."""
         folder = self.root / layout.CACHE_FOLDER
         # Only a folder of our own may be touched.

@@ -11,9 +11,9 @@ from rally_lint.disk import files
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.source import Source, decode
-from rally_lint.splice import Edit, spliced_bytes
-from rally_lint.wording import printable
+from rally_lint.text.source import Source, decode
+from rally_lint.text.splice import Edit, spliced_bytes
+from rally_lint.text.wording import printable
 
 
 def state_folder(root: Path) -> Path:

@@ -5,11 +5,11 @@ import os
 import stat
 from pathlib import Path
 
-from rally_lint import limits
 from rally_lint.errors import UnreadableError
+from rally_lint.text import limits
 
 # Device, change time, inode, size and modification time. No program can set the change time.
-Stamp = tuple[int, int, int, int, int]
+FileStat = tuple[int, int, int, int, int]
 _RELINK = "Point the link at a file in the repository, or replace it with the file."
 
 
@@ -54,13 +54,13 @@ def is_absent(root: Path, path: str) -> bool:
     return False
 
 
-class Stamper:
+class FileStats:
     """Tells cheaply that a file, or a folder's list of names, is as it was."""
 
     def __init__(self, root: Path) -> None:
         self._root = os.path.join(root, "")
         self._is_plain = {"": os.name == "posix"}
-        self.taken: dict[str, Stamp] = {}
+        self.taken: dict[str, FileStat] = {}
 
     def _is_plain_folder(self, folder: str) -> bool:
         if folder not in self._is_plain:
@@ -68,7 +68,7 @@ class Stamper:
             self._is_plain[folder] = not is_link and self._is_plain_folder(folder.rpartition("/")[0])
         return self._is_plain[folder]
 
-    def stamp(self, path: str) -> Stamp | None:
+    def stamp(self, path: str) -> FileStat | None:
         """None where only the content can tell: behind a link, and on Windows, which gives no change time."""
         try:
             status = os.lstat(self._root + path)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rally_lint import limits
 from rally_lint.disk.git_process import GitError, GitProcess
-from rally_lint.wording import shorten
+from rally_lint.text import limits
+from rally_lint.text.wording import shorten
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from rally_lint.errors import RallyError
-from rally_lint.wording import shorten
+from rally_lint.text.wording import shorten
 
 # No helper program, no network, no lock on the index, and messages that can be recognised.
 _OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from rally_lint import spelling
-from rally_lint.history.guards import Guard
-from rally_lint.history.ledger import Block, Ledger, Row
-from rally_lint.history.leeway import Leeway
+from rally_lint.conventions.protection import Guard
+from rally_lint.history.allowed_edits import Leeway
 from rally_lint.history.loss import Loss
+from rally_lint.history.protected_text import Block, ProtectedText, Row
 from rally_lint.history.survival import units
 from rally_lint.history.trimming import chunks, without_shared_entries
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.model.run import BLOCKING
 from rally_lint.parse.labels import labels_of
-from rally_lint.source import Source
+from rally_lint.text import spelling
+from rally_lint.text.source import Source
 
 # The share of their words that two texts must have in common for one to be an edit of the other.
 _EDIT_OF_ENTRY = 0.5
@@ -87,20 +87,20 @@ class Branch:
 
     def take(self, version: Version) -> None:
         self._count += 1
-        ledger = self._trimmed(version.text, version.parents)
+        protected_text = self._trimmed(version.text, version.parents)
         parents = [self._trimmed(parent, [version.text]) for parent in version.parents]
         known = {item.mark for parent in parents for item in _items(parent, self.guard)}
-        items, leeway = list(_items(ledger, self.guard)), Leeway(ledger, self.today)
+        items, leeway = list(_items(protected_text, self.guard)), Leeway(protected_text, self.today)
         for mark in (known - {item.mark for item in items}) & self._added.keys():
             self._added[mark].dropped = self._count
         for item in items:
             if item.mark in self._added or (item.mark not in known and not _is_filler(item, leeway)):
-                span = ledger.own_span(item.block) if item.is_entry else ledger.lines_of(item.rows)
-                self._added[item.mark] = _Added(item, version.commit, ledger.source.slice(span).strip("\n"))
+                span = protected_text.own_span(item.block) if item.is_entry else protected_text.lines_of(item.rows)
+                self._added[item.mark] = _Added(item, version.commit, protected_text.source.slice(span).strip("\n"))
                 self._born.setdefault(item.key, self._count)
 
-    def _trimmed(self, text: str, others: Sequence[str]) -> Ledger:
-        return Ledger(Source(self.path, without_shared_entries(text, others)), self.catalog, self.guard.kind)
+    def _trimmed(self, text: str, others: Sequence[str]) -> ProtectedText:
+        return ProtectedText(Source(self.path, without_shared_entries(text, others)), self.catalog, self.guard.kind)
 
     def is_in_doubt(self, now: str) -> bool:
         """False if every added entry stands in the text untouched, which is known without parsing it."""
@@ -117,10 +117,10 @@ class Branch:
                 yield Loss(how="reordered", title=item.block.title, is_entry=True, span=item.block.heading.span)
             furthest[step] = max(furthest.get(step, 0), 0 if verdict in BLOCKING else at)
 
-    def losses(self, base: Sequence[Ledger], now: Sequence[Ledger]) -> Iterator[Loss]:
+    def losses(self, base: Sequence[ProtectedText], now: Sequence[ProtectedText]) -> Iterator[Loss]:
         """`base` and `now` hold the file and its archives."""
-        old = {item.identity for ledger in base for item in _items(ledger, self.guard)}
-        present = [item for ledger in now for item in _items(ledger, self.guard)]
+        old = {item.identity for protected_text in base for item in _items(protected_text, self.guard)}
+        present = [item for protected_text in now for item in _items(protected_text, self.guard)]
         fresh = [item for item in present if item.identity not in old]
         kept = {item.mark for item in present if not item.is_entry or item.identity not in old}
         yield from self._reordered(present)
@@ -144,12 +144,14 @@ class Branch:
                 )
 
 
-def _items(ledger: Ledger, guard: Guard) -> Iterator[_Item]:
-    for block in ledger.blocks:
+def _items(protected_text: ProtectedText, guard: Guard) -> Iterator[_Item]:
+    for block in protected_text.blocks:
         rows = [row for row in block.rows if row.words and not row.mutable and not row.hidden]
         if block.is_entry and block.heading and not block.heading.mutable:
-            title = ledger.entries[block.heading.line.start].string("Title")
-            yield _Item(block.key, block, rows, _said(rows) | set(spelling.words(title)), ledger.verdict_of(block))
+            title = protected_text.entries[block.heading.line.start].string("Title")
+            yield _Item(
+                block.key, block, rows, _said(rows) | set(spelling.words(title)), protected_text.verdict_of(block)
+            )
         elif not block.is_entry and guard not in (Guard.DATED_ENTRIES, Guard.VERDICTS):
             for unit in units(rows):
                 if unit[0].line.starts_item or guard is Guard.APPEND_ONLY:

@@ -9,19 +9,19 @@ from functools import cached_property
 from itertools import pairwise
 
 from rally_lint import layout
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
+from rally_lint.history.amendments import Amendment, amendments_in
 from rally_lint.history.append_only import Comparison
 from rally_lint.history.branch import Branch, Version
-from rally_lint.history.guards import Guard
 from rally_lint.history.immutable import first_change
-from rally_lint.history.ledger import Ledger
 from rally_lint.history.loss import Loss
-from rally_lint.history.records import Record, records_in
+from rally_lint.history.protected_text import ProtectedText
 from rally_lint.history.trimming import only_adds_lines
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
-from rally_lint.patterns import lazy
-from rally_lint.source import Source
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source
 
 _REGIONS = lazy(r"rally-lint:\s*mutable.*?(?:rally-lint:\s*end|\Z)", re.DOTALL)
 
@@ -36,7 +36,7 @@ class Change:
     catalog: Catalog
     today: date
     between: Callable[[str], Iterable[Version]] | None = None
-    _ledgers: dict[tuple[str, str], Ledger] = field(default_factory=dict, init=False)
+    _protected_texts: dict[tuple[str, str], ProtectedText] = field(default_factory=dict, init=False)
     _branches: dict[str, Branch] = field(default_factory=dict, init=False)
     _parsed: dict[tuple[str, str], ParsedFile] = field(default_factory=dict, init=False)
 
@@ -50,7 +50,9 @@ class Change:
         earlier = {**self.before, before.path: before} if before else self.before
         other = replace(self, after={**self.after, source.path: source}, before=earlier)
         current = {(one.path, one.text) for side in (other.before, other.after) for one in side.values()}
-        other._ledgers = {key: ledger for key, ledger in self._ledgers.items() if key in current}
+        other._protected_texts = {
+            key: protected_text for key, protected_text in self._protected_texts.items() if key in current
+        }
         other._branches = self._branches
         return other
 
@@ -62,7 +64,7 @@ class Change:
         """What no record permits. Raises `UnreadableError` if a version is past a limit."""
         if self.guards[path] is Guard.SYSTEM:
             changes = list(self._system_changes(path))
-            return [] if changes and any(record.amends(path) for record in self.new_records) else changes
+            return [] if changes and any(record.amends(path) for record in self.new_amendments) else changes
         lost = [loss for loss in self._lost_since_base(path) if not self.is_redacted(path, loss)]
         if lost and self.successor(path) is None:
             entries = [loss for loss in lost if loss.is_entry] or lost
@@ -82,16 +84,16 @@ class Change:
         free = [
             {
                 block.key
-                for block in self.ledger(one).blocks
+                for block in self.protected_text(one).blocks
                 if block.is_entry and block.heading and block.heading.mutable
             }
             for one in versions
             if one
         ]
-        return len((free[1] - free[0]) & self.ledger(self.before[path]).by_key.keys())
+        return len((free[1] - free[0]) & self.protected_text(self.before[path]).by_key.keys())
 
     def is_redacted(self, path: str, loss: Loss) -> bool:
-        return any(record.redacts(path, loss) for record in self.new_records)
+        return any(record.redacts(path, loss) for record in self.new_amendments)
 
     def was_ever_redacted(self, path: str, loss: Loss) -> bool:
         return any(record.redacts(path, loss) for _, record in self._records)
@@ -104,46 +106,50 @@ class Change:
         return self.after.get(f"{folder}/archived/{name}")
 
     @cached_property
-    def new_records(self) -> list[Record]:
+    def new_amendments(self) -> list[Amendment]:
         if not self._records:
             return []
         before, after = list(self._memories(self.before)), list(self._memories(self.after))
-        gained = Counter(block.key for ledger in after for block in ledger.blocks)
-        gained.subtract(block.key for ledger in before for block in ledger.blocks)
-        old = {(key, record.verb, record.target) for ledger in before for key, record in records_in(ledger)}
+        gained = Counter(block.key for protected_text in after for block in protected_text.blocks)
+        gained.subtract(block.key for protected_text in before for block in protected_text.blocks)
+        old = {
+            (key, record.verb, record.target)
+            for protected_text in before
+            for key, record in amendments_in(protected_text)
+        }
         return [one for key, one in self._records if gained[key] > 0 and (key, one.verb, one.target) not in old]
 
     @cached_property
-    def _records(self) -> list[tuple[str, Record]]:
+    def _records(self) -> list[tuple[str, Amendment]]:
         sources = {
             path: one for path, one in self.after.items() if "amends" in (text := one.text.lower()) or "redacts" in text
         }
-        return [found for ledger in self._memories(sources) for found in records_in(ledger)]
+        return [found for protected_text in self._memories(sources) for found in amendments_in(protected_text)]
 
-    def _memories(self, sources: Mapping[str, Source]) -> Iterator[Ledger]:
+    def _memories(self, sources: Mapping[str, Source]) -> Iterator[ProtectedText]:
         for path, source in sources.items():
             if self.guards.get(path) in (Guard.MEMORY, Guard.ARCHIVE, Guard.DATED_ENTRIES):
                 try:
-                    yield self.ledger(source)
+                    yield self.protected_text(source)
                 except UnreadableError:
                     continue  # It is reported when that file is checked.
 
-    def ledger(self, source: Source) -> Ledger:
-        if (source.path, source.text) not in self._ledgers:
+    def protected_text(self, source: Source) -> ProtectedText:
+        if (source.path, source.text) not in self._protected_texts:
             kind = self.guards.get(source.path, Guard.VERDICTS).kind
             parsed = self._parsed.get((source.path, source.text))
-            self._ledgers[source.path, source.text] = Ledger(source, self.catalog, kind, parsed)
-        return self._ledgers[source.path, source.text]
+            self._protected_texts[source.path, source.text] = ProtectedText(source, self.catalog, kind, parsed)
+        return self._protected_texts[source.path, source.text]
 
-    def _now(self, path: str) -> Ledger:
-        return self.ledger(self.successor(path) or Source(path, ""))
+    def _now(self, path: str) -> ProtectedText:
+        return self.protected_text(self.successor(path) or Source(path, ""))
 
-    def _relatives(self, path: str, sources: Mapping[str, Source]) -> list[Ledger]:
+    def _relatives(self, path: str, sources: Mapping[str, Source]) -> list[ProtectedText]:
         """Where the file's entries may move: its project's archives, and back from there."""
         guard, project = self.guards[path], layout.project_folder(path)
         wanted = {Guard.ARCHIVE: (Guard.ARCHIVE, Guard.MEMORY), Guard.VERDICTS: ()}.get(guard, (Guard.ARCHIVE,))
         return [
-            self.ledger(source)
+            self.protected_text(source)
             for other, source in sources.items()
             if other != path and self.guards.get(other) in wanted
             if layout.project_folder(other) == project
@@ -153,12 +159,12 @@ class Change:
     def _system_changes(self, path: str) -> Iterator[Loss]:
         if path not in self.before or not self.is_changed(path):
             return
-        if loss := first_change(self.ledger(self.before[path]), self._now(path), self.today):
+        if loss := first_change(self.protected_text(self.before[path]), self._now(path), self.today):
             yield loss if path in self.after else replace(loss, how="deleted")
 
     def comparison(self, path: str) -> Comparison:
         entries_only = self.guards[path] in (Guard.DATED_ENTRIES, Guard.VERDICTS)
-        old, elsewhere = self.ledger(self.before[path]), self._relatives(path, self.after)
+        old, elsewhere = self.protected_text(self.before[path]), self._relatives(path, self.after)
         return Comparison(old, self._now(path), self.today, elsewhere, entries_only=entries_only)
 
     def _lost_since_base(self, path: str) -> Iterator[Loss]:
@@ -183,9 +189,13 @@ class Change:
         now = self.successor(path)
         if not branch.is_in_doubt(now.text if now else ""):
             return
-        base = self._relatives(path, self.before) + ([self.ledger(self.before[path])] if path in self.before else [])
+        base = self._relatives(path, self.before) + (
+            [self.protected_text(self.before[path])] if path in self.before else []
+        )
         # A file that the branch itself made may be renamed.
-        others = [] if now else [self.ledger(one) for name, one in self.after.items() if name not in self.before]
+        others = (
+            [] if now else [self.protected_text(one) for name, one in self.after.items() if name not in self.before]
+        )
         homes = [self._now(path), *self._relatives(path, self.after), *others]
         yield from branch.losses(base, homes)
 
@@ -193,13 +203,19 @@ class Change:
 def _verdicts_turned(comparison: Comparison) -> Iterator[Loss]:
     """The last verdict on a step decides, so moving one, or adding a line that overrides it, rewrites the log."""
     by_step: dict[str, list[tuple[int, Loss]]] = {}
-    for fate in comparison.fates:
-        if fate.new is None or fate.new.heading is None or fate.missing:
+    for entry_match in comparison.entry_matches:
+        if entry_match.new is None or entry_match.new.heading is None or entry_match.missing:
             continue
-        was, now = comparison.old.verdict_of(fate.old), comparison.new.verdict_of(fate.new)
-        loss = Loss(how="changed", title=fate.old.title, is_entry=True, text=" ".join(was), span=fate.new.heading.span)
+        was, now = comparison.old.verdict_of(entry_match.old), comparison.new.verdict_of(entry_match.new)
+        loss = Loss(
+            how="changed",
+            title=entry_match.old.title,
+            is_entry=True,
+            text=" ".join(was),
+            span=entry_match.new.heading.span,
+        )
         if all(was) and was != now:
             yield loss
-        by_step.setdefault(was[0] if was else "", []).append((fate.new.first, replace(loss, how="reordered")))
+        by_step.setdefault(was[0] if was else "", []).append((entry_match.new.first, replace(loss, how="reordered")))
     for entries in by_step.values():
         yield from (later[1] for earlier, later in pairwise(entries) if later[0] < earlier[0])

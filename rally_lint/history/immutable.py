@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from datetime import date
 
-from rally_lint.history.ledger import Ledger, Row, normalised
-from rally_lint.history.leeway import Leeway
+from rally_lint.history.allowed_edits import Leeway
 from rally_lint.history.loss import Loss
-from rally_lint.source import Span
+from rally_lint.history.protected_text import ProtectedText, Row, normalised
+from rally_lint.text.source import Span
 
 # Stands for a placeholder, in whose place anything may be written.
 _GAP = "\0"
@@ -18,12 +18,12 @@ _HIDDEN = "\2"
 class _Flat:
     """A version as one string. Each mutable region is one mark, so that adding a region is itself a change."""
 
-    def __init__(self, ledger: Ledger, leeway: Leeway | None, *, marks_hidden: bool) -> None:
+    def __init__(self, protected_text: ProtectedText, leeway: Leeway | None, *, marks_hidden: bool) -> None:
         self.rows: list[Row] = []
         self.starts: list[int] = []
-        pieces, length, regions = [], 0, list(ledger.regions)
-        for row in ledger.rows:
-            text = "" if row.mutable else _with_gaps(ledger, row, leeway)
+        pieces, length, regions = [], 0, list(protected_text.regions)
+        for row in protected_text.rows:
+            text = "" if row.mutable else _with_gaps(protected_text, row, leeway)
             if row.hidden and marks_hidden:
                 text = re.sub(r"(?<!\S)(?=[^\s\0])", _HIDDEN, text)
             if text and row.margin and marks_hidden:
@@ -42,18 +42,18 @@ class _Flat:
         return self.rows[bisect_right(self.starts, offset) - 1] if self.rows and offset < len(self.text) else None
 
 
-def _with_gaps(ledger: Ledger, row: Row, leeway: Leeway | None) -> str:
+def _with_gaps(protected_text: ProtectedText, row: Row, leeway: Leeway | None) -> str:
     faults = leeway.faults_in(row) if leeway else []
     if not faults:
         return row.words
-    text, position, pieces = ledger.source.text, row.span.start, []
+    text, position, pieces = protected_text.source.text, row.span.start, []
     for fault in faults:
         pieces.append(text[position : max(position, fault.start)])
         position = max(position, fault.end)
     return normalised(_GAP.join([*pieces, text[position : row.span.end]]))
 
 
-def first_change(old: Ledger, new: Ledger, today: date) -> Loss | None:
+def first_change(old: ProtectedText, new: ProtectedText, today: date) -> Loss | None:
     # Closing a fence that was left open brings text out of hiding, and is a mend.
     marks_hidden = not old.parsed.unclosed
     before, after = (
@@ -87,7 +87,7 @@ def _same(one: Row, other: Row) -> bool:
     return (one.words, one.hidden, one.margin) == (other.words, other.hidden, other.margin)
 
 
-def _loss(old: Ledger, new: Ledger, was: Row | None, now: Row | None) -> Loss:
+def _loss(old: ProtectedText, new: ProtectedText, was: Row | None, now: Row | None) -> Loss:
     place = now or next(reversed(new.rows), None)
     span = place.span if place else Span(0, 0)
     is_intact = was is None or any(_same(row, was) for row in new.rows)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rally_lint.source import Span
+from rally_lint.text.source import Span
 
 How = Literal["deleted", "removed", "changed", "hidden", "reordered", "added"]
 

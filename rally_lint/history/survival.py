@@ -3,13 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from rally_lint.history.ledger import Ledger, Row
+from rally_lint.history.protected_text import ProtectedText, Row
 
 # After this many misses, searching on for each line would be quadratic and could not change the answer.
 _MAX_SEARCHES = 200
 
 
-def missing_rows(old: Sequence[Row], new: Ledger, first: int, end: int) -> list[Row]:
+def missing_rows(old: Sequence[Row], new: ProtectedText, first: int, end: int) -> list[Row]:
     """The rows of `old` that rows `first` to `end` of `new` lack. New lines may stand between old ones, not within."""
     missing: list[Row] = []
     position, limit = new.offsets[first], new.offsets[end]
@@ -25,7 +25,7 @@ def missing_rows(old: Sequence[Row], new: Ledger, first: int, end: int) -> list[
     return missing
 
 
-def _next_run(old: Sequence[Row], index: int, new: Ledger, position: int, limit: int) -> tuple[int, int] | None:
+def _next_run(old: Sequence[Row], index: int, new: ProtectedText, position: int, limit: int) -> tuple[int, int] | None:
     """The first stretch of whole old lines that equals a stretch of whole new lines, as where each side resumes."""
     needle = old[index].words + " "
     while (start := new.joined.find(needle, position, limit)) >= 0:
@@ -36,7 +36,7 @@ def _next_run(old: Sequence[Row], index: int, new: Ledger, position: int, limit:
     return None
 
 
-def _run_from(old: Sequence[Row], index: int, new: Ledger, position: int) -> tuple[int, int] | None:
+def _run_from(old: Sequence[Row], index: int, new: ProtectedText, position: int) -> tuple[int, int] | None:
     while index < len(old) and new.joined.startswith(old[index].words + " ", position):
         end = position + len(old[index].words) + 1
         after = bisect_left(new.offsets, end)

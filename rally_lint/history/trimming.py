@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _LANDMARK = lazy(
     r"^(?:(?P<heading>#{1,6}) .*| {0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*))$|<!--|-->", re.MULTILINE

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rally_lint.history.guards import guard_of
+from rally_lint.conventions.protection import guard_of
 from rally_lint.settings import Settings
-from rally_lint.wording import quote
+from rally_lint.text.wording import quote
 
 _MAX_PATHS = 5
 

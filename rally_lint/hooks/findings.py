@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rally_lint.diagnostic import Diagnostic
-from rally_lint.history.guards import guard_of
+from rally_lint.conventions.protection import guard_of
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.notes import Notes, name_for
 from rally_lint.hooks.projects import by_project, session_of
-from rally_lint.source import Source
-from rally_lint.wording import counted, printable, shorten
-from rally_lint.workspace.session import Session
+from rally_lint.lint.run import LintRun
+from rally_lint.results import Diagnostic
+from rally_lint.text.source import Source
+from rally_lint.text.wording import counted, printable, shorten
 
 _SHOWN = 8
 
@@ -25,7 +25,7 @@ def listed(lead: str, found: list[Diagnostic], *, with_place: bool = True) -> st
     return "\n".join([lead, *lines, *more]) if found else ""
 
 
-def _checked(paths: Iterable[str], troubles: list[str]) -> Iterator[tuple[Session, str, list[Diagnostic]]]:
+def _checked(paths: Iterable[str], troubles: list[str]) -> Iterator[tuple[LintRun, str, list[Diagnostic]]]:
     for project, group in by_project(paths, troubles):
         session = session_of(project, troubles)
         guarded = session.history.guards if session.history else {}
@@ -43,7 +43,7 @@ def _key(found: Diagnostic) -> str:
     return name_for(found.rule, found.fingerprint or found.message)
 
 
-def _committed(session: Session, path: str) -> list[str]:
+def _committed(session: LintRun, path: str) -> list[str]:
     text = session.history.texts_at("HEAD", [path]).get(path) if session.history else None
     if text is None or guard_of(path, session.settings):
         return []

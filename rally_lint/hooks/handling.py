@@ -63,9 +63,9 @@ class Handler:
             name = name_for("session-entries", event.agent)
             self.notes.write(name, f"{self.notes.read(name) or ''}\n{command.partition(' --decision')[0][:500]}")
         if guarded := [path for path in self.paths if _may_be_guarded(path)]:
-            from rally_lint.hooks import guarding
+            from rally_lint.ops import guard
 
-            if reason := self._tried(lambda: guarding.refusal(event, self.writes, guarded, self.notes, self.troubles)):
+            if reason := self._tried(lambda: guard.refusal(event, self.writes, guarded, self.notes, self.troubles)):
                 return event.refusal(reason)
         if owned := self._tried(self._owners):
             from rally_lint.hooks.projects import project_at
@@ -83,7 +83,7 @@ class Handler:
         )
 
     def _start(self) -> dict[str, object]:
-        from rally_lint.hooks.briefing import briefing
+        from rally_lint.ops.briefing import briefing
 
         event = self.event
         name = name_for("session-briefed", event.agent, str(event.data.get("source") == "compact"))
@@ -127,7 +127,7 @@ class Handler:
             if os.path.isfile(path) and root_of(path):
                 stamp, name = stamp_of(path), name_for("kept", path)
                 if self.notes.read(name) != stamp:
-                    from rally_lint.hooks.guarding import keep_copy
+                    from rally_lint.ops.guard import keep_copy
 
                     if news := keep_copy(path, self.notes, self.troubles):
                         self.notes.write(_UNTOLD, f"{self.notes.read(_UNTOLD) or ''}\n{news}".strip())

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from rally_lint.errors import RallyError
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
 _CLAUDE_TOOLS = "Write|Edit|MultiEdit|Bash|PowerShell"

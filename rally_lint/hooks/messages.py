@@ -6,15 +6,15 @@ from typing import Any
 
 from rally_lint import engine
 from rally_lint.context import Context
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.findings import listed
 from rally_lint.hooks.projects import project_at
 from rally_lint.parse.file import parse
+from rally_lint.project.clock import utc_today
+from rally_lint.results import Diagnostic
 from rally_lint.settings import Settings
-from rally_lint.source import Source
-from rally_lint.wording import nearest
-from rally_lint.workspace.clock import utc_today
+from rally_lint.text.source import Source
+from rally_lint.text.wording import nearest
 
 _RECIPIENT = ("to", "recipient", "target", "teammate", "name", "agent")
 _TEXT = ("message", "content", "text", "body", "msg")

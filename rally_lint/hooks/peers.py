@@ -3,12 +3,12 @@
 import os
 import time
 
-from rally_lint.coord import data, presence
+from rally_lint.channel import data, presence
 from rally_lint.coord.identity import derived_session, identify
-from rally_lint.coord.location import Place
+from rally_lint.coord.location import ChannelLocation
 from rally_lint.hooks.event import HOSTS, Event
 from rally_lint.hooks.notes import Notes, name_for, stamp_of
-from rally_lint.wording import quote, shorten
+from rally_lint.text.wording import quote, shorten
 
 # Renewing a lease posts a record, which every tool call should not.
 _RENEW_AFTER_SECONDS = 60
@@ -16,7 +16,7 @@ _LETTER_LIMIT = 1500
 
 
 class Peers:
-    def __init__(self, event: Event, place: Place) -> None:
+    def __init__(self, event: Event, place: ChannelLocation) -> None:
         self.place = place
         tool = os.environ.get("RALLY_TOOL") or HOSTS[event.host]
         sessions = presence.live_sessions(place.store, time.time(), [])
@@ -63,8 +63,8 @@ class Peers:
         return data.strings(noted.get("globs")) if files else []
 
     def renew(self) -> None:
-        from rally_lint.coord import lease
-        from rally_lint.coord.channel import Channel
+        from rally_lint.channel import lease
+        from rally_lint.channel.channel import Channel
 
         held = lease.read_lease(self.place.store)
         for me in self.identities:
@@ -76,8 +76,8 @@ class Peers:
 
     def letters(self, limit: int) -> str:
         """As many unread messages as fit. The rest come with the next call."""
-        from rally_lint.coord import inbox
-        from rally_lint.coord.channel import Channel
+        from rally_lint.channel import inbox
+        from rally_lint.channel.channel import Channel
 
         store, me, lines = self.place.store, self.me, list[str]()
         if not store.names("inbox"):

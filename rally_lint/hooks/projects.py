@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rally_lint.errors import RallyError
 from rally_lint.hooks.notes import root_of
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.project.project import Project
 from rally_lint.settings import Settings
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
 
 
 def project_at(path: str, troubles: list[str]) -> Project:
@@ -27,9 +27,9 @@ def by_project(paths: Iterable[str], troubles: list[str]) -> list[tuple[Project,
     return [(project_at(group[0], troubles), group) for group in groups.values()]
 
 
-def session_of(project: Project, troubles: list[str]) -> Session:
+def session_of(project: Project, troubles: list[str]) -> LintRun:
     try:
-        return Session(project, Options())
+        return LintRun(project, Options())
     except RallyError as error:
         troubles.append(f"HEAD was used as the base: {error}")
-        return Session(project, Options(base="HEAD"))
+        return LintRun(project, Options(base="HEAD"))

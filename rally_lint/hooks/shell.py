@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from rally_lint.hooks import patches
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.writes import Write, files_at, removal
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _TOKEN = lazy(
     r"""\\\n|\#[^\n]*|(?P<sign>\d?>&|[\d&]?>>|[\d&]?>\|?|<<<|<<-?|<|[;&|()\n])"""

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from rally_lint import globs, layout
+from rally_lint import layout
 from rally_lint.kinds.heading import HeadingForm
 from rally_lint.kinds.shape import Aliases, Shape
 from rally_lint.resources import Schema, load_schema
+from rally_lint.text import globs
 
 RECORD_KINDS = (
     "task",

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from rally_lint.dates import DATE_PATTERN, TIME_PATTERN
-from rally_lint.patterns import lazy
-from rally_lint.spelling import words
+from rally_lint.text.dates import DATE_PATTERN, TIME_PATTERN
+from rally_lint.text.patterns import lazy
+from rally_lint.text.spelling import words
 
 MAX_HEADING = 300
 # A hyphen separates only beside a space, so that `Review-driven design` is no review.

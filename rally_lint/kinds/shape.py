@@ -7,7 +7,7 @@ from typing import Any
 
 from rally_lint.kinds.heading import HeadingForm
 from rally_lint.resources import Schema
-from rally_lint.spelling import label_key, words
+from rally_lint.text.spelling import label_key, words
 
 Aliases = Mapping[str, Sequence[str]]
 LABELLED_ROLES = ("field", "text", "section")

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.lsp.buffers import Buffer
 from rally_lint.lsp.positions import Positions
-from rally_lint.source import Span
-from rally_lint.splice import Edit
-from rally_lint.workspace.fixing import fix_draft
-from rally_lint.workspace.restore import mend
+from rally_lint.memory.restore import mend
+from rally_lint.ops.fix import fix_draft
+from rally_lint.results import Diagnostic
+from rally_lint.text.source import Span
+from rally_lint.text.splice import Edit
 
 FIX_ALL = "source.fixAll.rally-lint"
 _SEVERITIES = {

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rally_lint import layout
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import RallyError
 from rally_lint.history.trimming import chunks
+from rally_lint.lint.baseline import Baseline
+from rally_lint.lint.run import LintRun, Options
 from rally_lint.parse.document import ParsedFile
+from rally_lint.project.project import Project
+from rally_lint.results import Diagnostic
 from rally_lint.rules import BY_NAME
 from rally_lint.settings import Settings
-from rally_lint.source import Source
-from rally_lint.workspace.baseline import Baseline
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
+from rally_lint.text.source import Source
 
 _WORTH_THINNING = 20_000
 
@@ -52,10 +52,10 @@ class OpenProject:
             self.trouble = f"{error} Until then, the defaults apply."
             project.settings = Settings()
         try:
-            self.session = Session(project, Options())
+            self.session = LintRun(project, Options())
         except RallyError as error:
             self.trouble = f"{error} Until then, history is judged from HEAD."
-            self.session = Session(project, Options(base="HEAD"))
+            self.session = LintRun(project, Options(base="HEAD"))
 
     @classmethod
     def around(cls, path: Path) -> "OpenProject":

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from rally_lint import layout, spelling
+from rally_lint import layout
 from rally_lint.kinds.catalog import BUILTIN_KINDS, builtin_catalog
 from rally_lint.kinds.shape import Part, Shape
+from rally_lint.lint.run import LintRun
 from rally_lint.lsp.positions import Positions
 from rally_lint.model.run import Run
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
 from rally_lint.templates import BLANK, templates_of
-from rally_lint.workspace.session import Session
+from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 Kind = types.CompletionItemKind
 _LABELLED = lazy(r"""[\s>#*"{-]*(\w[\w ]*?)[*"]*(?: \([^()]*\))?:(?:\*\*)? *"?(?=[^:]*$)""")
@@ -43,7 +44,7 @@ def holder_at(parsed: ParsedFile, offset: int) -> tuple[Document, Node, Shape] |
     return document, node, shape
 
 
-def completions(session: Session, parsed: ParsedFile, positions: Positions, offset: int) -> list[types.CompletionItem]:
+def completions(session: LintRun, parsed: ParsedFile, positions: Positions, offset: int) -> list[types.CompletionItem]:
     line = parsed.source.line_span(offset)
     typed = parsed.source.text[line.start : offset][-500:]
     start = offset - len(typed)
@@ -88,7 +89,7 @@ def _lists_paths(node: Node, shape: Shape, offset: int) -> bool:
     return above in shape.parts and shape.parts[above].format in ("paths", "glob")
 
 
-def _values(session: Session, parsed: ParsedFile, part: Part) -> Iterable[str]:
+def _values(session: LintRun, parsed: ParsedFile, part: Part) -> Iterable[str]:
     if part.format == "agent":
         nodes = (
             node

@@ -17,8 +17,8 @@ from rally_lint.lsp.buffers import Buffer, OpenProject
 from rally_lint.lsp.positions import Positions
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
-from rally_lint.workspace.watching import Look, look_at
+from rally_lint.project.watching import Look, look_at
+from rally_lint.text.source import Source
 
 _PAUSE_SECONDS = 1.0
 

@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
-from rally_lint.source import Source, Span
-from rally_lint.splice import Edit
+from rally_lint.text.source import Source, Span
+from rally_lint.text.splice import Edit
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

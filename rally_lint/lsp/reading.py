@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from rally_lint import reference
+from rally_lint.lint.claims import readings
 from rally_lint.lsp.positions import Positions
 from rally_lint.model.messages import messages_of, word_count
 from rally_lint.model.threads import claims_of
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.node import Node
+from rally_lint.project.project import Project
 from rally_lint.settings import Settings
-from rally_lint.source import Span
-from rally_lint.wording import counted, shorten
-from rally_lint.workspace.claims import readings
-from rally_lint.workspace.project import Project
+from rally_lint.text.source import Span
+from rally_lint.text.wording import counted, shorten
 
 
 def _length(node: Node, settings: Settings) -> str:

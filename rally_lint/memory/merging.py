@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from rally_lint.history.ledger import Ledger, normalised
+from rally_lint.history.protected_text import ProtectedText, normalised
 
 Key = tuple[str, int]
 
@@ -17,17 +17,17 @@ class _Piece:
     level: int
 
 
-def _pieces(ledger: Ledger, base: dict[Key, str]) -> list[_Piece]:
+def _pieces(protected_text: ProtectedText, base: dict[Key, str]) -> list[_Piece]:
     """Each block, and apart from it any footer after an entry, since new entries go above that."""
     found = []
-    for block in ledger.blocks:
-        extent = ledger.extent(block)
-        cut = min(ledger.own_span(block).end, extent.end) if block.is_entry else extent.end
-        footer = ledger.source.text[cut : extent.end]
+    for block in protected_text.blocks:
+        extent = protected_text.extent(block)
+        cut = min(protected_text.own_span(block).end, extent.end) if block.is_entry else extent.end
+        footer = protected_text.source.text[cut : extent.end]
         found.append(
             (
                 block.key if block.is_entry else "\n".join((block.key, *block.topics)),
-                ledger.source.text[extent.start : cut if footer.strip() else extent.end],
+                protected_text.source.text[extent.start : cut if footer.strip() else extent.end],
                 block.heading.line.level if block.heading else 0,
             )
         )
@@ -46,7 +46,7 @@ def _pieces(ledger: Ledger, base: dict[Key, str]) -> list[_Piece]:
     return pieces
 
 
-def merge(base: Ledger, ours: Ledger, theirs: Ledger) -> tuple[str, bool]:
+def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tuple[str, bool]:
     """The merged text, and whether it has conflict markers."""
     before = {piece.key: piece.text for piece in _pieces(base, {})}
     result, incoming = _pieces(ours, before), _pieces(theirs, before)

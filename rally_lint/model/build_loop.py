@@ -1,6 +1,6 @@
 """How build-loop's own parser reads verdicts: line by line, in one exact form."""
 
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _HEADING = lazy(r"###\s+\d{4}-\d\d-\d\d.{0,200}?\s—\s+[A-Za-z0-9_-]+\s+([A-Z]+(?:[/-][A-Z]+)*)\s*")
 _VERDICT = "**Verdict:**"

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from rally_lint import limits, spelling
 from rally_lint.parse.node import Node
-from rally_lint.patterns import lazy
+from rally_lint.text import limits, spelling
+from rally_lint.text.patterns import lazy
 
 _WAITS_FOR = lazy(r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocked by|follows?)\b|←|<-|:", re.IGNORECASE)
 _COMES_BEFORE = lazy(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>", re.IGNORECASE)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rally_lint import globs, limits, spelling
 from rally_lint.model.dependencies import sequenced_groups
 from rally_lint.model.messages import Message
 from rally_lint.model.run import Run
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
-from rally_lint.patterns import lazy
+from rally_lint.text import globs, limits, spelling
+from rally_lint.text.patterns import lazy
 
 _TITLE_FOLLOWS = lazy(r"[:—–(]|\s-\s")
 

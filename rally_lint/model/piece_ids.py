@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from rally_lint.patterns import lazy
-from rally_lint.spelling import words
+from rally_lint.text.patterns import lazy
+from rally_lint.text.spelling import words
 
 _MAX_RANGE = 200
 _NOUN = r"(?:(?:pieces?|steps?|chunks?)\s+)?"

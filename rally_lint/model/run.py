@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from rally_lint import limits, spelling
 from rally_lint.model import piece_ids
 from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node
 from rally_lint.parse.values import canonical
+from rally_lint.text import limits, spelling
 
 PACKETS = "MECE Ownership Packets per Piece"
 TABLE = "Step status"

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from rally_lint import limits
 from rally_lint.parse.directives import Directive, directives_of
 from rally_lint.parse.document import ParsedFile
-from rally_lint.source import Span
+from rally_lint.text import limits
+from rally_lint.text.source import Span
 
 SUPPRESSING = ("ignore", "ignore-file")
 VERBS = (*SUPPRESSING, "mutable", "end")

@@ -6,11 +6,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from rally_lint import dates, layout, spelling
+from rally_lint import layout
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text import dates, spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 APPROVED = "Approved"
 # The 5 of `gpt5` is no place in a thread.

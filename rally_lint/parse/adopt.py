@@ -6,8 +6,8 @@ from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.node import Node, Remarks, Stray
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.values import Piece, value_node
-from rally_lint.source import Span
-from rally_lint.spelling import label_key
+from rally_lint.text.source import Span
+from rally_lint.text.spelling import label_key
 
 
 def is_blank(node: Node) -> bool:

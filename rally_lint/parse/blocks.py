@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from rally_lint.parse import inline
 from rally_lint.parse.labels import labels_of
-from rally_lint.parse.page import Fence, Line, Page, Role
+from rally_lint.parse.page import Fence, Line, LineType, Page
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.tokens import Token, block_tokens, pay_in_advance
-from rally_lint.patterns import lazy
-from rally_lint.source import line_starts
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import line_starts
 
 _ODD_SPACES = lazy("[\0\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Pasted from a terminal. A marker after one moves to the front, or the blanks would make the line indented code.
@@ -70,11 +70,11 @@ class _PageBuilder:
             case "fence":
                 self._fence(token, first, last)
             case "code_block":
-                self.page.lines += self._lines(first, token.content, Role.EXAMPLE)
+                self.page.lines += self._lines(first, token.content, LineType.EXAMPLE)
             case "hr":
-                self.page.lines += self._lines(first, token.markup[-1], Role.RULE)
+                self.page.lines += self._lines(first, token.markup[-1], LineType.RULE)
 
-    def _lines(self, first: int, content: str, role: Role) -> list[Line]:
+    def _lines(self, first: int, content: str, role: LineType) -> list[Line]:
         """markdown-it strips markers from the left only, so each line's content is the end of the original line."""
         lines = []
         for number, written in enumerate(content.split("\n"), first):
@@ -87,7 +87,7 @@ class _PageBuilder:
         return lines
 
     def _paragraph(self, first: int, content: str) -> list[Line]:
-        lines = self._lines(first, content, Role.EXAMPLE if self.in_quoted_document else Role.TEXT)
+        lines = self._lines(first, content, LineType.EXAMPLE if self.in_quoted_document else LineType.TEXT)
         if "<!--" in content:
             self._blank_comments(lines)
         if "|" in content and not self.in_quoted_document:
@@ -120,13 +120,13 @@ class _PageBuilder:
             if rest.strip():
                 line.start, line.text = line.start + len(rest) - len(rest.lstrip()), rest.strip()
             else:
-                line.role = Role.COMMENT
+                line.role = LineType.COMMENT
 
     def _comment_block(self, first: int, content: str) -> None:
         if "-->" in content:
             self._paragraph(first, content)
             return
-        lines = self._lines(first, content, Role.COMMENT)
+        lines = self._lines(first, content, LineType.COMMENT)
         self.page.lines += lines
         self.page.comments.append((lines[0].start, lines[-1].end))
         self.page.unclosed_comment = (lines[0].start, lines[0].start + len("<!--"))
@@ -134,7 +134,7 @@ class _PageBuilder:
     def _hashed(self, number: int, content: str, level: int) -> None:
         raw = self.raw[number]
         content = content.strip()
-        line = Line(Role.HEADING, self.starts[number] + raw.find(content, raw.find("#") + level), content, level)
+        line = Line(LineType.HEADING, self.starts[number] + raw.find(content, raw.find("#") + level), content, level)
         if "<!--" in content:
             self._blank_comments([line])
         self.new_item = False
@@ -144,9 +144,9 @@ class _PageBuilder:
     def _as_heading(self, line: Line, level: int) -> None:
         if self.quotes:
             self.in_quoted_document = self.in_quoted_document or bool(self.is_title(line.text))
-            line.role, line.level, line.quoted = Role.EXAMPLE, 0, True
+            line.role, line.level, line.quoted = LineType.EXAMPLE, 0, True
         else:
-            line.role, line.level, line.depth, line.labels = Role.HEADING, level, 0, None
+            line.role, line.level, line.depth, line.labels = LineType.HEADING, level, 0, None
 
     def _underlined(self, first: int, underline: int, content: str, markup: str) -> None:
         """Text above `---` is a heading in CommonMark, but is as often the end of a section above a divider."""
@@ -156,15 +156,15 @@ class _PageBuilder:
         if not lines:
             return
         line = lines[-1]
-        alone = sum(other.role is not Role.COMMENT for other in lines) == 1
+        alone = sum(other.role is not LineType.COMMENT for other in lines) == 1
         is_prose = bool(labels_of(line)) or line.text.endswith((".", "!"))
         is_divider = under_heading and len(self.raw[underline].strip()) != len(line.text)
-        if line.role is Role.TEXT and (
+        if line.role is LineType.TEXT and (
             markup == "=" or (alone and (self.is_title(line.text) or not (is_prose or is_divider or line.depth)))
         ):
             self._as_heading(line, 1 if markup == "=" else 2)
         else:
-            self.page.lines += self._lines(underline, markup, Role.RULE)
+            self.page.lines += self._lines(underline, markup, LineType.RULE)
 
     def _fence(self, token: Token, first: int, last: int) -> None:
         length = token.content.count("\n")
@@ -174,7 +174,7 @@ class _PageBuilder:
         self.page.fences.append(
             Fence(opener, (ends[0], ends[1]), token.markup, last - first > length + 1, self.quotes > 0)
         )
-        self.page.lines += self._lines(first + 1, token.content, Role.FENCED)
+        self.page.lines += self._lines(first + 1, token.content, LineType.FENCED)
 
 
 def _with_table(lines: list[Line]) -> list[Line]:
@@ -182,11 +182,11 @@ def _with_table(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     in_table = False
     for line in lines:
-        if line.role is Role.TEXT and kept and "|" in kept[-1].text and _TABLE_RULE.fullmatch(line.text[:4000]):
-            kept[-1].role = Role.TABLE_HEAD if kept[-1].role is not Role.COMMENT else Role.COMMENT
+        if line.role is LineType.TEXT and kept and "|" in kept[-1].text and _TABLE_RULE.fullmatch(line.text[:4000]):
+            kept[-1].role = LineType.TABLE_HEAD if kept[-1].role is not LineType.COMMENT else LineType.COMMENT
             in_table = True
             continue
-        if line.role is Role.TEXT and (line.text.startswith("|") or (in_table and "|" in line.text)):
-            line.role = Role.TABLE_ROW
+        if line.role is LineType.TEXT and (line.text.startswith("|") or (in_table and "|" in line.text)):
+            line.role = LineType.TABLE_ROW
         kept.append(line)
     return kept

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from rally_lint import limits
 from rally_lint.kinds.catalog import Catalog, Kind
 from rally_lint.kinds.shape import Shape
 from rally_lint.parse import placeholders
@@ -16,9 +15,10 @@ from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, C
 from rally_lint.parse.node import BadSyntaxError, Node, Remarks, Stray
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
-from rally_lint.wording import nearest
+from rally_lint.text import limits
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
+from rally_lint.text.wording import nearest
 
 _MESSAGE_KEYS = frozenset({"type", "recipient", "content", "summary", "to", "message", "request_id", "approve"})
 _JUDGED_KEYS = _MESSAGE_KEYS | {"from", "reason", "feedback"}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rally_lint.parse.document import ParsedFile
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 _IN_MARKDOWN = lazy(r"<!--\s*rally-lint:\s*([\w-]+)(.{0,500}?)-->", re.DOTALL)
 _IN_YAML = lazy(r"(?<!\S)#[ \t]*rally-lint:[ \t]*([\w-]+)(.{0,500})")

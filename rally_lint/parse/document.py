@@ -8,7 +8,7 @@ from rally_lint.kinds.catalog import Kind
 from rally_lint.kinds.shape import Shape
 from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.page import Page
-from rally_lint.source import Source, Span
+from rally_lint.text.source import Source, Span
 
 
 @dataclass(slots=True, eq=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.page import Line, Page
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _SPECIMEN = lazy(r"\W*(?:YYYY-MM-DD|entry (?:format|template)\W*$)", re.IGNORECASE)
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
-from rally_lint import layout, limits
+from rally_lint import layout
 from rally_lint.errors import UnreadableError
 from rally_lint.kinds.catalog import Catalog, Kind
 from rally_lint.parse import entries, placeholders
@@ -19,8 +19,9 @@ from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.page import Page
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
-from rally_lint.patterns import lazy
-from rally_lint.source import Source, Span
+from rally_lint.text import limits
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source, Span
 
 CONFLICT_MARKER = lazy(r"^(?:<{7}|>{7}|\|{7})(?: .*)?$", re.MULTILINE)
 _TEMPLATE_VALUE = lazy(r"\{\{")

@@ -5,7 +5,7 @@ import re
 from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _OPENER = lazy(r"\n{0,3}---[ \t]*\n")
 _CLOSER = lazy(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)

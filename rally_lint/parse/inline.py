@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from rally_lint.limits import Budget
-from rally_lint.patterns import lazy
+from rally_lint.text.limits import Budget
+from rally_lint.text.patterns import lazy
 
 _TICKS = lazy(r"`+")
 _OPENER = lazy(r"(?<!\\)`+|<!--")

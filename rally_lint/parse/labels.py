@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from rally_lint.parse.page import Line, Role
-from rally_lint.patterns import lazy
-from rally_lint.spelling import label_key
+from rally_lint.parse.page import Line, LineType
+from rally_lint.text.patterns import lazy
+from rally_lint.text.spelling import label_key
 
 _MAX_SPLIT_LINE = 2000
 _MAX_COLUMNS = 64
@@ -53,11 +53,11 @@ def labels_of(line: Line) -> list[Label]:
 
 
 def _read(line: Line) -> list[Label]:
-    if line.role is Role.TEXT:
+    if line.role is LineType.TEXT:
         return _inline_labels(line.text, line.start)
-    if line.role is Role.HEADING:
+    if line.role is LineType.HEADING:
         return [_heading_label(line)]
-    if line.role not in (Role.TABLE_HEAD, Role.TABLE_ROW):
+    if line.role not in (LineType.TABLE_HEAD, LineType.TABLE_ROW):
         return []
     cells = cells_of(line)
     if len(cells) != 2 or len(cells[0][0]) > 80:

@@ -3,11 +3,11 @@
 import json
 import re
 
-from rally_lint import limits
 from rally_lint.parse.node import BadSyntaxError, Node, Quoted
 from rally_lint.parse.passage import Passage
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text import limits
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 _SPACE = lazy(r"(?:\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = lazy(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from rally_lint import limits
 from rally_lint.kinds.catalog import Catalog, Kind, Title
 from rally_lint.kinds.shape import Shape
 from rally_lint.parse import entries, placeholders
@@ -14,7 +13,8 @@ from rally_lint.parse.node import Node
 from rally_lint.parse.page import PROSE, Page
 from rally_lint.parse.reader import Reader, differ
 from rally_lint.parse.values import Piece, hint_spans
-from rally_lint.source import Span
+from rally_lint.text import limits
+from rally_lint.text.source import Span
 
 
 @dataclass(frozen=True, slots=True)

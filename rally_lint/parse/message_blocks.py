@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rally_lint.parse.inline import blanked
-from rally_lint.parse.page import Fence, Page, Role
+from rally_lint.parse.page import Fence, LineType, Page
 from rally_lint.parse.passage import Passage
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 MESSAGE_KEY = "SendMessage"
 OWNERSHIP_KEY = "ownership_map"
@@ -48,7 +48,7 @@ def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
         if not fence.quoted and may_hold_data(page.passage.text[slice(*fence.body)]):
             yield from _in_fence(page.passage, fence)
     starts = [line.start for line in page.lines]
-    hidden = {line.start for line in page.lines if line.role in (Role.FENCED, Role.COMMENT) or line.quoted}
+    hidden = {line.start for line in page.lines if line.role in (LineType.FENCED, LineType.COMMENT) or line.quoted}
     position = page.body_start
     while found := _BLOCK.search(page.passage.text, position):
         position = found.end()
@@ -60,7 +60,7 @@ def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
             continue
         position = end
         for line in page.lines[first : bisect_right(starts, end)]:
-            line.role, line.level, line.labels = Role.EXAMPLE, 0, None
+            line.role, line.level, line.labels = LineType.EXAMPLE, 0, None
         yield Block(found["key"], page.passage.part(found.start(), end), is_fenced=False)
 
 

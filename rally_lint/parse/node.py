@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rally_lint.kinds.shape import Part
 from rally_lint.parse.passage import Passage
-from rally_lint.source import Span
+from rally_lint.text.source import Span
 
 
 class Claim(NamedTuple):

@@ -4,37 +4,37 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.parse.passage import Passage
-from rally_lint.source import Span
+from rally_lint.text.source import Span
 
 if TYPE_CHECKING:
     from rally_lint.parse.labels import Label
 
 
-class Role:
+class LineType:
     """No `Enum`, whose members take seven times as long to look up in Python 3.11."""
 
-    HEADING: "Role"
-    TEXT: "Role"
-    TABLE_HEAD: "Role"
-    TABLE_ROW: "Role"
-    FENCED: "Role"
-    EXAMPLE: "Role"  # Indented code, a quoted document, or a block of YAML.
-    COMMENT: "Role"
-    RULE: "Role"
+    HEADING: "LineType"
+    TEXT: "LineType"
+    TABLE_HEAD: "LineType"
+    TABLE_ROW: "LineType"
+    FENCED: "LineType"
+    EXAMPLE: "LineType"  # Indented code, a quoted document, or a block of YAML.
+    COMMENT: "LineType"
+    RULE: "LineType"
 
 
-for _name in Role.__annotations__:
-    setattr(Role, _name, Role())
+for _name in LineType.__annotations__:
+    setattr(LineType, _name, LineType())
 
-PROSE = (Role.TEXT, Role.TABLE_HEAD, Role.TABLE_ROW)
-CONTENT = (*PROSE, Role.FENCED, Role.EXAMPLE)
+PROSE = (LineType.TEXT, LineType.TABLE_HEAD, LineType.TABLE_ROW)
+CONTENT = (*PROSE, LineType.FENCED, LineType.EXAMPLE)
 
 
 @dataclass(slots=True, eq=False)
 class Line:
     """A line that is not blank. `text` starts after any list or quote marker, and has its comments blanked."""
 
-    role: Role
+    role: LineType
     start: int
     text: str
     level: int = 0

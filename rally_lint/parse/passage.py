@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from rally_lint.limits import Budget, count_lines
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text.limits import Budget, count_lines
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 _UNITS = {
     # Runs of ordinary characters, and escapes, each of which stands for one character or for white space.

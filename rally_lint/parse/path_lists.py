@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rally_lint.parse.placeholders import CHECKBOX
-from rally_lint.patterns import lazy
+from rally_lint.text.patterns import lazy
 
 _MAX_LINE = 20_000
 _NOTHING = lazy(r"none|nothing|n/?a|nil|null|tbd|todo|etc|e\.g|i\.e|and/or|\W*", re.IGNORECASE)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from rally_lint.limits import Budget
 from rally_lint.parse.inline import without_code
-from rally_lint.patterns import lazy
+from rally_lint.text.limits import Budget
+from rally_lint.text.patterns import lazy
 
 BROADCAST_TAGS = ("[SHARED FILE UPDATE]", "[EMERGENCY STOP]", "[POLICY CHANGE]")
 CHECKBOX = lazy(r"\[[ xX~/!?✓✔-]?\](?:\s+|$)")

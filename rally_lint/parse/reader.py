@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from rally_lint import spelling
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse import entries
 from rally_lint.parse.entries import Stretch
 from rally_lint.parse.labels import cells_of, labels_of
 from rally_lint.parse.node import Node, Remarks, Stray
 from rally_lint.parse.outline import Occurrence, Standing, outline_of
-from rally_lint.parse.page import CONTENT, PROSE, Line, Page, Role
+from rally_lint.parse.page import CONTENT, PROSE, Line, LineType, Page
 from rally_lint.parse.tables import table_rows
 from rally_lint.parse.values import Piece, has_blank, hint_spans, value_node
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 _MAX_SHORT_VALUE_WORDS = 5
 _EMPTY = lazy(r"[\s*_]*|\[ ?\]")
@@ -133,7 +133,7 @@ class Reader:
     def _line_pieces(self, indexes: Iterable[int], part: Part) -> list[Piece]:
         pieces = []
         for line in map(self.page.lines.__getitem__, indexes):
-            if line.role is Role.TABLE_ROW and part.format == "paths":
+            if line.role is LineType.TABLE_ROW and part.format == "paths":
                 pieces += [Piece(text, start, wrapped=at > 0) for at, (text, start) in enumerate(cells_of(line))]
             elif line.role in CONTENT:
                 wrapped = line.depth > 0 and not line.starts_item

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock
 
-from rally_lint import limits
 from rally_lint.parse.passage import Passage
-from rally_lint.patterns import lazy
+from rally_lint.text import limits
+from rally_lint.text.patterns import lazy
 
 _BLOCK_START = lazy(r"\n[ \t]*+(?:[-*+#>`~<]|\d{1,9}[.)]|\n(?![-*+#>`~<\n]))")
 _INNER_MARKER = lazy(r"[-*+>](?:(?<=[-*+.>] [-*+]) |(?<=[-*+.>] >)|(?<=>>))")

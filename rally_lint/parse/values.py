@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rally_lint import dates, spelling
 from rally_lint.kinds.shape import Part
 from rally_lint.parse import placeholders
 from rally_lint.parse.node import Claim, Node
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.path_lists import claims_in, globs_in
-from rally_lint.patterns import lazy
-from rally_lint.source import Span
+from rally_lint.text import dates, spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 DATE_FORMATS = ("date", "date-time")
 _WRAPPED = lazy(r"(\*\*|__|`)([^*`]+)\1")

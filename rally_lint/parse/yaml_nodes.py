@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rally_lint import limits
 from rally_lint.parse.inline import blanked
 from rally_lint.parse.node import BadSyntaxError, Node, Quoted
 from rally_lint.parse.passage import Passage
-from rally_lint.patterns import lazy
-from rally_lint.wording import shorten
+from rally_lint.text import limits
+from rally_lint.text.patterns import lazy
+from rally_lint.text.wording import shorten
 
 _CONSTANTS: dict[str, bool | None] = {"": None, "~": None, "null": None}
 _CONSTANTS |= dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)

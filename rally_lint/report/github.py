@@ -2,9 +2,9 @@
 
 import re
 
-from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.report.text import last_line, review_lines
-from rally_lint.wording import printable
+from rally_lint.results import Diagnostic, Report
+from rally_lint.text.wording import printable
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _MAX_SUMMARY_ROWS = 300

@@ -2,7 +2,7 @@
 
 import json
 
-from rally_lint.diagnostic import Diagnostic, Report
+from rally_lint.results import Diagnostic, Report
 
 VERSION = 1
 

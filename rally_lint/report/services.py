@@ -9,10 +9,10 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from rally_lint import __version__
-from rally_lint.diagnostic import Diagnostic, Report
 from rally_lint.report.text import last_line
+from rally_lint.results import Diagnostic, Report
 from rally_lint.rules import RULES
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _GITLAB_LEVELS = {"error": "major", "warning": "minor", "info": "info"}

@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterator
 
-from rally_lint.diagnostic import Diagnostic, Excerpt, Report
-from rally_lint.wording import counted, printable
+from rally_lint.results import Diagnostic, Excerpt, Report
+from rally_lint.text.wording import counted, printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "place": "1", "frame": "34", "help": "1;32"}
 _MAX_GAPS_NAMED = 5

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rally_lint import spelling
 from rally_lint.parse.document import Document
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.settings import HOST_LEAD
-from rally_lint.source import Span
-from rally_lint.wording import nearest, quote, shorten, suggestion
+from rally_lint.text import spelling
+from rally_lint.text.source import Span
+from rally_lint.text.wording import nearest, quote, shorten, suggestion
 
 # Claude Code's subagents, then the agents and modes of Codex, OpenCode and Copilot.
 _HOST_AGENTS = ("general-purpose", "Explore", "Plan", "Bash", "statusline-setup", "claude-code-guide")

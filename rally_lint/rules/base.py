@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rally_lint.context import Context
-from rally_lint.diagnostic import Fix, Severity
 from rally_lint.model.messages import Message, messages_of
 from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
 from rally_lint.model.threads import Turn, answers, thread_file
 from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.results import Fix, Severity
 from rally_lint.settings import Settings
-from rally_lint.source import Span
+from rally_lint.text.source import Span
 from rally_lint.validation.violations import Violation, violations_of
 
 

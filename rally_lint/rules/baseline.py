@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.wording import shorten
+from rally_lint.text.wording import shorten
 
 
 @rule("info", Stage.BASELINE)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.source import Span
-from rally_lint.wording import quote
+from rally_lint.text.source import Span
+from rally_lint.text.wording import quote
 
 
 @rule("error", Stage.CHANNEL)

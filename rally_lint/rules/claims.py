@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rally_lint.context import FalseClaim
 from rally_lint.rules.base import Check, Finding, rule
-from rally_lint.wording import quote
+from rally_lint.text.wording import quote
 
 
 def _false_claims(check: Check, *, missing: bool) -> list[FalseClaim]:
-    past = check.context.past
-    return [found for found in past.false_claims if found.is_missing is missing] if past else []
+    history = check.context.history
+    return [found for found in history.false_claims if found.is_missing is missing] if history else []
 
 
 def _guess(found: FalseClaim) -> str:

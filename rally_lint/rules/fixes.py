@@ -2,16 +2,16 @@
 
 import re
 
-from rally_lint import dates, spelling
-from rally_lint.diagnostic import Fix
 from rally_lint.kinds.shape import Part
 from rally_lint.model.run import Verdict
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
-from rally_lint.patterns import lazy
-from rally_lint.source import Source, Span
-from rally_lint.splice import Edit, insertion, paragraph_at
+from rally_lint.results import Fix
 from rally_lint.templates import blank_for
+from rally_lint.text import dates, spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source, Span
+from rally_lint.text.splice import Edit, insertion, paragraph_at
 from rally_lint.validation.violations import Violation
 
 _WORDS = lazy(r"[^\W\d_](?:[^(\[:]*[^\W_])?")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from rally_lint import layout
-from rally_lint.history.guards import guard_of
+from rally_lint.conventions.protection import guard_of
 from rally_lint.model.memory import elisions
 from rally_lint.parse.page import Page
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.source import Span
-from rally_lint.wording import quote
+from rally_lint.text.source import Span
+from rally_lint.text.wording import quote
 
 
 @rule("error")
@@ -47,9 +47,9 @@ def elided_content(check: Check) -> Iterator[Finding]:
 
 
 def _page_of(check: Check) -> Page:
-    from rally_lint.history.ledger import Ledger
+    from rally_lint.history.protected_text import ProtectedText
 
-    return Ledger(check.file.source, check.settings.catalog, "memory").page
+    return ProtectedText(check.file.source, check.settings.catalog, "memory").page
 
 
 @rule("info", Stage.HISTORY)
@@ -72,7 +72,9 @@ def amendment(check: Check) -> Iterator[Finding]:
     **Supersedes:** 2026-04-21: UTC everywhere
     ```
     """
-    records = {record.span: record for record in reversed(check.context.past.records)} if check.context.past else {}
+    records = (
+        {record.span: record for record in reversed(check.context.history.records)} if check.context.history else {}
+    )
     for record in records.values():
         message = f"The entry {quote(record.entry, 100)} {record.verb.lower()} {quote(record.target, 100)}"
         yield Finding(record.span, message, "Reviewers: make sure that the user wanted this exception.")
@@ -105,7 +107,7 @@ def guard_weakened(check: Check) -> Iterator[Finding]:
     ```
     """
     source = check.file.source
-    for weakening in check.context.past.weakenings if check.context.past else ():
+    for weakening in check.context.history.weakenings if check.context.history else ():
         at = source.text.find(weakening.sign, max(source.text.find("tool.rally-lint"), 0))
         remedy = "Undo it, unless the user wants it. It takes effect once it is in the base."
         yield Finding(source.line_span(at) if at >= 0 else Span(0, 0), f"This change {weakening.what}", remedy)

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from rally_lint import layout
 from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.wording import counted, quote, shell_word, shorten
+from rally_lint.text.wording import counted, quote, shell_word, shorten
 
 
 def _losses(check: Check, name: str) -> tuple[Loss, ...]:
-    past = check.context.past
-    return past.losses if past and past.guard and past.guard.rule == name else ()
+    history = check.context.history
+    return history.losses if history and history.guard and history.guard.rule == name else ()
 
 
 def _base(check: Check) -> str:
-    return check.context.past.base[:12] if check.context.past else "HEAD"
+    return check.context.history.base[:12] if check.context.history else "HEAD"
 
 
 def _restoring(check: Check, loss: Loss) -> str:
     """It names the commits, because the reader's clone may choose others than CI did."""
-    path, past = check.file.source.path, check.context.past
-    commit = loss.commit or (past.base if past and past.is_dropped else None)
+    path, history = check.file.source.path, check.context.history
+    commit = loss.commit or (history.base if history and history.is_dropped else None)
     options = [
         f"--base {_base(check)}",
         *([f"--commit {commit[:12]}"] if commit else []),

@@ -4,15 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
-from rally_lint import spelling
-from rally_lint.diagnostic import Severity
 from rally_lint.model.messages import Message, word_count
 from rally_lint.parse.node import Node
 from rally_lint.parse.placeholders import BROADCAST_TAGS
-from rally_lint.patterns import lazy
+from rally_lint.results import Severity
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.settings import HOST_LEAD
-from rally_lint.wording import counted, listed, quote
+from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.wording import counted, listed, quote
 
 _UNSPACED = lazy(f"[{spelling.UNSPACED}]")
 _TAGGED = lazy(rf"[\W_]{{0,16}}?(?:{'|'.join(map(re.escape, BROADCAST_TAGS))})", re.IGNORECASE)

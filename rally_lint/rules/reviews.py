@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rally_lint import layout
 from rally_lint.rules.base import Check, Finding, rule
-from rally_lint.wording import quote, shorten
+from rally_lint.text.wording import quote, shorten
 
 
 @rule("error")

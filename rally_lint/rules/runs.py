@@ -6,8 +6,8 @@ from rally_lint.model import build_loop
 from rally_lint.model.run import CRITERIA, LOG, PACKETS, TABLE
 from rally_lint.rules import fixes
 from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.text.wording import listed, quote, shorten
 from rally_lint.validation.violations import Violation
-from rally_lint.wording import listed, quote, shorten
 
 _PARTS = {PACKETS: "ownership packet", TABLE: "row in the step table", CRITERIA: "acceptance criteria"}
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from rally_lint import dates, layout
+from rally_lint import layout
 from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
 from rally_lint.rules import fixes
 from rally_lint.rules.base import Check, Finding, rule
-from rally_lint.source import Span
-from rally_lint.wording import nearest, quote, shorten
+from rally_lint.text import dates
+from rally_lint.text.source import Span
+from rally_lint.text.wording import nearest, quote, shorten
 
 
 def _violations(check: Check, name: str) -> Iterator[Finding]:

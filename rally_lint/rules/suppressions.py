@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rally_lint.model.suppressions import VERBS
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.wording import nearest, quote, suggestion
+from rally_lint.text.wording import nearest, quote, suggestion
 
 
 @rule("warning", Stage.SUPPRESSIONS)

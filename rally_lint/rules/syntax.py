@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from rally_lint.patterns import lazy
 from rally_lint.rules.base import Check, Finding, Stage, rule
-from rally_lint.source import Span
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
 
 _NOTHING = lazy(r"(?:[\s\u200b\ufeff]|<!--.*?-->|---)*+", re.DOTALL)
 _ONLY_BLANKS = lazy(r"(?:[-#\s\u200b\ufeff]|<!--.*?-->|(?:\w{1,30}: )?\"?\{\{[A-Z_]+\}\}\"?)*+", re.DOTALL)
@@ -166,7 +166,7 @@ def empty_document(check: Check) -> Iterator[Finding]:
     if not file.is_protocol or file.unreadable or not nothing.fullmatch(file.source.text):
         return
     # A memory may have no entries yet, and a file that was emptied is history's to report.
-    if not file.of_kind("memory") and not (check.context.past and check.context.past.losses):
+    if not file.of_kind("memory") and not (check.context.history and check.context.history.losses):
         template = f" `rally-lint explain {file.kind.name}` shows a template." if file.kind else ""
         message = "The file has only a template's blanks" if "{{" in file.source.text else "The file is empty"
         yield Finding(Span(0, 0), message, f"Write it or delete it.{template}", is_fatal=True)

@@ -7,17 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 from rally_lint import layout
-from rally_lint.diagnostic import Diagnostic, Report
+from rally_lint.conventions.protection import guard_of
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.guards import guard_of
-from rally_lint.history.ledger import Ledger
+from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import Kind
+from rally_lint.lint.run import LintRun, Options
 from rally_lint.model.run import Run
 from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.project.project import Project
+from rally_lint.results import Diagnostic, Report
 from rally_lint.settings import Settings
 from rally_lint.site.thread_states import ThreadStates
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
 
 
 class _RememberingProject(Project):
@@ -55,26 +55,26 @@ class Documents:
         )
         coord = [*self.files, *filter(None, (project.parse(path, catalog["coord"]) for path in reversed(archived)))]
         self.runs: list[tuple[ParsedFile, Run]] = []
-        self.ledgers: list[Ledger] = []
+        self.protected_texts: list[ProtectedText] = []
         for parsed in coord:
             with suppress(UnreadableError):
                 self.runs += [(parsed, Run(document)) for document in parsed.of_kind("coord")]
         for path in (path for path in paths if (guard := guard_of(path, project.settings)) and guard.kind == "memory"):
             with suppress(UnreadableError, FileNotFoundError):
-                self.ledgers.append(Ledger(project.source(path), catalog, "memory", project.parse(path)))
+                self.protected_texts.append(ProtectedText(project.source(path), catalog, "memory", project.parse(path)))
         self.findings: dict[str, list[Diagnostic]] = {}
         for found in self.report.diagnostics:
             self.findings.setdefault(found.path, []).append(found)
         self.threads = ThreadStates(session, self.files, self.findings).all()
         self.commit = next(iter(project.git.heads()), None) if project.git else None
 
-    def _checked(self, folder: Path) -> tuple[Session, Report]:
+    def _checked(self, folder: Path) -> tuple[LintRun, Report]:
         try:
-            session = Session(self.project, Options())
+            session = LintRun(self.project, Options())
             report = session.check([folder])
         except RallyError as error:
             self.faults.append(f"history and the baseline ({error})")
-            session = Session(
+            session = LintRun(
                 self.project,
                 Options(base="HEAD" if self.project.git and self.project.git.heads() else None, no_baseline=True),
             )

@@ -9,11 +9,11 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from rally_lint.errors import RallyError
+from rally_lint.project.project import Project
+from rally_lint.project.watching import look_at
 from rally_lint.site.builder import live_body, version_of
 from rally_lint.site.documents import Documents
 from rally_lint.site.page import SiteOptions
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.watching import look_at
 
 App = Callable[[dict[str, Any], Callable[..., Any]], Iterable[bytes]]
 _PAUSE_SECONDS = 0.2

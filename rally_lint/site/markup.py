@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from rally_lint.wording import printable
+from rally_lint.text.wording import printable
 
 # Template engines act on braces, and a blank line would end an HTML block in Markdown.
 _ENTITIES = {ord(sign): f"&#{ord(sign)};" for sign in "{}`\n"}

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from rally_lint import spelling
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import RallyError
+from rally_lint.lint.claims import covered
+from rally_lint.lint.run import LintRun
 from rally_lint.model.threads import APPROVED, Turn, grouped, in_order, thread_file
 from rally_lint.parse.document import ParsedFile
-from rally_lint.workspace.claims import covered
-from rally_lint.workspace.commits import Commits
-from rally_lint.workspace.reviewing import Reviewing, claimed, digest_of
-from rally_lint.workspace.session import Session
+from rally_lint.project.commits import Commits
+from rally_lint.results import Diagnostic
+from rally_lint.review.reviewing import Reviewing, claimed, digest_of
+from rally_lint.text import spelling
 
 STEPS = ("Scaffold", "Review", "Correct", "Approve", "Merge")
 _COMMITS_SEARCHED = 300
@@ -49,7 +49,7 @@ def _name(value: str) -> str:
 
 
 class ThreadStates:
-    def __init__(self, session: Session, files: list[ParsedFile], findings: Mapping[str, list[Diagnostic]]) -> None:
+    def __init__(self, session: LintRun, files: list[ParsedFile], findings: Mapping[str, list[Diagnostic]]) -> None:
         self.history = session.history
         self.project = session.project
         self.findings = findings

@@ -6,20 +6,20 @@ from functools import cached_property
 from itertools import combinations
 from urllib.parse import quote
 
-from rally_lint import globs
-from rally_lint.coord import log
-from rally_lint.coord.data import Json
+from rally_lint.channel import log
+from rally_lint.channel.data import Json
+from rally_lint.channel.presence import Peer
 from rally_lint.coord.identity import Identity
 from rally_lint.coord.location import locate
-from rally_lint.coord.presence import Peer
 from rally_lint.coord.runs import Runs
 from rally_lint.coord.status import Status
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import UnreadableError
+from rally_lint.results import Diagnostic
 from rally_lint.site.documents import Documents
 from rally_lint.site.markup import Html, badge, slug, tag
 from rally_lint.site.page import SiteOptions
 from rally_lint.site.prose import prose
+from rally_lint.text import globs
 
 TONES = {"error": "bad", "warning": "warn", "info": "idle"}
 _RECENT = 200

@@ -4,9 +4,9 @@ import json
 import re
 from typing import TYPE_CHECKING
 
-from rally_lint import dates
-from rally_lint.patterns import lazy
-from rally_lint.wording import counted, listed, nearest, shorten
+from rally_lint.text import dates
+from rally_lint.text.patterns import lazy
+from rally_lint.text.wording import counted, listed, nearest, shorten
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from rally_lint import dates, spelling
-from rally_lint.patterns import lazy
 from rally_lint.resources import Schema
+from rally_lint.text import dates, spelling
+from rally_lint.text.patterns import lazy
 
 if TYPE_CHECKING:
     from jsonschema import FormatChecker, ValidationError

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node, Stray
-from rally_lint.source import Source, Span
-from rally_lint.spelling import label_key
+from rally_lint.text.source import Source, Span
+from rally_lint.text.spelling import label_key
+from rally_lint.text.wording import listed, nearest, quote, shorten
 from rally_lint.validation.expectation import allowed_values, expectation, nearest_value
-from rally_lint.validation.likeness import likeness
+from rally_lint.validation.keys import likeness
 from rally_lint.validation.validator import errors_of
-from rally_lint.wording import listed, nearest, quote, shorten
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

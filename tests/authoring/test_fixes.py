@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rally_lint import RallyError, lint_text
 from rally_lint.disk.editing import Draft
-from rally_lint.workspace.fixing import fix_draft
+from rally_lint.ops.fix import fix_draft
 from tests.support import APPROVAL, CHECKOUT, COORD, HANDOFF, MEMORY, THREAD, edited, example
 from tests.test_templates import TEMPLATES, home_of
 

@@ -8,15 +8,15 @@ from rally_lint.cli.checking import open_project
 from rally_lint.cli.names import plain_check
 from rally_lint.cli.repeating import check_plainly
 from rally_lint.errors import RallyError
-from rally_lint.workspace.gate import run_gate
-from rally_lint.workspace.session import Options, Session
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.ops.gate import run_gate
 
 RESULTS = ".rally-lint-cache/results"
 
 
 def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, **options):
     try:
-        session = Session(open_project(repo.root, staged=staged, no_cache=no_cache), Options(**options))
+        session = LintRun(open_project(repo.root, staged=staged, no_cache=no_cache), Options(**options))
         session.workers = workers
         report = run_gate(session) if gate else session.check([repo.root / path for path in paths])
     except RallyError as error:

@@ -7,8 +7,8 @@ from datetime import date
 import pytest
 
 from rally_lint.disk import cache_file
-from rally_lint.workspace import clock
-from rally_lint.workspace.project import Project
+from rally_lint.project import clock
+from rally_lint.project.project import Project
 from tests.cache.support import RESULTS, edit_unseen, outcome, rules
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Repo
 

@@ -7,8 +7,9 @@ import pytest
 
 from rally_lint.cli import checking
 from rally_lint.cli.repeating import check_plainly
-from rally_lint.workspace import checking as file_checking
-from rally_lint.workspace import clock, workers
+from rally_lint.lint import checking as file_checking
+from rally_lint.lint import workers
+from rally_lint.project import clock
 from tests.cache.support import edit_unseen, printed
 from tests.support import HANDOFF, MEMORY, THREAD
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
-from rally_lint.validation.likeness import likeness
+from rally_lint.text.source import Source
+from rally_lint.validation.keys import likeness
 from rally_lint.validation.validator import errors_of
 from tests.support import HANDOFF, THREAD
 from tests.test_templates import TEMPLATES

@@ -8,7 +8,8 @@ from datetime import date
 
 import pytest
 
-from rally_lint.workspace import checking, clock
+from rally_lint.lint import checking
+from rally_lint.project import clock
 from tests.bench.projects import FAULTS, Writer, write_project
 from tests.cache.support import edit_unseen, outcome, printed
 from tests.support import APPROVAL, COORD, HANDOFF, MEMORY, SYSTEM, Repo

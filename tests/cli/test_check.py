@@ -21,7 +21,7 @@ FAULTY = HANDOFF + edited(APPROVAL, "Approved", "🤔 Aproved")
 
 
 def test_the_example_is_clean_and_has_every_kind(ferry):
-    from rally_lint.workspace.project import Project
+    from rally_lint.project.project import Project
 
     done = ferry.run("--strict")
     assert done.returncode == 0

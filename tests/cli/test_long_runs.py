@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from rally_lint.workspace import workers
+from rally_lint.lint import workers
 from tests.bench.projects import write_project
 from tests.cache.support import outcome
 from tests.support import HANDOFF, MEMORY, PROGRAM, THREAD, Repo, need

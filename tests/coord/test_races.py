@@ -18,7 +18,7 @@ from tests.support import PROGRAM, need
 OPEN_CHANNEL = """
 import os, signal, sys
 from pathlib import Path
-from rally_lint.coord.channel import Channel
+from rally_lint.channel.channel import Channel
 from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
 place = locate(Path.cwd())

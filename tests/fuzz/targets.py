@@ -9,25 +9,27 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from rally_lint import engine, globs
+from rally_lint import engine
+from rally_lint.channel import inbox
 from rally_lint.context import Context
-from rally_lint.coord import inbox, status_output
+from rally_lint.conventions.protection import guard_of
+from rally_lint.coord import status_output
 from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
 from rally_lint.coord.runs import Runs
 from rally_lint.coord.status import Status
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
-from rally_lint.history.guards import guard_of
 from rally_lint.hooks import patches, shell
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.writes import UnknownResultError
+from rally_lint.lint.channel_files import check_channel
 from rally_lint.parse.file import parse
 from rally_lint.parse.path_lists import claims_in, globs_in
 from rally_lint.settings import Settings
-from rally_lint.source import Source, decode
-from rally_lint.splice import spliced
-from rally_lint.workspace.channel_files import check_channel
+from rally_lint.text import globs
+from rally_lint.text.source import Source, decode
+from rally_lint.text.splice import spliced
 from tests.support import COORD, EXAMPLE, MEMORY, SYSTEM, THREAD, example
 
 TODAY = date(2026, 6, 1)

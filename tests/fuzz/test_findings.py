@@ -3,9 +3,9 @@
 import pytest
 
 from rally_lint import lint_text
-from rally_lint.globs import Glob
 from rally_lint.hooks import patches, shell
 from rally_lint.hooks.event import Event
+from rally_lint.text.globs import Glob
 from tests.fuzz.targets import TARGETS
 
 EVENT = Event(b'{"hook_event_name": "PreToolUse"}')

@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rally_lint import lint_text
+from rally_lint.conventions.protection import Guard
 from rally_lint.history.change import Change
-from rally_lint.history.guards import Guard
-from rally_lint.history.ledger import Ledger
+from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory.merging import merge
-from rally_lint.source import Source
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.restore import restore
+from rally_lint.memory.restore import restore
+from rally_lint.project.project import Project
+from rally_lint.text.source import Source
 from tests.support import MEMORY, Folder
 
 SENTENCES = st.lists(st.sampled_from(["tide", "pier", "low", "keel", "sail", "never"]), min_size=2, max_size=5).map(
@@ -115,7 +115,7 @@ def test_merging_additions_keeps_everything_once(old, ours, theirs, on_top):
             for new, note in ((ours, "Ours"), (theirs, "Theirs"))
         ),
     ]
-    merged, has_conflict = merge(*(Ledger(Source(MEMORY, text), builtin_catalog(), "memory") for text in texts))
+    merged, has_conflict = merge(*(ProtectedText(Source(MEMORY, text), builtin_catalog(), "memory") for text in texts))
     expected = memory(
         ours + theirs + old if on_top else old + ours + theirs, ["Local time", "Guessing heights", "Ours", "Theirs"]
     )

@@ -1,7 +1,7 @@
 import json
 import time
 
-from rally_lint.coord.data import iso
+from rally_lint.channel.data import iso
 from tests.hooks.hosts import Host, context, denial
 from tests.support import HANDOFF, THREAD
 

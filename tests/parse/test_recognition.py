@@ -2,7 +2,7 @@ import pytest
 
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
+from rally_lint.text.source import Source
 from tests.support import HANDOFF, THREAD, rules_in
 
 

@@ -3,7 +3,7 @@ import pytest
 from rally_lint import lint_text
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
+from rally_lint.text.source import Source
 from tests.support import APPROVAL, HANDOFF, THREAD, edited, marked, rules_in
 
 FIELDS = "**From:** Codex\n**To:** Claude Code\n"

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from rally_lint.limits import Budget
 from rally_lint.parse.tokens import block_tokens
+from rally_lint.text.limits import Budget
 
 STOCK = MarkdownIt("commonmark").disable(["inline", "reference"])
 STARTS = ["", "", " ", "  ", "    ", "\t", "- ", "* ", "+ ", "1. ", "2) ", "> ", ">"]

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.ops.gate import run_gate
+from rally_lint.project.project import Project
 from rally_lint.rules import RULES
 from rally_lint.rules.base import Stage
-from rally_lint.workspace.gate import run_gate
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.session import Options, Session
 
 _FILE = re.compile(r'^(`{3,})\w+ title="(\S+)( \(at the base\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -23,7 +23,7 @@ def findings(repo, rule, example):
         if not at_base:
             repo.write(path, text)
     named = [repo.root / ".build-loop/channel"] if rule.stage is Stage.CHANNEL else []
-    session = Session(Project.around(repo.root), Options(base="main"))
+    session = LintRun(Project.around(repo.root), Options(base="main"))
     return (run_gate(session) if rule.stage is Stage.GATE else session.check(named)).diagnostics
 
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rally_lint.channel.channel import Channel, RefusedError
+from rally_lint.channel.data import Json
 from rally_lint.cli import output
-from rally_lint.coord.channel import Channel, RefusedError
-from rally_lint.coord.data import Json
 from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
 from rally_lint.coord.paths import from_root
@@ -50,7 +50,7 @@ class Call:
 
     @cached_property
     def settings(self) -> "Settings":
-        from rally_lint.workspace.project import Project
+        from rally_lint.project.project import Project
 
         return Project(self.place.root, None).settings
 

@@ -7,7 +7,7 @@ import click
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.coord.boundary import MANIFEST, check_boundary
 from rally_lint.resources import PROTOCOL_PAGES
-from rally_lint.wording import counted
+from rally_lint.text.wording import counted
 
 
 @coord_command()

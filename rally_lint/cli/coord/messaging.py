@@ -7,17 +7,18 @@ from dataclasses import replace
 
 import click
 
-from rally_lint import engine, spelling
+from rally_lint import engine
+from rally_lint.channel import data, inbox, lease, presence
+from rally_lint.channel.channel import RefusedError
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.context import Context
-from rally_lint.coord import data, inbox, lease, presence
-from rally_lint.coord.channel import RefusedError
 from rally_lint.coord.identity import checked
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.parse.file import parse
+from rally_lint.project.clock import utc_today
 from rally_lint.report.json_report import finding_data
-from rally_lint.source import Source
-from rally_lint.workspace.clock import utc_today
+from rally_lint.results import Diagnostic
+from rally_lint.text import spelling
+from rally_lint.text.source import Source
 
 _PAGE = 20
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import click
 
+from rally_lint.channel import data, lease, presence
+from rally_lint.channel.channel import RefusedError, ownership
 from rally_lint.cli.coord.common import Call, coord_command
-from rally_lint.coord import data, lease, presence
-from rally_lint.coord.channel import RefusedError, ownership
 from rally_lint.coord.identity import checked
 from rally_lint.errors import RallyError
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 import click
 
 from rally_lint import engine
+from rally_lint.channel.channel import RefusedError, ownership
 from rally_lint.cli.coord.common import Call, coord_command, coordination_file
 from rally_lint.context import Context
-from rally_lint.coord.channel import RefusedError, ownership
 from rally_lint.coord.run_commands import RunCommands
 from rally_lint.coord.run_edits import STATUSES
-from rally_lint.diagnostic import Diagnostic
 from rally_lint.errors import RallyError
 from rally_lint.model.run import BLOCKING, VERDICTS
 from rally_lint.parse.file import parse
-from rally_lint.source import Source
-from rally_lint.workspace.clock import utc_today
+from rally_lint.project.clock import utc_today
+from rally_lint.results import Diagnostic
+from rally_lint.text.source import Source
 
 
 def _commands(call: Call, named: str | None = None) -> RunCommands:

@@ -7,10 +7,10 @@ from itertools import count
 
 import click
 
+from rally_lint.channel.data import Json
 from rally_lint.cli import output
 from rally_lint.cli.coord.common import Call, coord_command, coordination_file, split_globs
 from rally_lint.coord import status_output
-from rally_lint.coord.data import Json
 from rally_lint.coord.runs import NoSuchRunError
 from rally_lint.coord.status import Status
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from rally_lint.conventions.protection import guard_of
 from rally_lint.errors import RallyError
-from rally_lint.history.guards import guard_of
-from rally_lint.wording import printable
-from rally_lint.workspace.memory_files import MemoryFiles, memory_path
-from rally_lint.workspace.project import Project
+from rally_lint.memory.files import MemoryFiles, memory_path
+from rally_lint.project.project import Project
+from rally_lint.text.wording import printable
 
 file_option = click.option(
     "--file", type=click.Path(dir_okay=False, path_type=Path), help="The memory, if not the nearest one."

@@ -6,11 +6,11 @@ import click
 
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.ledger import Ledger
+from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory import merging
-from rally_lint.source import Source, Span, decode
-from rally_lint.splice import Edit, spliced_bytes
+from rally_lint.text.source import Source, Span, decode
+from rally_lint.text.splice import Edit, spliced_bytes
 
 
 @click.command()
@@ -23,7 +23,7 @@ def merge(versions: tuple[Path, Path, Path]) -> int:
     contents = [path.read_bytes() for path in versions]
     try:
         base, ours, theirs = (
-            Ledger(Source("memory.md", decode(data)), builtin_catalog(), "memory") for data in contents
+            ProtectedText(Source("memory.md", decode(data)), builtin_catalog(), "memory") for data in contents
         )
     except UnreadableError as error:
         raise RallyError(f"The memory was not merged, because {error.reason}. Merge it by hand.") from None

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from rally_lint import spelling
 from rally_lint.cli import output
 from rally_lint.cli.memory.common import file_option, json_option, open_memory
 from rally_lint.memory import entries
 from rally_lint.memory.entries import Entry
-from rally_lint.wording import quote
+from rally_lint.text import spelling
+from rally_lint.text.wording import quote
 
 
 def _show(found: list[Entry], everything: list[Entry], as_json: bool, *, with_text: bool) -> None:
@@ -20,7 +20,7 @@ def _show(found: list[Entry], everything: list[Entry], as_json: bool, *, with_te
             {
                 "heading": entry.block.title,
                 "date": entry.date or None,
-                "path": entry.ledger.source.path,
+                "path": entry.protected_text.source.path,
                 "line": entry.line,
                 "superseded_by": newer[entry.block].block.title if entry.block in newer else None,
                 "text": entry.text,
@@ -32,7 +32,7 @@ def _show(found: list[Entry], everything: list[Entry], as_json: bool, *, with_te
     lines = []
     for entry in found:
         note = f"  [superseded by {quote(newer[entry.block].block.title)}]" if entry.block in newer else ""
-        lines.append(f"{entry.block.title}  ({entry.ledger.source.path}:{entry.line}){note}")
+        lines.append(f"{entry.block.title}  ({entry.protected_text.source.path}:{entry.line}){note}")
         lines += [*(f"    {line}" for line in entry.text.split("\n")[1:] if line.strip()), ""] if with_text else []
     output.say(*lines or ["No entries."])
 
@@ -42,7 +42,7 @@ def _show(found: list[Entry], everything: list[Entry], as_json: bool, *, with_te
 @file_option
 def list_entries(as_json: bool, file: Path | None) -> None:
     """List the dated entries, newest first, archives included."""
-    found = entries.dated_entries(open_memory(file).ledgers())
+    found = entries.dated_entries(open_memory(file).protected_texts())
     _show(found, found, as_json, with_text=False)
 
 
@@ -52,10 +52,13 @@ def list_entries(as_json: bool, file: Path | None) -> None:
 @file_option
 def search(words: tuple[str, ...], as_json: bool, file: Path | None) -> None:
     """Show the entries and topics that have all the WORDS."""
-    ledgers = open_memory(file).ledgers()
-    dated = entries.dated_entries(ledgers)
+    protected_texts = open_memory(file).protected_texts()
+    dated = entries.dated_entries(protected_texts)
     topics = [
-        Entry(ledger, block) for ledger in ledgers for block in ledger.blocks if block.heading and not block.is_entry
+        Entry(protected_text, block)
+        for protected_text in protected_texts
+        for block in protected_text.blocks
+        if block.heading and not block.is_entry
     ]
     wanted = spelling.words(" ".join(words))
     said = ((entry, " ".join(spelling.words(entry.text))) for entry in dated + topics)

@@ -8,16 +8,16 @@ import click
 from rally_lint.cli import output
 from rally_lint.cli.memory.common import file_option, json_option, open_memory
 from rally_lint.cli.progress import Progress
+from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError
-from rally_lint.history.guards import Guard
+from rally_lint.lint.run import LintRun, Options
+from rally_lint.memory import last_good
+from rally_lint.memory.audit import Audit
+from rally_lint.memory.restore import restore
+from rally_lint.project.project import Project
 from rally_lint.rules.history import describe
-from rally_lint.wording import counted, printable, quote, shell_word
-from rally_lint.workspace import last_good
-from rally_lint.workspace.audit import Audit
-from rally_lint.workspace.project import Project
-from rally_lint.workspace.restore import restore
-from rally_lint.workspace.session import Options, Session
+from rally_lint.text.wording import counted, printable, quote, shell_word
 
 
 @click.command("restore")
@@ -27,7 +27,7 @@ from rally_lint.workspace.session import Options, Session
 def restore_files(base: str | None, commit: str | None, file: Path | None) -> None:
     """Put back lost entries and verdicts, and keep the new ones."""
     project = Project.around(file or Path.cwd())
-    session = Session(project, Options(base=base))
+    session = LintRun(project, Options(base=base))
     history, kept = session.history, last_good.kept_paths(project)
     if history is None and (commit or not kept):
         raise RallyError(f"There is nothing to restore from: could not check {session.not_checked[0]}.")

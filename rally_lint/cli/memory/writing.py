@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from rally_lint import dates
 from rally_lint.cli import output
 from rally_lint.cli.memory.common import file_option, open_memory
+from rally_lint.conventions.protection import Guard, guard_of
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.guards import Guard, guard_of
-from rally_lint.wording import counted, quote
-from rally_lint.workspace import last_good
-from rally_lint.workspace.memory_files import MemoryFiles
+from rally_lint.memory import last_good
+from rally_lint.memory.files import MemoryFiles
+from rally_lint.text import dates
+from rally_lint.text.wording import counted, quote
 
 
 @click.command()

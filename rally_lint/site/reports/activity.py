@@ -1,6 +1,6 @@
 """A channel's records, in words."""
 
-from rally_lint.coord.data import Json
+from rally_lint.channel.data import Json
 from rally_lint.site.markup import Html, moment, tag
 
 _VERBS = {

@@ -7,7 +7,7 @@ from functools import partial
 from rally_lint.site.markup import Html, badge, heading, joined, table, tag
 from rally_lint.site.reports import Sheet
 from rally_lint.site.view import TONES, View, anchor_of, page_of
-from rally_lint.wording import counted
+from rally_lint.text.wording import counted
 
 _MAX_FILES = 500
 

@@ -16,12 +16,12 @@ def build(view: View) -> Iterator[Sheet]:
 
 
 def _text(view: View, entry: Entry) -> Html:
-    return view.prose(entry.text.partition("\n")[2], entry.ledger.source.path)
+    return view.prose(entry.text.partition("\n")[2], entry.protected_text.source.path)
 
 
 def _body(view: View) -> Html:
-    ledgers = view.documents.ledgers
-    entries = dated_entries(ledgers)
+    protected_texts = view.documents.protected_texts
+    entries = dated_entries(protected_texts)
     newer = superseded_by(entries)
     # Made from the heading alone, so that a link outlasts archiving and new entries.
     anchors, seen = {}, Counter[str]()
@@ -30,7 +30,7 @@ def _body(view: View) -> Html:
         anchors[entry.block] = name + f"-{seen[name]}" * (seen[name] > 1)
     items = []
     for entry in entries:
-        path, later = entry.ledger.source.path, newer.get(entry.block)
+        path, later = entry.protected_text.source.path, newer.get(entry.block)
         marks = [badge("idle", "archived"), " "] if layout.is_memory_archive(path) else []
         marks += (
             [badge("warn", "superseded"), " by ", tag("a", later.block.title, href=f"#{anchors[later.block]}")]
@@ -52,13 +52,13 @@ def _body(view: View) -> Html:
             )
         )
     topics = [
-        Entry(ledger, block)
-        for ledger in ledgers
-        for block in ledger.blocks
+        Entry(protected_text, block)
+        for protected_text in protected_texts
+        for block in protected_text.blocks
         if block.heading and block.rows and not block.is_entry
     ]
     return joined(
-        view.findings(*(ledger.source.path for ledger in ledgers)),
+        view.findings(*(protected_text.source.path for protected_text in protected_texts)),
         heading("Decisions"),
         tag("ol.timeline", items)
         if items

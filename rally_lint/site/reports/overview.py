@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import spelling
-from rally_lint.coord import inbox
-from rally_lint.coord.data import Json
+from rally_lint.channel import inbox
+from rally_lint.channel.data import Json
 from rally_lint.parse.node import Node
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, tag
 from rally_lint.site.reports import Sheet
 from rally_lint.site.reports.activity import activity_item
 from rally_lint.site.reports.threads import thread_link
 from rally_lint.site.view import View, anchor_of, page_of
-from rally_lint.wording import counted, listed, shorten
+from rally_lint.text import spelling
+from rally_lint.text.wording import counted, listed, shorten
 
 _MAX_ITEMS = 25
 

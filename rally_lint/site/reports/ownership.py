@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import layout, spelling
+from rally_lint import layout
 from rally_lint.model import ownership
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, table, tag
 from rally_lint.site.reports import Sheet
 from rally_lint.site.view import View, page_of, shared_path
+from rally_lint.text import spelling
 
 _MAX_PATHS = 300
 

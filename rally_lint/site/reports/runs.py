@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import dates, layout, spelling
+from rally_lint import layout
 from rally_lint.model.run import BLOCKING, Run, Step, Verdict
 from rally_lint.parse.document import ParsedFile
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, table, tag
 from rally_lint.site.reports import Sheet
 from rally_lint.site.reports.activity import described
 from rally_lint.site.view import View, anchor_of, page_of
-from rally_lint.wording import shorten
+from rally_lint.text import dates, spelling
+from rally_lint.text.wording import shorten
 
 _COLUMNS = {"Waiting": "idle", "In progress": "busy", "To verify": "warn", "Blocked": "bad", "Passed": "good"}
 _MAX_EVENTS = 40

@@ -7,7 +7,7 @@ from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, 
 from rally_lint.site.reports import Sheet
 from rally_lint.site.thread_states import STEPS, ThreadState
 from rally_lint.site.view import View, anchor_of, page_of
-from rally_lint.wording import counted
+from rally_lint.text.wording import counted
 
 _PER_PAGE = 50
 

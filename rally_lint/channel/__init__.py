@@ -1,0 +1,1 @@
+"""Stores the live events that agents share."""

@@ -1,0 +1,1 @@
+"""Runs the engine over many files: selection, context, cache, baseline and workers."""

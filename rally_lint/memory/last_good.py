@@ -1,0 +1,91 @@
+"""A copy of the memory with everything that it has held, for entries that are lost before any commit.
+
+Each branch has its own, so that switching branches is no loss. Callers hold the lock.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from rally_lint import layout
+from rally_lint.conventions.protection import Guard, guard_of
+from rally_lint.disk.atomic import write_atomically
+from rally_lint.disk.editing import Draft, state_folder, state_name
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.change import Change
+from rally_lint.history.loss import Loss
+from rally_lint.history.trimming import only_adds_lines
+from rally_lint.memory.restore import Restored, mend
+from rally_lint.parse.file import CONFLICT_MARKER
+from rally_lint.project.clock import utc_today
+from rally_lint.project.project import Project
+from rally_lint.text.source import Source, decode
+
+FOLDER = "last-good"
+
+
+def _folder(project: Project, head: str = "HEAD") -> Path:
+    git = project.git
+    branch = git and (git.answer("symbolic-ref", "-q", head) or git.answer("rev-parse", "--symbolic-full-name", head))
+    name = git.commit(head) if git and branch == "HEAD" else branch
+    return project.root / layout.STATE_FOLDER / FOLDER / state_name(name or "")
+
+
+def _source_folder(project: Project) -> Path:
+    """A branch that has just been made goes on from the copy of the one that it left."""
+    own, git = _folder(project), project.git
+    is_fresh = git and not own.exists() and (left := git.commit("@{-1}")) and left == git.commit("HEAD")
+    return _folder(project, "@{-1}") if is_fresh else own
+
+
+def has_more_than_the_files(project: Project) -> bool:
+    """On any branch."""
+    folders = (project.root / layout.STATE_FOLDER / FOLDER).glob("*")
+    copies = ((folder, path) for folder in folders for path in kept_paths(project, folder))
+    return any(put_back(project, Draft(project.root, path), folder) for folder, path in copies)
+
+
+def kept_paths(project: Project, folder: Path | None = None) -> list[str]:
+    folder = folder or _source_folder(project)
+    paths = (file.relative_to(folder).as_posix().removesuffix(".copy") for file in folder.rglob("*.copy"))
+    return sorted(path for path in paths if guard_of(path, project.settings) in (Guard.MEMORY, Guard.DATED_ENTRIES))
+
+
+def keep(project: Project, path: str) -> list[Loss]:
+    """Gives what the copy has and the file lacks."""
+    draft = Draft(project.root, path)
+    if CONFLICT_MARKER.search(draft.source.text):
+        return []
+    losses = put_back(project, draft)
+    state_folder(project.root)
+    write_atomically(_folder(project) / f"{path}.copy", draft.data, durable=False)
+    return losses
+
+
+def restore(project: Project, path: str) -> Restored | None:
+    draft = Draft(project.root, path)
+    if CONFLICT_MARKER.search(draft.source.text):
+        raise RallyError("The memory has a merge conflict. Resolve it first.")
+    losses = put_back(project, draft)
+    draft.save()
+    return Restored(path, losses, None) if losses else None
+
+
+def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list[Loss]:
+    """Only what is gone comes back: rewording a line before its commit is its writer's right."""
+    path, guard = draft.path, guard_of(draft.path, project.settings)
+    try:
+        copy = Source(path, decode(((folder or _source_folder(project)) / f"{path}.copy").read_bytes()))
+    except (OSError, UnreadableError):
+        return []
+    if guard is None or only_adds_lines(copy.text, draft.source.text):
+        return []
+    guards, after = {path: guard}, {path: draft.source}
+    for archive in filter(layout.is_memory_archive, project.listing.paths):
+        with suppress(FileNotFoundError, UnreadableError):
+            after[archive], guards[archive] = project.source(archive), Guard.ARCHIVE
+    change = Change(guards, {path: copy}, after, project.settings.catalog, utc_today())
+    gone = (loss for loss in change.losses(path) if loss.whole or loss.how == "removed")
+    losses = [loss for loss in gone if not change.was_ever_redacted(path, loss)]
+    for title in dict.fromkeys(loss.title for loss in losses):
+        mend(draft, change, path, title)
+    return losses

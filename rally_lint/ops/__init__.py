@@ -1,0 +1,1 @@
+"""Each question is answered once, here. This file stays empty, so that a command loads only its own operation."""

@@ -1,0 +1,1 @@
+"""Reads a repository: its root, configuration, trees, base and commits."""

@@ -1,0 +1,78 @@
+"""The commits after the base, and what each changed."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.text.source import Source, decode
+
+if TYPE_CHECKING:
+    from rally_lint.history.branch import Version
+
+# Enough to keep git calls few, and few enough that large files do not fill the memory.
+_BATCH = 25
+PARTIAL_CLONE = "Some of this clone's history is missing. Run `git fetch --refetch`, or clone with no `--filter`."
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    # For each path, its blob here and in each parent that differs. None stands for no file.
+    changes: dict[str, tuple[str | None, list[str | None]]]
+
+    def is_own_change(self, path: str) -> bool:
+        """False if a merge only took the file from one side."""
+        return len(self.changes[path][1]) >= len(self.parents)
+
+
+class Commits:
+    """Oldest first. With no `base`, the whole history."""
+
+    def __init__(self, git: Git, tips: Sequence[str], base: str | None, paths: Sequence[str] = ()) -> None:
+        self.git = git
+        self.all: list[Commit] = []
+        if set(tips) != {base}:
+            self.all = [Commit(commit, parents, {}) for commit, *parents in git.revisions(tips, base)]
+        by_id = {commit.id: commit for commit in self.all}
+        # A shallow clone's oldest commits would seem to have written every file.
+        self.cut_off = {one.id for one in self.all if not one.parents and git.parents(one.id)}
+        for commit, path, old, new in git.changes([one for one in by_id if one not in self.cut_off], paths):
+            blobs = [
+                entry.object if entry and entry.mode not in (SUBMODULE_MODE, SYMLINK_MODE) else None
+                for entry in (new, old)
+            ]
+            by_id[commit].changes.setdefault(path, (blobs[0], []))[1].append(blobs[1])
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return {path for commit in self.all for path in commit.changes if commit.is_own_change(path)}
+
+    def versions(self, path: str) -> "Iterator[Version]":
+        from rally_lint.history.branch import Version
+
+        commits = [commit for commit in self.all if path in commit.changes and commit.is_own_change(path)]
+        for commit, texts in self.with_texts(commits, [path]):
+            new, olds = commit.changes[path]
+            yield Version(commit.id, texts[new], tuple(texts[old] for old in olds))
+
+    def with_texts(
+        self, commits: Sequence[Commit], paths: Sequence[str]
+    ) -> Iterator[tuple[Commit, dict[str | None, str]]]:
+        """Each commit, with the text of the blobs that it changed at `paths`. A blob that is no text is empty."""
+        for start in range(0, len(commits), _BATCH):
+            batch = commits[start : start + _BATCH]
+            changes = [commit.changes[path] for commit in batch for path in paths if path in commit.changes]
+            blobs = self.git.blobs(filter(None, (blob for new, olds in changes for blob in (new, *olds))))
+            texts: dict[str | None, str] = {None: ""} | {name: text_of(blob) for name, blob in blobs.items()}
+            yield from ((commit, texts) for commit in batch)
+
+
+def text_of(blob: bytes | None) -> str:
+    if blob is None:
+        raise RallyError(PARTIAL_CLONE)
+    try:
+        return Source("", decode(blob)).text
+    except UnreadableError:
+        return ""

@@ -1,0 +1,34 @@
+"""A cheap look at a project, to tell whether anything that the rules read has changed."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from rally_lint import layout
+from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
+from rally_lint.project.project import Project
+
+_GIT_TIMEOUT_SECONDS = 30
+
+
+class Look(NamedTuple):
+    documents: object
+    git: object
+
+
+def _stamps(project: Project, paths: Iterable[str]) -> dict[str, tuple[int, int, int]]:
+    stamps = {}
+    for path in paths:
+        with suppress(OSError):
+            status = os.stat(os.path.join(project.root, path))
+            stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    return stamps
+
+
+def look_at(project: Project) -> Look:
+    """The channel is left out, since git ignores it and no rule reads it."""
+    fresh, git = Project(project.root, project.git), project.git
+    paths = (path for path in fresh.listing.paths if layout.is_candidate(path) or "schema" in path.lower())
+    documents = _stamps(fresh, [*paths, CONFIG_FILE, PYPROJECT, layout.BASELINE])
+    return Look(documents, git and (git.heads(), _stamps(fresh, git.dirty_files(_GIT_TIMEOUT_SECONDS))))

@@ -1,0 +1,87 @@
+"""What a run returns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rally_lint.text.splice import Edit
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The part of a line around a finding; `start` and `end` index the characters to underline."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...]
+    is_safe: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Diagnostic:
+    """One finding. Lines and columns count characters from 1, and `end_column` is one past the last."""
+
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str
+    help: str
+    fixable: bool = False
+    # Stays the same when lines move. Baselines store it.
+    fingerprint: str = field(default="", compare=False, repr=False)
+    fix: Fix | None = field(default=None, compare=False, repr=False)
+    excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def order(self) -> tuple[str, int, int, str]:
+        return self.path, self.line, self.column, self.rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileReview:
+    """Where one changed file stands at the gate."""
+
+    path: str
+    change: Literal["added", "changed", "deleted"]
+    state: Literal["approved", "stale", "unreviewed", "exempt"]
+    reason: str = ""
+    thread: str | None = None
+    reviewer: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """The findings of a run, and how much it looked at."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    files: int
+    documents: int
+    base: str | None = None
+    base_name: str | None = None
+    not_checked: tuple[str, ...] = ()
+    # How many findings the baseline hides.
+    baselined: int = 0
+    # From the gate only.
+    reviews: tuple[FileReview, ...] | None = None
+
+    @property
+    def errors(self) -> int:
+        return sum(found.severity == "error" for found in self.diagnostics)
+
+    @property
+    def warnings(self) -> int:
+        return sum(found.severity == "warning" for found in self.diagnostics)
+
+    def failed(self, *, strict: bool = False) -> bool:
+        return bool(self.errors or (strict and self.warnings))

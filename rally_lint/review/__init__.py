@@ -1,0 +1,1 @@
+"""Threads, claims and approvals."""

@@ -1,0 +1,1 @@
+"""Spans, encodings, globs, dates and wording. It needs only the standard library."""

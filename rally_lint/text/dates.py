@@ -1,0 +1,104 @@
+"""Dates as people write them."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+
+from rally_lint.text.patterns import lazy
+
+_MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?\s+)?"
+_SEPARATOR = r"[-/.\u2010-\u2013]"
+# What has the look of a date, whether or not the day exists. Ignore case with it.
+DATE_PATTERN = (
+    rf"{_WEEKDAY}(?:\d{{4}}{_SEPARATOR}\d{{1,2}}{_SEPARATOR}\d{{1,2}}|\d{{1,2}}{_SEPARATOR}\d{{1,2}}{_SEPARATOR}\d{{4}}"
+    rf"|{_MONTH}\s+{_DAY},?\s+\d{{4}}|{_DAY}\.?[\s-]+(?:of\s+)?{_MONTH},?[\s-]+\d{{4}})(?!\d)"
+)
+TIME_PATTERN = r"(?:T|,?\s+(?:at\s+)?)\d{1,2}(?:[:-]\d\d){1,2}(?:\.\d+)?(?:\s?[ap]m\b)?(?:Z|\s?[+-]\d\d:?\d\d)?"
+
+_ZONES = {
+    "PST": -8,
+    "PDT": -7,
+    "MST": -7,
+    "MDT": -6,
+    "CDT": -5,
+    "EST": -5,
+    "EDT": -4,
+    "CET": 1,
+    "CEST": 2,
+    "JST": 9,
+    "KST": 9,
+}
+_DATE = lazy(rf"[\W_]{{0,12}}?({DATE_PATTERN})", re.IGNORECASE)
+_TIME = lazy(
+    r"(?:T|,?\s+(?:at\s+)?)(\d{1,2})[:-](\d\d)(?:[:-](\d\d))?(?:\.\d+)?\s?([ap]m\b)?\s?(?:([+-])(\d\d):?(\d\d))?",
+    re.IGNORECASE,
+)
+
+
+class DateError(ValueError):
+    """The text is no date. The message completes the sentence `"<text>" ...`."""
+
+    def __init__(self, reason: str, remedy: str = "Write it as YYYY-MM-DD.") -> None:
+        super().__init__(reason)
+        self.remedy = remedy
+
+
+def parse_moment(text: str) -> datetime:
+    """The date that `text` starts with, and its time if one follows. A time with no offset is taken as UTC."""
+    found = _DATE.match(text)
+    if not found:
+        raise DateError("is not a date")
+    year, month, day = _numbers(found[1].lower())
+    try:
+        midnight = datetime(year, month, day, tzinfo=UTC)
+        return midnight + _time_of_day(text, found.end())
+    except (ValueError, OverflowError):
+        raise DateError("is not a day in the calendar", "Write the day that was meant, as YYYY-MM-DD.") from None
+
+
+@lru_cache(maxsize=1024)
+def moment_or_none(text: str) -> datetime | None:
+    try:
+        return parse_moment(text)
+    except DateError:
+        return None
+
+
+def _numbers(text: str) -> tuple[int, int, int]:
+    digits = re.findall(r"\d+", text)
+    numbers = [int(number) for number in digits]
+    if len(numbers) == 2:
+        name = re.findall(rf"\b{_MONTH}", text)[-1].rstrip(".")
+        month = next((index for index, full in enumerate(_MONTHS, 1) if full.startswith(name)), 0)
+        return numbers[1], month, numbers[0]
+    if len(digits[0]) == 4:
+        return numbers[0], numbers[1], numbers[2]
+    first, second, year = numbers
+    if re.search(r"\d\.\d", text) or first > 12 or first == second:
+        return year, second, first
+    if second > 12 or not (first and second):
+        return year, first, second
+    raise DateError(
+        "is ambiguous: the day and the month could be either way round",
+        f"Write {year}-{first:02}-{second:02} or {year}-{second:02}-{first:02}.",
+    )
+
+
+def _time_of_day(text: str, start: int) -> timedelta:
+    found = _TIME.match(text, start)
+    if not found or int(found[1]) > 24:
+        return timedelta()
+    hour, minute, second, half, sign, offset_hours, offset_minutes = found.groups()
+    hours = int(hour) % 12 + (12 if half.lower() == "pm" else 0) if half else int(hour)
+    offset = timedelta(hours=int(sign + offset_hours), minutes=int(sign + offset_minutes)) if sign else timedelta()
+    offset = offset or timedelta(hours=_ZONES.get("".join(text[found.end() :].split()[:1]).strip("(),."), 0))
+    return timedelta(hours=hours, minutes=int(minute), seconds=int(second or 0)) - offset
+
+
+def is_future(text: str, today: date) -> bool:
+    """More than a day ahead, since some time zones are a day ahead of UTC."""
+    moment = moment_or_none(text)
+    return moment is not None and (moment.date() - today).days > 1

@@ -1,1 +1,0 @@
-"""Gathers what the engine needs from the disk and from git."""
