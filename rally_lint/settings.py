@@ -9,8 +9,6 @@ from rally_lint.results import Severity
 
 Level = Severity | Literal["off"]
 PROFILES = ("protocol", "relaxed")
-# Claude Code's own name for the lead, which holds whatever a team calls it.
-HOST_LEAD = "team-lead"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from rally_lint.authoring.filling import Values, filled, template_for, without_u
 from rally_lint.context import Context
 from rally_lint.coord.identity import calling_tool
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.kinds.catalog import BUILTIN_KINDS
 from rally_lint.lint.run import LintRun
 from rally_lint.model.threads import Turn
@@ -103,7 +104,7 @@ class NewDocument:
     def _caller_is_author(self) -> bool:
         """Then the handoff's recipient is not who is writing, and its name must not be filled in."""
         caller, handoff = calling_tool(), self._handoff
-        return bool(caller and handoff and spelling.agent_key(caller) in spelling.agent_keys(handoff.author))
+        return bool(caller and handoff and agent_key(caller) in agent_keys(handoff.author))
 
     def _known(self) -> Values:
         history, today = self.session.history, self.session.today.isoformat()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from rally_lint.channel.channel import RefusedError
 from rally_lint.errors import RallyError
+from rally_lint.hosts.names import agent_keys
 from rally_lint.model import piece_ids
 from rally_lint.model.run import BLOCKING, CRITERIA, LOG, PACKETS, TABLE, Run, Step, means_passed
 from rally_lint.parse.document import ParsedFile
@@ -150,7 +151,7 @@ class RunEditor:
         self, step: Step, heading: str, verifier: str, verdict: str, fields: Mapping[str, str]
     ) -> list[Edit]:
         """Entries that would change nothing are refused, because build-loop would take them as clearing the step."""
-        if verdict == "PASS" and spelling.agent_keys(verifier.partition(":")[0]) <= step.owner_keys:
+        if verdict == "PASS" and agent_keys(verifier.partition(":")[0]) <= step.owner_keys:
             raise RefusedError(f"{verifier} owns {step.id}, so its PASS would not count. Another agent must verify it.")
         if verdict == "RESOLVED" and any(entry.verdict == "BLOCKED" for entry in step.blockers):
             raise RefusedError(

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from lsprotocol import types
 
 from rally_lint import layout
+from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.hosts.names import agent_key
 from rally_lint.kinds.catalog import BUILTIN_KINDS, builtin_catalog
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.lint.run import LintRun
@@ -21,7 +23,7 @@ from rally_lint.text.source import Span
 Kind = types.CompletionItemKind
 _LABELLED = lazy(r"""[\s>#*"{-]*(\w[\w ]*?)[*"]*(?: \([^()]*\))?:(?:\*\*)? *"?(?=[^:]*$)""")
 _ITEM = lazy(r"\s*(?:[-*+]|\d+\.) +")
-_USUAL_AGENTS = ("Claude Code", "Codex", "Cursor")
+_USUAL_AGENTS = tuple(host.title for host in hosts_with_hooks().values())
 
 
 def holder_at(parsed: ParsedFile, offset: int) -> tuple[Document, Node, Shape] | None:
@@ -98,9 +100,7 @@ def _values(session: LintRun, parsed: ParsedFile, part: Part) -> Iterable[str]:
             if node.part and node.part.format == "agent" and not node.unjudged
         )
         named = [name for node in nodes for name in spelling.agent_names(node.text)]
-        return (
-            session.settings.members or {spelling.agent_key(name): name for name in (*_USUAL_AGENTS, *named)}.values()
-        )
+        return session.settings.members or {agent_key(name): name for name in (*_USUAL_AGENTS, *named)}.values()
     if part.name == "Step":
         return [piece.id for document in parsed.of_kind("coord") for piece in Run(document).pieces]
     if part.format == "date":

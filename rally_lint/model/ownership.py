@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.model.dependencies import sequenced_groups
 from rally_lint.model.messages import Message
 from rally_lint.model.run import Run
@@ -74,7 +75,7 @@ def _among(pairs: set[tuple[int, int]]) -> Apart:
 
 def _writer(name: str, patterns: Node | None, document: Document, key: str = "") -> Writer:
     judged = [pattern for pattern in (patterns.items if patterns else []) if not pattern.unjudged]
-    return Writer(name, key or spelling.agent_key(" ".join(spelling.agent_names(name))), judged, document)
+    return Writer(name, key or agent_key(" ".join(spelling.agent_names(name))), judged, document)
 
 
 def task_writers(parsed: ParsedFile) -> list[Writer]:
@@ -96,7 +97,7 @@ def piece_writers(run: Run) -> list[Writer]:
             f"{piece.id} ({piece.owner})" if piece.owner else piece.id,
             piece.packet.get("Owns"),
             run.document,
-            key="+".join(sorted(spelling.agent_keys(piece.owner))) or f"piece {piece.id}",
+            key="+".join(sorted(agent_keys(piece.owner))) or f"piece {piece.id}",
         )
         for piece in run.pieces
         if piece.packet and not piece.is_marked_passed

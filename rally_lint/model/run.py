@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.model import piece_ids
 from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node
@@ -51,15 +52,15 @@ class Step:
     def owner_keys(self) -> frozenset[str]:
         owns = self.packet.get("Owns") if self.packet else None
         names = [name for text in (self.owner, owns.remark if owns else "") for name in spelling.agent_names(text)]
-        return frozenset(spelling.agent_key(name.partition(":")[0]) for name in names)
+        return frozenset(agent_key(name.partition(":")[0]) for name in names)
 
     @property
     def is_marked_passed(self) -> bool:
         return self.row is not None and means_passed(self.row.string("Status"))
 
     def apply(self, entry: Verdict) -> None:
-        # `codex:01` is one session of codex.
-        verifiers = spelling.agent_keys(entry.verifier.partition(":")[0])
+        # `nexus:01` is one session of nexus.
+        verifiers = agent_keys(entry.verifier.partition(":")[0])
         if entry.verdict == "PASS" and verifiers and verifiers <= self.owner_keys:
             self.own_pass = entry
         elif entry.verdict in ("PASS", "OVERRIDE"):

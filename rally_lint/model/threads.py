@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rally_lint import layout
+from rally_lint.hosts.names import agent_key
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
 from rally_lint.text import dates, spelling
@@ -57,9 +58,7 @@ class Turn(NamedTuple):
 
     def is_by_author_of(self, other: "Turn") -> bool:
         """Only a first name is surely a name: what follows a comma may be a remark."""
-        mine, theirs = (
-            [spelling.agent_key(name) for name in spelling.agent_names(turn.author)] for turn in (self, other)
-        )
+        mine, theirs = ([agent_key(name) for name in spelling.agent_names(turn.author)] for turn in (self, other))
         return bool(mine and theirs) and (mine[0] in theirs or theirs[0] in mine)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from rally_lint.hosts.names import agent_keys
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse import entries
 from rally_lint.parse.entries import Stretch
@@ -246,5 +247,5 @@ def differ(one: Node, other: Node) -> bool:
     if one.unjudged or other.unjudged:
         return False
     if one.part and one.part.format == "agent":
-        return spelling.agent_keys(one.text) != spelling.agent_keys(other.text)
+        return agent_keys(one.text) != agent_keys(other.text)
     return str(one.plain()).casefold().split() != str(other.plain()).casefold().split()

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from rally_lint.hosts.names import agent_keys
 from rally_lint.model.threads import APPROVED, Turn, thread_file
 from rally_lint.parse.file import parse
 from rally_lint.project.history import History
 from rally_lint.text.source import Source
-from rally_lint.text.spelling import agent_keys
 
 
 @dataclass(frozen=True)

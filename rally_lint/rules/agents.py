@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
+from rally_lint.hosts.catalog import built_in_agents, lead_names
+from rally_lint.hosts.names import agent_key
 from rally_lint.parse.document import Document
 from rally_lint.rules.base import Check, Finding, rule
-from rally_lint.settings import HOST_LEAD
 from rally_lint.text import spelling
 from rally_lint.text.source import Span
 from rally_lint.text.wording import nearest, quote, shorten, suggestion
 
-# Claude Code's subagents, then the agents and modes of Codex, OpenCode and Copilot.
-_HOST_AGENTS = ("general-purpose", "Explore", "Plan", "Bash", "statusline-setup", "claude-code-guide")
-_OTHER_HOST_AGENTS = ("default", "worker", "explorer", "build", "general", "agent", "ask", "edit")
 _NOT_AGENTS = ("user", "the user", "human", "all", "everyone", "main", "unassigned", "none", "nobody")
 
 
@@ -50,12 +48,12 @@ def unknown_agent(check: Check) -> Iterator[Finding]:
     """
     yield from _missing_agents(check)
     members = check.settings.members
-    known = set(map(spelling.agent_key, (*members, check.settings.lead, HOST_LEAD, *_NOT_AGENTS)))
+    known = set(map(agent_key, (*members, check.settings.lead, *lead_names(), *_NOT_AGENTS)))
     for document in check.file.documents if members else []:
         for value, span in _named_agents(document):
-            # `codex:01` is one session of codex.
+            # `nexus:01` is one session of nexus.
             for name in spelling.agent_names(value):
-                if known.isdisjoint(map(spelling.agent_key, (name, name.partition(":")[0]))):
+                if known.isdisjoint(map(agent_key, (name, name.partition(":")[0]))):
                     remedy = f"{suggestion(name, members)} A new member goes in `team.members`."
                     yield Finding(span, f"{quote(name)} is not a member of the team", remedy, document)
 
@@ -77,8 +75,8 @@ def _missing_agents(check: Check) -> Iterator[Finding]:
     defined = check.context.agents
     for command in check.file.of_kind("command") if defined is not None else []:
         name = command.root.string("agent")
-        key = spelling.agent_key(name.rpartition("/")[2].removesuffix(".md"))
-        known = map(spelling.agent_key, (*(defined or ()), *_HOST_AGENTS, *_OTHER_HOST_AGENTS))
+        key = agent_key(name.rpartition("/")[2].removesuffix(".md"))
+        known = map(agent_key, (*(defined or ()), *built_in_agents()))
         # `plugin:agent` lives outside the repository.
         if name and ":" not in name and key not in known:
             close = nearest(name, sorted(defined or ()))

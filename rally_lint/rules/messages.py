@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
+from rally_lint.hosts.catalog import lead_names
+from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.model.messages import Message, word_count
 from rally_lint.parse.node import Node
 from rally_lint.parse.placeholders import BROADCAST_TAGS
 from rally_lint.results import Severity
 from rally_lint.rules.base import Check, Finding, rule
-from rally_lint.settings import HOST_LEAD
 from rally_lint.text import spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import counted, listed, quote
@@ -207,13 +208,13 @@ def peer_message(check: Check) -> Iterator[Finding]:
     summary: Proposing feet for the tide heights
     ```
     """
-    leads = set(map(spelling.agent_key, (check.settings.lead, HOST_LEAD, "main")))
+    leads = set(map(agent_key, (check.settings.lead, *lead_names(), "main")))
     for message in check.messages:
         sender, recipient, copied = message.root.string("from"), message.recipient, message.root.get("cc")
         if not (sender and recipient and message.is_conversation) or message.is_broadcast:
             continue
         named = [sender, recipient.text, *(node.text for node in (copied.walk() if copied else []))]
-        if not any(leads & spelling.agent_keys(name) for name in named):
+        if not any(leads & agent_keys(name) for name in named):
             text = f"{quote(sender)} messages {quote(recipient.text)} without the lead"
             remedy = f"Send it to `{check.settings.lead}`. If the lead asked for this, add `cc: {check.settings.lead}`."
             yield Finding(recipient.span, text, remedy, message.document)

@@ -59,15 +59,6 @@ def choose(value: str, meanings: Mapping[tuple[str, ...], str]) -> str | None:
 
 
 def agent_names(value: str) -> list[str]:
-    """The names in a value such as `Codex (scaffold done), Cursor`."""
+    """The names in a value such as `Nexus (scaffold done), Sherpa`."""
     bare = _NAME_REMARK.sub("", _LINK.sub(r"\1", value[:300]))
     return [name.strip(" *_`@.\"'") for name in _NAME_SEPARATOR.split(bare) if words(name)]
-
-
-@lru_cache(maxsize=1024)
-def agent_key(name: str) -> str:
-    return "".join(words(name))
-
-
-def agent_keys(value: str) -> frozenset[str]:
-    return frozenset(map(agent_key, agent_names(value)))

@@ -13,11 +13,11 @@ from rally_lint.channel.channel import RefusedError
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.context import Context
 from rally_lint.coord.identity import checked
+from rally_lint.hosts.names import agent_key
 from rally_lint.parse.file import parse
 from rally_lint.project.clock import utc_today
 from rally_lint.report.json_report import finding_data
 from rally_lint.results import Diagnostic
-from rally_lint.text import spelling
 from rally_lint.text.source import Source
 
 _PAGE = 20
@@ -44,9 +44,9 @@ def _findings(call: Call, to: str, message: str, summary: str, *, is_own_summary
 def _recipient(call: Call, name: str, sessions: list[presence.Peer]) -> str:
     """`Claude Code`, `claude` and a session's id must all reach the inbox that their tool reads."""
     known = [*(one.tool for one in sessions), *call.place.store.names("inbox/.acks"), "claude_code", "codex", "cursor"]
-    by_key = {"claude": "claude_code"} | {spelling.agent_key(tool): tool for tool in reversed(known)}
+    by_key = {"claude": "claude_code"} | {agent_key(tool): tool for tool in reversed(known)}
     by_key |= {"": inbox.ALL, inbox.ALL: inbox.ALL}
-    return next((one.tool for one in sessions if one.session_id == name), by_key.get(spelling.agent_key(name), name))
+    return next((one.tool for one in sessions if one.session_id == name), by_key.get(agent_key(name), name))
 
 
 @coord_command()

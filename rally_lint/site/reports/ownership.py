@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from rally_lint import layout
+from rally_lint.hosts.names import agent_key
 from rally_lint.model import ownership
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, table, tag
 from rally_lint.site.reports import Sheet
@@ -50,7 +51,7 @@ def _body(view: View) -> Html:
     by_path: dict[str, dict[str, set[str]]] = {}
     names: dict[str, str] = {}
     for pattern, agent, why in _holdings(view):
-        names.setdefault(key := spelling.agent_key(agent), agent)
+        names.setdefault(key := agent_key(agent), agent)
         by_path.setdefault(pattern, {}).setdefault(key, set()).add(why)
     paths = sorted(by_path)[:_MAX_PATHS]
     rows = []

@@ -1,0 +1,1 @@
+"""What differs between agent hosts. Each host is one JSON file here, and no other package names one."""
