@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from rally_lint.conventions.protection import Guard
 from rally_lint.model.threads import Turn
 from rally_lint.parse.node import Claim
-from rally_lint.results import FileReview
 from rally_lint.settings import Level
-from rally_lint.text.source import Span
 
+# A run that has no history to compare does not pay for loading the code that compares it.
 if TYPE_CHECKING:
     from rally_lint.history.amendments import Amendment
     from rally_lint.history.loss import Loss
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class FalseClaim(NamedTuple):
-    """A claim of a path that is missing, or else unchanged."""
+    """A path that a document claims, but which is missing or else unchanged. `nearest` is a similar path."""
 
     claim: Claim
     is_missing: bool
@@ -29,6 +28,7 @@ class FalseClaim(NamedTuple):
 class FileHistory(NamedTuple):
     """What history says of one file."""
 
+    # The commit that the file is compared with.
     base: str
     # A force push removed the base from the branch.
     is_dropped: bool = False
@@ -36,7 +36,7 @@ class FileHistory(NamedTuple):
     # The guarded file's text at the base.
     text: str = ""
     losses: "tuple[Loss, ...]" = ()
-    records: "tuple[Amendment, ...]" = ()
+    amendments: "tuple[Amendment, ...]" = ()
     false_claims: tuple[FalseClaim, ...] = ()
     weakenings: "tuple[Weakening, ...]" = ()
     # The rule levels in the base's configuration, which a change cannot lower for itself.
@@ -44,7 +44,7 @@ class FileHistory(NamedTuple):
 
 
 class Context(NamedTuple):
-    """None means that it was not looked up."""
+    """A field that is None was not looked up."""
 
     today: date
     # The names of the agents that the file's project defines.
@@ -54,13 +54,5 @@ class Context(NamedTuple):
     history: FileHistory | None = None
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
-    # The likenesses of documents that their schemas passed. It only saves time, and rules add to it.
+    # The validation keys of documents that their schemas passed. It only saves time, and rules add to it.
     valid: set[str] | None = None
-    is_gate: bool = False
-    review: FileReview | None = None
-    # For the baseline's own file: each entry that matched nothing, with its path and rule.
-    stale_entries: tuple[tuple[Span, str, str], ...] = ()
-    # For a record of a channel: what is wrong with it.
-    damage: str | None = None
-    # The revision, tool and reason of each open escalation.
-    escalations: tuple[tuple[int, str, str], ...] = ()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from rally_lint.kinds.catalog import Kind
 from rally_lint.kinds.shape import Part, Shape
@@ -38,7 +39,7 @@ def _codes(names: Iterable[object], joiner: str = ", ") -> str:
     return joiner.join(f"`{name}`" for name in names)
 
 
-def rule_text(rule: Rule) -> str:
+def rule_text(rule: Rule[Any]) -> str:
     summary, _, rest = rule.doc.partition("\n\n")
     rest = _CAPTION.sub(r"`\2`\3\n\n\1", rest)
     return f"# {rule.name}\n\n{summary}\n\nDefault level: {rule.severity}.\n\n{rest}\n"

@@ -15,7 +15,7 @@ from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
 from rally_lint.resources import TEMPLATES
 from rally_lint.results import Report
-from rally_lint.rules import BY_NAME
+from rally_lint.rules.registry import BY_NAME
 from rally_lint.templates import fill
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import counted

@@ -8,7 +8,7 @@ from rally_lint import engine, reference
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
 from rally_lint.project.project import Project
-from rally_lint.rules import BY_NAME, RULES
+from rally_lint.rules.registry import BY_NAME, RULES
 from rally_lint.text.wording import nearest, shorten
 
 

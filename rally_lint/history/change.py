@@ -11,13 +11,13 @@ from itertools import pairwise
 from rally_lint import layout
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
+from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.amendments import Amendment, amendments_in
 from rally_lint.history.append_only import Comparison
 from rally_lint.history.branch import Branch, Version
 from rally_lint.history.immutable import first_change
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
-from rally_lint.history.trimming import only_adds_lines
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
 from rally_lint.text.patterns import lazy

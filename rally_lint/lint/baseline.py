@@ -107,10 +107,8 @@ def _sifted(
     session: "LintRun", project: Project, found: list[Diagnostic], chosen: Selection
 ) -> tuple[list[Diagnostic], int]:
     from rally_lint import engine
-    from rally_lint.context import Context
-    from rally_lint.parse.document import ParsedFile
-    from rally_lint.rules import BY_NAME
-    from rally_lint.rules.base import Stage
+    from rally_lint.rules.baseline import StaleEntry
+    from rally_lint.rules.registry import BY_NAME
 
     def was_checked(key: Key) -> bool:
         rule = BY_NAME.get(key.rule)
@@ -126,7 +124,6 @@ def _sifted(
         write_atomically(project.root / layout.BASELINE, baseline.rewritten(soft, was_checked).encode())
         return firm, len(soft)
     new, left = baseline.sift(soft)
-    stale = tuple((baseline.span_of(key), key.path, key.rule) for key in left if was_checked(key))
-    context = Context(today=session.today, stale_entries=stale)
-    notes = engine.lint_stage(ParsedFile(baseline.source), session.settings, context, Stage.BASELINE)
+    stale = [StaleEntry(baseline.span_of(key), key.path, key.rule) for key in left if was_checked(key)]
+    notes = engine.lint_stale_entries(stale, baseline.source, session.settings)
     return firm + new + notes, len(soft) - len(new)

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.channel import data
 from rally_lint.channel.file_names import schema_name
-from rally_lint.context import Context
-from rally_lint.parse.document import ParsedFile
 from rally_lint.resources import load_schema
 from rally_lint.results import Diagnostic
-from rally_lint.rules.base import Stage
+from rally_lint.rules.channel import DamagedRecord
 from rally_lint.settings import Settings
 from rally_lint.text.source import Source
 from rally_lint.text.wording import shorten
@@ -22,9 +19,7 @@ from rally_lint.validation.validator import errors_of
 _MAX_FINDINGS = 100
 
 
-def check_channel(
-    root: Path, named: Path, channel: Path, settings: Settings, today: date
-) -> tuple[list[Diagnostic], int, int]:
+def check_channel(root: Path, named: Path, channel: Path, settings: Settings) -> tuple[list[Diagnostic], int, int]:
     """The findings, and the numbers of files and of records."""
     found: list[Diagnostic] = []
     files = records = 0
@@ -39,7 +34,7 @@ def check_channel(
                 line = Source(
                     file.relative_to(root).as_posix(), content[:200].decode(errors="replace").strip().partition("\n")[0]
                 )
-                findings = engine.lint_stage(ParsedFile(line), settings, Context(today, damage=fault), Stage.CHANNEL)
+                findings = engine.lint_damaged_record(DamagedRecord(line, fault), settings)
                 found += [replace(one, line=number, end_line=number) for one in findings]
     return found, files, records
 

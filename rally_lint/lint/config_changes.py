@@ -23,7 +23,7 @@ def weakened_guards(session: "LintRun", chosen: Selection) -> list[Diagnostic]:
     from rally_lint.context import Context, FileHistory
     from rally_lint.history.weakening import Weakening, weakenings
     from rally_lint.parse.document import ParsedFile
-    from rally_lint.rules import RULES
+    from rally_lint.rules.registry import RULES
 
     name, table = config_table(project.read_optional)
     if not (chosen.holds(name) or chosen.holds(PYPROJECT)):

@@ -105,7 +105,7 @@ class LintRun:
         for place, channel in chosen.channels:
             from rally_lint.lint.channel_files import check_channel
 
-            damage, in_files, records = check_channel(project.root, place, channel, self.settings, self.today)
+            damage, in_files, records = check_channel(project.root, place, channel, self.settings)
             diagnostics, files, documents = diagnostics + damage, files + in_files, documents + records
         shown, hidden = beyond_baseline(self, diagnostics + found, chosen)
         # A folder with no saved documents is no project of ours, and is left as it was.

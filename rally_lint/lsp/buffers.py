@@ -11,7 +11,7 @@ from rally_lint.lint.run import LintRun, Options
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic
-from rally_lint.rules import BY_NAME
+from rally_lint.rules.registry import BY_NAME
 from rally_lint.settings import Settings
 from rally_lint.text.source import Source
 

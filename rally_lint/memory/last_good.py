@@ -11,9 +11,9 @@ from rally_lint.conventions.protection import Guard, guard_of
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.disk.editing import Draft, state_folder, state_name
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
-from rally_lint.history.trimming import only_adds_lines
 from rally_lint.memory.restore import Restored, mend
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.project.clock import utc_today

@@ -156,7 +156,7 @@ def in_order(files: list[ThreadFile]) -> tuple[Turn, ...]:
     return tuple(turn for file in sorted(files, key=place) for turn in file.turns)
 
 
-def answers(thread: Iterable[Turn]) -> Iterator[tuple[Turn, Turn | None]]:
+def reviews_with_handoffs(thread: Iterable[Turn]) -> Iterator[tuple[Turn, Turn | None]]:
     """Each review, with the handoff that it answers."""
     handoff = None
     for turn in thread:

@@ -1,21 +1,18 @@
 """`check`, and then the requirements for merging."""
 
 from dataclasses import replace
-from typing import Any
 
 from rally_lint import engine, layout
 from rally_lint.channel import log
-from rally_lint.context import Context, FileHistory
 from rally_lint.conventions.protection import Guard
 from rally_lint.coord.location import LOCAL_CHANNEL, ChannelLocation, locate
 from rally_lint.errors import RallyError
 from rally_lint.lint.run import LintRun
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.history import History
-from rally_lint.results import Diagnostic, Report
+from rally_lint.results import Report
 from rally_lint.review.reviewing import Reviewing
-from rally_lint.rules.base import Stage
-from rally_lint.text.source import Source
+from rally_lint.rules.channel import OpenEscalation
 from rally_lint.text.wording import printable
 
 
@@ -35,23 +32,23 @@ def run_gate(session: LintRun) -> Report:
     session.purpose = "gate"
     report = session.check()
     reviews = Reviewing(history, session.siblings.all_threads()).files()
-    found = [
-        one for review in reviews for one in _lint(session, history, ParsedFile(Source(review.path, "")), review=review)
-    ]
+    settings, base_levels = session.settings, history.base_settings.levels
+    found = [one for review in reviews for one in engine.lint_review(review, settings, base_levels)]
     for parsed in _runs(session, history):
         if parsed.unreadable or parsed.unclosed:
             raise RallyError(
                 f"The verdicts in {printable(parsed.source.path)} cannot be read. Mend it; `check --kind "
                 "coord` says how."
             )
-        found += _lint(session, history, parsed)
+        found += engine.lint_open_verdicts(parsed, settings, base_levels)
     place = locate(session.project.root)
     summary = log.summarise(place.store)
     gaps = [f"escalations ({why})" for why in _channel_gaps(place, summary)]
-    escalations = tuple(
-        (one["revision"], one["tool"], str(one["payload"].get("reason", ""))) for one in summary.open_escalations
-    )
-    found += _lint(session, history, ParsedFile(Source(f"{LOCAL_CHANNEL}/{log.LOG}", "")), escalations=escalations)
+    escalations = [
+        OpenEscalation(one["revision"], one["tool"], str(one["payload"].get("reason", "")))
+        for one in summary.open_escalations
+    ]
+    found += engine.lint_escalations(escalations, f"{LOCAL_CHANNEL}/{log.LOG}", settings, base_levels)
     diagnostics = tuple(sorted((*report.diagnostics, *found), key=lambda one: one.order))
     return replace(report, diagnostics=diagnostics, reviews=tuple(reviews), not_checked=(*report.not_checked, *gaps))
 
@@ -73,9 +70,3 @@ def _runs(session: LintRun, history: History) -> list[ParsedFile]:
     archived = [path for path in sorted(history.changed) if layout.is_archived_run(path)]
     parsed = (project.parse(path, project.settings.catalog["coord"]) for path in (*live, *archived))
     return [file for file in parsed if file]
-
-
-def _lint(session: LintRun, history: History, parsed: ParsedFile, **facts: Any) -> list[Diagnostic]:
-    past = FileHistory(base=history.base.commit, base_levels=history.base_settings.levels)
-    context = Context(today=session.today, history=past, is_gate=True, **facts)
-    return engine.lint_stage(parsed, session.settings, context, Stage.GATE)

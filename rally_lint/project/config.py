@@ -67,7 +67,7 @@ def _tool_table(pyproject: dict[str, Any]) -> Any:
 
 
 def known_rule(name: str, where: str) -> str:
-    from rally_lint.rules import BY_NAME
+    from rally_lint.rules.registry import BY_NAME
 
     if name not in BY_NAME:
         close = nearest(name, BY_NAME, 0.6)

@@ -207,7 +207,7 @@ class History:
             guard=guard,
             text=change.before[path].text if guard and change and path in change.before else "",
             losses=tuple(losses),
-            records=tuple(records),
+            amendments=tuple(records),
             is_dropped=self.base.is_dropped,
             weakenings=(Weakening(f"makes {counted(freed, 'old entry', 'old entries')} mutable", "mutable"),)
             if freed

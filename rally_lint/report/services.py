@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from rally_lint import __version__
 from rally_lint.report.text import last_line
 from rally_lint.results import Diagnostic, Report
-from rally_lint.rules import RULES
+from rally_lint.rules.registry import RULES
 from rally_lint.text.wording import printable
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}

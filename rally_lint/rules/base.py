@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from rally_lint.context import Context
 from rally_lint.model.messages import Message, messages_of
 from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
-from rally_lint.model.threads import Turn, answers, thread_file
+from rally_lint.model.threads import Turn, reviews_with_handoffs, thread_file
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.results import Fix, Severity
 from rally_lint.settings import Settings
@@ -20,17 +20,19 @@ from rally_lint.validation.violations import Violation, violations_of
 
 
 class Stage(Enum):
-    # The file does not parse, so its finding stands alone.
+    """When a rule runs. The first four are given a `Check`. The others are each given an input of their own."""
+
+    # Finds why a file does not parse.
     SYNTAX = auto()
     CONTENT = auto()
     # No comment or baseline can hide these, and the base's configuration counts too.
     HISTORY = auto()
+    # Runs last, when it is known what each comment hid.
+    SUPPRESSIONS = auto()
     # As HISTORY, but run only by the gate.
     GATE = auto()
     BASELINE = auto()
     CHANNEL = auto()
-    # Runs last, when it is known what each comment hid.
-    SUPPRESSIONS = auto()
 
 
 class Finding(NamedTuple):
@@ -59,14 +61,16 @@ class Check:
 
     @cached_property
     def violations(self) -> list[tuple[Document, Violation]]:
-        relaxed = self.settings.profile == "relaxed"
-        return [
-            (document, violation)
-            for document in self.file.documents
-            if not relaxed or document.kind.is_data or document.kind.team_schema
-            for violation in violations_of(document, self.file.source, self.context.valid)
-            if not relaxed or document.kind.is_data or violation.from_team_schema
-        ]
+        """Where the documents break their schemas. The relaxed profile holds Markdown only to a team's own schema."""
+        found = []
+        for document in self.file.documents:
+            team_schema_only = self.settings.profile == "relaxed" and not document.kind.is_data
+            if team_schema_only and not document.kind.team_schema:
+                continue
+            for violation in violations_of(document, self.file.source, self.context.valid):
+                if violation.from_team_schema or not team_schema_only:
+                    found.append((document, violation))
+        return found
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -79,23 +83,33 @@ class Check:
     @cached_property
     def reviews(self) -> list[tuple[Turn, Turn | None]]:
         """This file's reviews, each with the handoff that it answers."""
-        own = thread_file(self.file) if self.file.of_kind("review") else None
-        thread = self.context.thread or (own.turns if own else ())
-        return [pair for pair in answers(thread) if pair[0].path == self.file.source.path]
+        path = self.file.source.path
+        return [(review, handoff) for review, handoff in reviews_with_handoffs(self._thread()) if review.path == path]
+
+    def _thread(self) -> tuple[Turn, ...]:
+        if self.context.thread:
+            return self.context.thread
+        if not self.file.of_kind("review"):
+            return ()
+        alone = thread_file(self.file)
+        return alone.turns if alone else ()
 
 
-Find = Callable[[Check], Iterable[Finding]]
+# What a rule is given: a `Check`, for most.
+Subject = TypeVar("Subject")
+Find = Callable[[Subject], Iterable[Finding]]
 
 
-class Rule(NamedTuple):
+class Rule(NamedTuple, Generic[Subject]):
     name: str
     severity: Severity
     stage: Stage
-    find: Find
+    find: Find[Subject]
     needs_history: bool = False
 
     @property
     def is_guard(self) -> bool:
+        """Whether the change under check must be unable to switch it off."""
         return self.stage in (Stage.HISTORY, Stage.GATE)
 
     @property
@@ -108,7 +122,13 @@ class Rule(NamedTuple):
         return self.doc.partition("\n")[0]
 
 
-def rule(severity: Severity, stage: Stage = Stage.CONTENT, *, needs_history: bool = False) -> Callable[[Find], Rule]:
-    return lambda find: Rule(
-        find.__name__.replace("_", "-"), severity, stage, find, needs_history or stage is Stage.HISTORY
-    )
+def rule(
+    severity: Severity, stage: Stage = Stage.CONTENT, *, needs_history: bool = False
+) -> Callable[[Find[Subject]], Rule[Subject]]:
+    """Makes a rule of a function, which gives the rule its name and its documentation."""
+
+    def make_rule(find: Find[Subject]) -> Rule[Subject]:
+        name = find.__name__.replace("_", "-")
+        return Rule(name, severity, stage, find, needs_history or stage is Stage.HISTORY)
+
+    return make_rule

@@ -1,13 +1,23 @@
 """Baseline entries that are no longer needed."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from rally_lint.rules.base import Check, Finding, Stage, rule
+from rally_lint.rules.base import Finding, Stage, rule
+from rally_lint.text.source import Span
 from rally_lint.text.wording import shorten
 
 
+class StaleEntry(NamedTuple):
+    """An entry that matched no finding: its place in the baseline's file, and the path and rule that it names."""
+
+    span: Span
+    path: str
+    rule: str
+
+
 @rule("info", Stage.BASELINE)
-def stale_baseline(check: Check) -> Iterator[Finding]:
+def stale_baseline(entry: StaleEntry) -> Iterator[Finding]:
     """An entry of the baseline matches no finding.
 
     The fault was mended. Left in, the entry would hide the same fault if it came back.
@@ -24,6 +34,5 @@ def stale_baseline(check: Check) -> Iterator[Finding]:
     {"version": 1, "findings": []}
     ```
     """
-    for span, path, name in check.context.stale_entries:
-        message = f"The baseline's `{shorten(name, 60)}` in {shorten(path, 200)} no longer occurs"
-        yield Finding(span, message, "Run `rally-lint check --write-baseline` to drop it.")
+    message = f"The baseline's `{shorten(entry.rule, 60)}` in {shorten(entry.path, 200)} no longer occurs"
+    yield Finding(entry.span, message, "Run `rally-lint check --write-baseline` to drop it.")

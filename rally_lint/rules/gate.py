@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from rally_lint.rules.base import Check, Finding, Stage, rule
+from rally_lint.model.run import Run
+from rally_lint.results import FileReview
+from rally_lint.rules.base import Finding, Stage, rule
 from rally_lint.text.source import Span
 from rally_lint.text.wording import quote, shorten
 
 
 @rule("error", Stage.GATE)
-def unreviewed_change(check: Check) -> Iterator[Finding]:
+def unreviewed_change(file: FileReview) -> Iterator[Finding]:
     """A changed file is not claimed in a thread that ends in a new approval by another agent.
 
     This is side-channel divergence. Handoffs, reports, messages, memories, archives, the current task, coord files and
@@ -38,8 +40,7 @@ def unreviewed_change(check: Check) -> Iterator[Finding]:
     **Status:** Approved
     ```
     """
-    file = check.context.review
-    if file and file.state == "unreviewed":
+    if file.state == "unreviewed":
         remedy = "List it under `Changes Made` in a handoff, and have another agent approve that."
         if file.thread:
             remedy = f"Have an agent other than its author add an approval at the end of {shorten(file.thread, 200)}."
@@ -47,7 +48,7 @@ def unreviewed_change(check: Check) -> Iterator[Finding]:
 
 
 @rule("error", Stage.GATE)
-def stale_approval(check: Check) -> Iterator[Finding]:
+def stale_approval(file: FileReview) -> Iterator[Finding]:
     """A file changed after the approval that covers it.
 
     What would merge is not what was read. An approval binds to the digest in its `Reviewed` field, or without one to
@@ -91,16 +92,14 @@ def stale_approval(check: Check) -> Iterator[Finding]:
     **Reviewed:** sha256:71e8f1cbf1d9a2fb71a26d973bd4e84d
     ```
     """
-    file = check.context.review
-    if file and file.state == "stale":
-        remedy = (
-            f"Add a handoff to {shorten(file.thread or '', 200)} that says what changed, and have it approved again."
-        )
+    if file.state == "stale":
+        thread = shorten(file.thread or "", 200)
+        remedy = f"Add a handoff to {thread} that says what changed, and have it approved again."
         yield Finding(Span(0, 0), f"The approval by {quote(file.reviewer or '')} is stale: {file.reason}", remedy)
 
 
 @rule("error", Stage.GATE)
-def open_verdict(check: Check) -> Iterator[Finding]:
+def open_verdict(run: Run) -> Iterator[Finding]:
     """A VARIANCE or BLOCKED verdict still holds a step.
 
     Archiving the coord file in the same change does not lift it.
@@ -165,9 +164,8 @@ def open_verdict(check: Check) -> Iterator[Finding]:
     **Evidence:** the tests pass
     ```
     """
-    for run in check.runs if check.context.is_gate else []:
-        for entry in run.open_verdicts:
-            step = f"step {quote(', '.join(entry.steps))}" if any(entry.steps) else "the run"
-            way_out = "log RESOLVED or get a PASS" if entry.verdict == "VARIANCE" else "get a PASS from another agent"
-            remedy = f"Do what it asks, then {way_out}. The user can also log an OVERRIDE."
-            yield Finding(entry.node.label, f"A {entry.verdict} verdict holds {step}", remedy)
+    for entry in run.open_verdicts:
+        held = f"step {quote(', '.join(entry.steps))}" if any(entry.steps) else "the run"
+        way_out = "log RESOLVED or get a PASS" if entry.verdict == "VARIANCE" else "get a PASS from another agent"
+        remedy = f"Do what it asks, then {way_out}. The user can also log an OVERRIDE."
+        yield Finding(entry.node.label, f"A {entry.verdict} verdict holds {held}", remedy)

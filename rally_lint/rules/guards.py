@@ -72,12 +72,17 @@ def amendment(check: Check) -> Iterator[Finding]:
     **Supersedes:** 2026-04-21: UTC everywhere
     ```
     """
-    records = (
-        {record.span: record for record in reversed(check.context.history.records)} if check.context.history else {}
-    )
-    for record in records.values():
-        message = f"The entry {quote(record.entry, 100)} {record.verb.lower()} {quote(record.target, 100)}"
-        yield Finding(record.span, message, "Reviewers: make sure that the user wanted this exception.")
+    history = check.context.history
+    if history is None:
+        return
+    reported = set()
+    for one in history.amendments:
+        # A field of several lines has several targets. The first is the whole field.
+        if one.span in reported:
+            continue
+        reported.add(one.span)
+        message = f"The entry {quote(one.entry, 100)} {one.verb.lower()} {quote(one.target, 100)}"
+        yield Finding(one.span, message, "Reviewers: make sure that the user wanted this exception.")
 
 
 @rule("warning", Stage.HISTORY)

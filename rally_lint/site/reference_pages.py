@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rally_lint import reference
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.resources import PROTOCOL_PAGES, SCHEMAS, load_schema
-from rally_lint.rules import RULES
+from rally_lint.rules.registry import RULES
 from rally_lint.site.page import Page
 
 _DATA_SCHEMAS = ("config", "report", "baseline", "annotations")

@@ -14,7 +14,7 @@ from rally_lint.cli.checking import run_check
 from rally_lint.cli.names import plain_check
 from rally_lint.kinds.catalog import BUILTIN_KINDS
 from rally_lint.resources import load_schema
-from rally_lint.rules import RULES
+from rally_lint.rules.registry import RULES
 from tests.support import APPROVAL, CHECKOUT, HANDOFF, MEMORY, PROGRAM, THREAD, edited
 
 FAULTY = HANDOFF + edited(APPROVAL, "Approved", "🤔 Aproved")

@@ -104,7 +104,7 @@ def channel_records(data):
     "".join(status_output.lines(status_output.full(status))).encode()
     for letter in inbox.waiting(place.store, me, dict.fromkeys(inbox.BOXES, 0)):
         json.dumps(letter.shown, allow_nan=False)
-    check_channel(root, channel, channel, Settings(), TODAY)
+    check_channel(root, channel, channel, Settings())
 
 
 def document_seeds():

@@ -5,8 +5,8 @@ import pytest
 from rally_lint.lint.run import LintRun, Options
 from rally_lint.ops.gate import run_gate
 from rally_lint.project.project import Project
-from rally_lint.rules import RULES
 from rally_lint.rules.base import Stage
+from rally_lint.rules.registry import RULES
 
 _FILE = re.compile(r'^(`{3,})\w+ title="(\S+)( \(at the base\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)

@@ -1,0 +1,71 @@
+"""Turns a rule's finding into a diagnostic, with its position, excerpt and fingerprint."""
+
+import hashlib
+
+from rally_lint.results import Diagnostic, Excerpt, Severity
+from rally_lint.rules.base import Finding
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source, Span
+from rally_lint.text.wording import printable
+
+_EXCERPT_WIDTH = 120
+# How much of a long line is shown before the finding.
+_EXCERPT_LEAD = 30
+# Baselines store fingerprints, so these three must never change.
+_QUOTED = lazy(r'`[^`]*`|"[^"]*"')
+_MAX_DISTANCE_TO_HEADING = 20_000
+_MAX_LINE_LENGTH = 500
+
+
+def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Source) -> Diagnostic:
+    start, end = finding.span
+    line, column = source.position(start)
+    end_line, end_column = source.position(end)
+    return Diagnostic(
+        rule=rule,
+        severity=severity,
+        path=source.path,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        message=printable(finding.message),
+        help=printable(finding.help),
+        fixable=finding.fix is not None and finding.fix.is_safe,
+        fix=finding.fix,
+        fingerprint=_fingerprint(finding, source),
+        excerpt=_excerpt(source, start, end) if end > start else None,
+    )
+
+
+def _fingerprint(finding: Finding, source: Source) -> str:
+    """A hash of the line, the heading above it and what the message quotes, so it stays the same when lines move."""
+    line = source.line_span(finding.span.start)
+    parts = [_heading_above(source, line), _single_spaced(source, line), _QUOTED.findall(finding.message)]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def _heading_above(source: Source, line: Span) -> str:
+    earliest = max(0, line.start - _MAX_DISTANCE_TO_HEADING)
+    # If none is found this is 0, and the file's first line is tried.
+    start = source.text.rfind("\n#", earliest, line.start + 1) + 1
+    heading = _single_spaced(source, source.line_span(start))
+    return heading if heading.startswith("#") else ""
+
+
+def _single_spaced(source: Source, line: Span) -> str:
+    end = min(line.end, line.start + _MAX_LINE_LENGTH)
+    return " ".join(source.text[line.start : end].split())
+
+
+def _excerpt(source: Source, start: int, end: int) -> Excerpt:
+    line = source.line_span(start)
+    shown_start = line.start
+    if min(end, line.end) - line.start > _EXCERPT_WIDTH:
+        shown_start = max(line.start, start - _EXCERPT_LEAD)
+    shown_end = min(line.end, shown_start + _EXCERPT_WIDTH)
+    before = "…" if shown_start > line.start else ""
+    after = "…" if shown_end < line.end else ""
+    text = before + printable(source.text[shown_start:shown_end]) + after
+    shift = len(before) - shown_start
+    return Excerpt(text, start + shift, min(end, shown_end) + shift)

@@ -1,0 +1,66 @@
+"""Every rule, in the order in which they run and are documented."""
+
+from typing import Any
+
+from rally_lint.rules import (
+    agents,
+    baseline,
+    channel,
+    claims,
+    gate,
+    guards,
+    history,
+    messages,
+    ownership,
+    reviews,
+    runs,
+    structure,
+    suppressions,
+    syntax,
+)
+from rally_lint.rules.base import Rule
+
+# Of the syntax rules, the first that finds a problem is the one reported.
+RULES: tuple[Rule[Any], ...] = (
+    syntax.unreadable_file,
+    syntax.merge_conflict,
+    syntax.invalid_syntax,
+    syntax.unclosed_fence,
+    syntax.empty_document,
+    structure.missing_section,
+    structure.missing_field,
+    structure.invalid_value,
+    structure.duplicate_field,
+    structure.unfilled_placeholder,
+    structure.future_date,
+    structure.unrecognised_document,
+    agents.unknown_agent,
+    messages.missing_summary,
+    messages.summary_too_long,
+    messages.summary_too_short,
+    messages.json_status_message,
+    messages.needless_broadcast,
+    messages.peer_message,
+    ownership.ownership_overlap,
+    reviews.self_review,
+    reviews.review_without_handoff,
+    runs.piece_mismatch,
+    runs.unverified_step,
+    runs.nonportable_verdict,
+    history.memory_rewritten,
+    history.system_modified,
+    history.verdict_rewritten,
+    guards.elided_content,
+    guards.amendment,
+    guards.guard_weakened,
+    claims.missing_file,
+    claims.unchanged_file,
+    channel.damaged_record,
+    suppressions.unused_suppression,
+    baseline.stale_baseline,
+    gate.unreviewed_change,
+    gate.stale_approval,
+    gate.open_verdict,
+    channel.open_escalation,
+)
+BY_NAME = {rule.name: rule for rule in RULES}
