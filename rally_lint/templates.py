@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.resources import TEMPLATES
+from rally_lint.text import toml
 from rally_lint.text.patterns import lazy
 
 BLANK = lazy(r"\{\{([A-Z_]+)\}\}")
@@ -59,6 +60,4 @@ def templates_of(kind: str) -> list[Template]:
 
 @cache
 def _examples() -> dict[str, dict[str, str]]:
-    import tomllib
-
-    return tomllib.loads((TEMPLATES / "examples.toml").read_text("utf-8"))
+    return toml.loads((TEMPLATES / "examples.toml").read_text("utf-8"))

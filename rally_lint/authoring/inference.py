@@ -27,7 +27,7 @@ def _labels(source: Source) -> Iterator[tuple[str, str, str]]:
     for line in parsed.page.lines:
         headings += bool(line.level)
         is_title = line is parsed.page.lines[0] or (line.level == 1 and headings == 1)
-        for label in [] if (is_title and line.level) or line.role is LineType.TABLE_HEAD else labels_of(line):
+        for label in [] if (is_title and line.level) or line.type is LineType.TABLE_HEAD else labels_of(line):
             name = spelling.without_numbering(label.text).partition("(")[0]
             name = name[next((at for at, letter in enumerate(name) if letter.isalpha()), len(name)) :].strip(" *_`:")
             is_section = bool(line.level) or label.stands_alone

@@ -12,7 +12,7 @@ from rally_lint.hooks.event import HOSTS
 from rally_lint.ops.doctor import examine
 from rally_lint.ops.install import Plan
 from rally_lint.project.project import Project
-from rally_lint.text.source import decode
+from rally_lint.text.encoding import decode
 
 _hosts = click.argument("hosts", nargs=-1, type=click.Choice(list(HOSTS)))
 _dry_run = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")

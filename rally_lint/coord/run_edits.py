@@ -62,7 +62,7 @@ class RunEditor:
     def _after(self, span: Span) -> int:
         """The start of the line after a span's content, short of a divider and past a closing fence."""
         inside = [
-            line for line in self.page.lines if span.start <= line.start < span.end and line.role is not LineType.RULE
+            line for line in self.page.lines if span.start <= line.start < span.end and line.type is not LineType.RULE
         ]
         end = inside[-1].end if inside else span.end
         end = next((fence.body[1] for fence in self.page.fences if fence.body[0] <= end <= fence.body[1]), end)
@@ -117,7 +117,7 @@ class RunEditor:
         section = self._section(TABLE)
         shape = self.run.document.shape.parts[TABLE].shape
         lines = [line for line in self.page.lines if section.span.start <= line.start < section.span.end]
-        head = next((line for line in lines if line.role in (LineType.TABLE_HEAD, LineType.TABLE_ROW)), None)
+        head = next((line for line in lines if line.type in (LineType.TABLE_HEAD, LineType.TABLE_ROW)), None)
         if head is None or shape is None:
             return self._at_end_of(
                 TABLE, "\n".join(map(_row, (list(cells), ["---"] * len(cells), list(cells.values()))))

@@ -13,8 +13,9 @@ from rally_lint.coord.location import ChannelLocation
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.hosts.names import agent_key, agent_keys
+from rally_lint.text.encoding import decode
 from rally_lint.text.patterns import lazy
-from rally_lint.text.source import Source, decode
+from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
 
 if TYPE_CHECKING:

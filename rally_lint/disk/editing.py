@@ -11,7 +11,8 @@ from rally_lint.disk import files
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 from rally_lint.text.splice import Edit, spliced_bytes
 from rally_lint.text.wording import printable
 

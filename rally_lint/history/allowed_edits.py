@@ -39,8 +39,8 @@ class Leeway:
                 elif violation.misspelt:
                     spans.append(violation.misspelt.span)
             for node in document.root.walk():
-                spans += [again.span for _, again, clashes in node.remarks.repeats if clashes] if node.remarks else []
-                spans += [Span(label.end, label.end) for label in node.remarks.blank.values()] if node.remarks else []
+                spans += [again.span for _, again, clashes in node.notes.repeats if clashes] if node.notes else []
+                spans += [Span(label.end, label.end) for label in node.notes.blank.values()] if node.notes else []
                 spans += (
                     [node.span]
                     if node.part and node.part.format == "date" and dates.is_future(node.text, self.today)

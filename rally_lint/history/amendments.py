@@ -53,6 +53,6 @@ def amendments_in(protected_text: ProtectedText) -> Iterator[tuple[str, Amendmen
         for verb in ("Amends", "Redacts"):
             for node in entry.every(verb) if entry else []:
                 for target in (
-                    [] if node.unjudged else dict.fromkeys([" ".join(node.text.split()), *node.text.split("\n")])
+                    [] if node.is_unknown else dict.fromkeys([" ".join(node.text.split()), *node.text.split("\n")])
                 ):
                     yield block.key, Amendment(protected_text.source.path, block.title, verb, target, node.span)

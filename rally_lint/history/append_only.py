@@ -120,14 +120,14 @@ class Comparison:
         # What is not an entry's own text may be reordered, pushed down by a new entry, or archived.
         for unit in units([row for row in rows if row not in own]):
             if absent := missing_rows(unit, home, new.first, open_end):
-                is_loose = unit[0].adrift or unit[0].line.role is LineType.COMMENT or block.is_entry
+                is_loose = unit[0].adrift or unit[0].line.type is LineType.COMMENT or block.is_entry
                 homes = self.homes if is_loose else self.homes[1:] if home is self.new else self.homes[:1]
                 lost.update(absent if self._not_anywhere(unit, homes) else [])
         return self._unexcused([row for row in rows if row in lost], home.rows[new.first : open_end])
 
     def _own_rows(self, entry: Block) -> set[Row]:
         rows = self.old.own_rows(entry)
-        return {row for row in rows if not row.adrift and row.line.role is not LineType.COMMENT}
+        return {row for row in rows if not row.adrift and row.line.type is not LineType.COMMENT}
 
     @staticmethod
     def _not_anywhere(rows: list[Row], homes: Sequence[ProtectedText]) -> list[Row]:

@@ -118,23 +118,23 @@ class ProtectedText:
         for line in lines + self.page.lines:
             whole = self.source.line_span(line.start)
             written, margin = text[whole.start : whole.end], None
-            if line.role is LineType.RULE:
+            if line.type is LineType.RULE:
                 written = ""
             elif line.level and "<!--" not in written:
                 written = line.text
             else:
                 markers = _MARKERS.match(written)
                 cut = markers.end() if markers else 0
-                if line.role is LineType.FENCED and line.start < open_at:
+                if line.type is LineType.FENCED and line.start < open_at:
                     opener = openers[bisect_right(openers, line.start) - 1]
                     margin = written[
                         opener - self.source.line_span(opener).start : len(written) - len(written[cut:].lstrip())
                     ]
                 written = written[cut:]
             words = normalised(DIRECTIVE.sub("", written) if "rally-lint:" in written else written)
-            if words or line.role is LineType.RULE:
+            if words or line.type is LineType.RULE:
                 mutable = any(region.start <= line.start < region.end for region in self.regions)
-                hidden = line.role in (LineType.FENCED, LineType.COMMENT)
+                hidden = line.type in (LineType.FENCED, LineType.COMMENT)
                 rows.append(
                     Row(words, Span(line.start, line.end), line, hidden, mutable, line.start >= open_at, margin)
                 )
@@ -159,10 +159,10 @@ class ProtectedText:
     def own_rows(self, entry: Block) -> list[Row]:
         """An entry's rows, short of a footer after a divider, and of comments and a mutable region at its end."""
         last_field = max((at for at, row in enumerate(entry.rows) if row.is_field or row.line.level), default=-1)
-        rules = (at for at, row in enumerate(entry.rows) if row.line.role is LineType.RULE and at > last_field)
+        rules = (at for at, row in enumerate(entry.rows) if row.line.type is LineType.RULE and at > last_field)
         rows = entry.rows[: next(rules, len(entry.rows))]
         is_free = entry.heading is not None and entry.heading.mutable
-        while rows and (rows[-1].line.role is LineType.COMMENT or (rows[-1].mutable and not is_free)):
+        while rows and (rows[-1].line.type is LineType.COMMENT or (rows[-1].mutable and not is_free)):
             rows = rows[:-1]
         return rows
 
@@ -171,7 +171,7 @@ class ProtectedText:
         start, end = self.source.line_span(rows[0].span.start).start, self.source.line_span(rows[-1].span.end).end
         closer = (
             _CLOSER.match(self.source.text, end)
-            if rows[-1].line.role is LineType.FENCED or rows[-1].line.level
+            if rows[-1].line.type is LineType.FENCED or rows[-1].line.level
             else None
         )
         return Span(start, min((closer.end() if closer else end) + 1, len(self.source.text)))

@@ -13,8 +13,9 @@ from rally_lint.lint.selection import Selection
 from rally_lint.project.project import Project
 from rally_lint.resources import load_schema
 from rally_lint.results import Diagnostic
+from rally_lint.text.encoding import decode
 from rally_lint.text.keys import key_of
-from rally_lint.text.source import Source, Span, decode
+from rally_lint.text.source import Source, Span
 from rally_lint.text.wording import printable
 
 if TYPE_CHECKING:

@@ -86,7 +86,7 @@ def completions(session: LintRun, parsed: ParsedFile, positions: Positions, offs
 
 
 def _lists_paths(node: Node, shape: Shape, offset: int) -> bool:
-    labels = {name: child.label for name, child in node.fields.items()} | (node.remarks.blank if node.remarks else {})
+    labels = {name: child.label for name, child in node.fields.items()} | (node.notes.blank if node.notes else {})
     above = max((name for name, label in labels.items() if label.start <= offset), key=labels.__getitem__, default="")
     return above in shape.parts and shape.parts[above].format in ("paths", "glob")
 
@@ -97,7 +97,7 @@ def _values(session: LintRun, parsed: ParsedFile, part: Part) -> Iterable[str]:
             node
             for one in parsed.documents
             for node in one.root.walk()
-            if node.part and node.part.format == "agent" and not node.unjudged
+            if node.part and node.part.format == "agent" and not node.is_unknown
         )
         named = [name for node in nodes for name in spelling.agent_names(node.text)]
         return session.settings.members or {agent_key(name): name for name in (*_USUAL_AGENTS, *named)}.values()

@@ -18,7 +18,8 @@ from rally_lint.memory.restore import Restored, mend
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.project.clock import utc_today
 from rally_lint.project.project import Project
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 
 FOLDER = "last-good"
 

@@ -58,5 +58,5 @@ def elisions(lines: list[Line]) -> Iterator[Line]:
         # The second half of a wrapped sentence is no note.
         runs_on = index > 0 and not (line.starts_paragraph or line.level or _DECORATED.match(line.text))
         runs_on = runs_on and line.text[:1].islower()
-        if line.role in (LineType.TEXT, LineType.COMMENT, LineType.HEADING) and not runs_on and is_elision(line.text):
+        if line.type in (LineType.TEXT, LineType.COMMENT, LineType.HEADING) and not runs_on and is_elision(line.text):
             yield line

@@ -20,11 +20,11 @@ class Message(NamedTuple):
 
     @property
     def recipient(self) -> Node | None:
-        return self.root.judged("to" if self.is_newer_form else "recipient")
+        return self.root.known("to" if self.is_newer_form else "recipient")
 
     @property
     def text(self) -> Node | None:
-        node = self.root.judged("message" if self.is_newer_form else "content")
+        node = self.root.known("message" if self.is_newer_form else "content")
         return node if node and isinstance(node.value, str) else None
 
     @property
@@ -39,7 +39,7 @@ class Message(NamedTuple):
 
 
 def messages_of(parsed: ParsedFile) -> list[Message]:
-    return [Message(document) for document in parsed.of_kind("message") if not document.root.unjudged]
+    return [Message(document) for document in parsed.of_kind("message") if not document.root.is_unknown]
 
 
 def word_count(summary: str) -> int:

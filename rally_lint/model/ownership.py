@@ -74,14 +74,14 @@ def _among(pairs: set[tuple[int, int]]) -> Apart:
 
 
 def _writer(name: str, patterns: Node | None, document: Document, key: str = "") -> Writer:
-    judged = [pattern for pattern in (patterns.items if patterns else []) if not pattern.unjudged]
+    judged = [pattern for pattern in (patterns.items if patterns else []) if not pattern.is_unknown]
     return Writer(name, key or agent_key(" ".join(spelling.agent_names(name))), judged, document)
 
 
 def task_writers(parsed: ParsedFile) -> list[Writer]:
     writers = []
     for start in parsed.of_kind("task-start"):
-        recipient = Message(start.message).recipient if start.message else start.root.judged("To")
+        recipient = Message(start.message).recipient if start.message else start.root.known("To")
         if recipient and not start.is_instruction and (ownership := start.root.get("File Ownership")):
             writers.append(_writer(recipient.text, ownership.get("exclusive_write"), start))
     return writers

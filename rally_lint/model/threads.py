@@ -100,7 +100,7 @@ def _turns(parsed: ParsedFile, documents: list[Document]) -> Iterator[Turn]:
 
 def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
     root, kind = document.root, document.kind.name
-    author = root.judged(_AUTHOR_FIELD[kind])
+    author = root.known(_AUTHOR_FIELD[kind])
     status = root.string("Status") if kind == "review" else ""
     return Turn(
         path=parsed.source.path,
@@ -113,7 +113,7 @@ def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
         recipient=root.string("To") or root.string("Agent"),
         status=status,
         is_final=status == APPROVED or "Ready for Final Approval" in root.fields,
-        moment=dates.moment_or_none(date.text) if (date := root.judged("Date")) else None,
+        moment=dates.moment_or_none(date.text) if (date := root.known("Date")) else None,
         claims=claims_of(document),
         digest=root.string("Reviewed"),
         text=parsed.source.slice(root.span) if status == APPROVED else "",

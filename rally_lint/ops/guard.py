@@ -19,7 +19,8 @@ from rally_lint.memory import last_good
 from rally_lint.project.project import Project
 from rally_lint.resources import TEMPLATES
 from rally_lint.text import limits
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 from rally_lint.text.wording import printable, quote
 
 _SHOWN = 5

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rally_lint.kinds.shape import Part, Shape
-from rally_lint.parse.node import Node, Remarks, Stray
+from rally_lint.parse.node import Node, ReadingNotes, Stray
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.values import Piece, value_node
 from rally_lint.text.source import Span
@@ -19,7 +19,7 @@ def pairs(node: Node) -> list[tuple[str, Node]]:
     found: list[tuple[str, Node]] = []
     for holder in node.items or [node]:
         found += holder.fields.items()
-        found += [(name, value) for name, value, _ in holder.remarks.repeats] if holder.remarks else []
+        found += [(name, value) for name, value, _ in holder.notes.repeats] if holder.notes else []
     return sorted(found, key=lambda pair: pair[1].label)
 
 
@@ -29,14 +29,14 @@ class Adopter:
         self.placeholders: list[Span] = []
 
     def object(self, node: Node, shape: Shape) -> Node:
-        adopted = Node({}, node.span, node.label, node.text, remarks=Remarks())
-        assert adopted.remarks is not None
+        adopted = Node({}, node.span, node.label, node.text, notes=ReadingNotes())
+        assert adopted.notes is not None
         for key, value in pairs(node):
             part = shape.by_label.get(label_key(key[:80]))
             if part is None:
-                adopted.remarks.strays.append(Stray(key, value.label))
+                adopted.notes.strays.append(Stray(key, value.label))
             elif is_blank(value):
-                adopted.remarks.blank[part.name] = value.label
+                adopted.notes.blank[part.name] = value.label
             elif part.name not in adopted.fields or adopted.fields[part.name].remark == label_key(key):
                 adopted.add(part.name, replace(self.value(value, part), remark=label_key(key)))
         for part in shape.by_role.get("body", []):

@@ -120,7 +120,7 @@ class _PageBuilder:
             if rest.strip():
                 line.start, line.text = line.start + len(rest) - len(rest.lstrip()), rest.strip()
             else:
-                line.role = LineType.COMMENT
+                line.type = LineType.COMMENT
 
     def _comment_block(self, first: int, content: str) -> None:
         if "-->" in content:
@@ -144,9 +144,9 @@ class _PageBuilder:
     def _as_heading(self, line: Line, level: int) -> None:
         if self.quotes:
             self.in_quoted_document = self.in_quoted_document or bool(self.is_title(line.text))
-            line.role, line.level, line.quoted = LineType.EXAMPLE, 0, True
+            line.type, line.level, line.quoted = LineType.EXAMPLE, 0, True
         else:
-            line.role, line.level, line.depth, line.labels = LineType.HEADING, level, 0, None
+            line.type, line.level, line.depth, line.labels = LineType.HEADING, level, 0, None
 
     def _underlined(self, first: int, underline: int, content: str, markup: str) -> None:
         """Text above `---` is a heading in CommonMark, but is as often the end of a section above a divider."""
@@ -156,10 +156,10 @@ class _PageBuilder:
         if not lines:
             return
         line = lines[-1]
-        alone = sum(other.role is not LineType.COMMENT for other in lines) == 1
+        alone = sum(other.type is not LineType.COMMENT for other in lines) == 1
         is_prose = bool(labels_of(line)) or line.text.endswith((".", "!"))
         is_divider = under_heading and len(self.raw[underline].strip()) != len(line.text)
-        if line.role is LineType.TEXT and (
+        if line.type is LineType.TEXT and (
             markup == "=" or (alone and (self.is_title(line.text) or not (is_prose or is_divider or line.depth)))
         ):
             self._as_heading(line, 1 if markup == "=" else 2)
@@ -182,11 +182,11 @@ def _with_table(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     in_table = False
     for line in lines:
-        if line.role is LineType.TEXT and kept and "|" in kept[-1].text and _TABLE_RULE.fullmatch(line.text[:4000]):
-            kept[-1].role = LineType.TABLE_HEAD if kept[-1].role is not LineType.COMMENT else LineType.COMMENT
+        if line.type is LineType.TEXT and kept and "|" in kept[-1].text and _TABLE_RULE.fullmatch(line.text[:4000]):
+            kept[-1].type = LineType.TABLE_HEAD if kept[-1].type is not LineType.COMMENT else LineType.COMMENT
             in_table = True
             continue
-        if line.role is LineType.TEXT and (line.text.startswith("|") or (in_table and "|" in line.text)):
-            line.role = LineType.TABLE_ROW
+        if line.type is LineType.TEXT and (line.text.startswith("|") or (in_table and "|" in line.text)):
+            line.type = LineType.TABLE_ROW
         kept.append(line)
     return kept

@@ -12,7 +12,7 @@ from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.literals import LiteralReader
 from rally_lint.parse.markdown_documents import headed_documents, page_placeholders
 from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, Call
-from rally_lint.parse.node import BadSyntaxError, Node, Remarks, Stray
+from rally_lint.parse.node import BadSyntaxError, Node, ReadingNotes, Stray
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
 from rally_lint.text import limits
@@ -92,7 +92,7 @@ class DataReader:
         if (reader.ellipsis and self.is_instruction) or not isinstance(node.value, dict):
             return
         node.label = call.passage.span(call.start, call.start + len(MESSAGE_KEY))
-        node.unjudged = reader.ellipsis is not None
+        node.is_unknown = reader.ellipsis is not None
         self._message(node, [reader.ellipsis] if reader.ellipsis else [])
 
     def _keyed(self, key: str, node: Node) -> bool:
@@ -124,7 +124,7 @@ class DataReader:
         kind, adopter = self.catalog["ownership-map"], Adopter(self.file)
         schema = kind.schemas[0]
         lists = Shape([(schema["additionalProperties"], schema)], kind.aliases)
-        root = replace(node, value={}, remarks=None) if node.fields or node.items else node
+        root = replace(node, value={}, notes=None) if node.fields or node.items else node
         for name, teammate in named_entries(node):
             root.add(name, adopter.object(teammate, lists))
             adopter.placeholders += [teammate.label] if name.startswith("{{") else []
@@ -140,7 +140,7 @@ class DataReader:
         self._add(message)
         self._tidy(root, message)
         for key in _TEXT_KEYS:
-            text = root.judged(key)
+            text = root.known(key)
             if text and text.fields:
                 self._tidy(text, message)
             elif text and _MAY_HOLD_DOCUMENT.search(text.text) and (passage := text.passage()):
@@ -148,22 +148,22 @@ class DataReader:
 
     def _tidy(self, node: Node, message: Document) -> None:
         """Set blank keys aside as missing, and mark what cannot be judged."""
-        node.remarks = node.remarks or Remarks()
+        node.notes = node.notes or ReadingNotes()
         for key, value in list(node.fields.items()):
             if key not in _JUDGED_KEYS:
-                node.remarks.strays.append(Stray(key, value.label))
+                node.notes.strays.append(Stray(key, value.label))
             elif is_blank(value):
-                node.remarks.blank[key] = node.fields.pop(key).label
+                node.notes.blank[key] = node.fields.pop(key).label
             elif placeholders.is_only_hints(value.text.strip()):
-                value.unjudged = True
+                value.is_unknown = True
                 message.placeholders.append(value.span)
             elif self.is_instruction and _TYPE_OR_VARIABLE.fullmatch(value.text[:200]):
-                value.unjudged = True
+                value.is_unknown = True
             elif key not in _TEXT_KEYS and "{{" in value.text and (passage := value.passage()):
                 blanks = [passage.span(*blank) for blank in placeholders.blanks(passage.text, passage.budget)]
                 message.placeholders += blanks
                 # A summary with a blank in it still has a length.
-                value.unjudged = value.unjudged or (bool(blanks) and key != "summary")
+                value.is_unknown = value.is_unknown or (bool(blanks) and key != "summary")
 
     def _read_text(self, passage: Passage, message: Document) -> None:
         page = read_page(passage, self.catalog.title)

@@ -1,11 +1,9 @@
 """Reads the labels on one line, in each of their spellings."""
 
 import re
-from typing import NamedTuple
 
-from rally_lint.parse.page import Line, LineType
+from rally_lint.parse.page import HAS_WORD, Label, Line, LineType
 from rally_lint.text.patterns import lazy
-from rally_lint.text.spelling import label_key
 
 _MAX_SPLIT_LINE = 2000
 _MAX_COLUMNS = 64
@@ -22,28 +20,7 @@ _HEADING_SPLIT = lazy(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}
 _FIELD_SEPARATOR = lazy(r"`[^`]*`|(?P<separator>\s*(?<!\\)(?:[|·•]|→(?=\s*\*\*))\s*)")
 _CELL = lazy(r"(?:\\.|`[^`|]*`|[^|])*")
 _REMARK = lazy(r"\(([^()]*)\)")
-_HAS_WORD = lazy(r"[^\W_]|\.\.\.|…")
 _TRAILER = lazy(r"(?:\s|\\|<br ?/?>){1,12}$")
-
-
-class Label(NamedTuple):
-    """`name` is the label's own words, `whole` includes its markup, and `value` is what follows on the line."""
-
-    text: str
-    name: tuple[int, int]
-    whole: tuple[int, int]
-    value: str
-    value_start: int
-    strong: bool
-    remark: str = ""
-
-    @property
-    def key(self) -> str:
-        return label_key(self.text)
-
-    @property
-    def stands_alone(self) -> bool:
-        return self.strong and not _HAS_WORD.search(self.value)
 
 
 def labels_of(line: Line) -> list[Label]:
@@ -53,11 +30,11 @@ def labels_of(line: Line) -> list[Label]:
 
 
 def _read(line: Line) -> list[Label]:
-    if line.role is LineType.TEXT:
+    if line.type is LineType.TEXT:
         return _inline_labels(line.text, line.start)
-    if line.role is LineType.HEADING:
+    if line.type is LineType.HEADING:
         return [_heading_label(line)]
-    if line.role not in (LineType.TABLE_HEAD, LineType.TABLE_ROW):
+    if line.type not in (LineType.TABLE_HEAD, LineType.TABLE_ROW):
         return []
     cells = cells_of(line)
     if len(cells) != 2 or len(cells[0][0]) > 80:
@@ -72,7 +49,7 @@ def _heading_label(line: Line) -> Label:
     text, rest = (head[: split.start()], split.end()) if split else (head, len(line.text))
     remark = _REMARK.search(text)
     name = (line.start, line.start + len(text))
-    value = line.text[rest:].rstrip("*_ ") if _HAS_WORD.search(line.text, rest) else ""
+    value = line.text[rest:].rstrip("*_ ") if HAS_WORD.search(line.text, rest) else ""
     return Label(text, name, (line.start, line.end), value, line.start + rest, True, remark[1] if remark else "")
 
 
@@ -100,7 +77,7 @@ def _inline_labels(text: str, base: int) -> list[Label]:
 def _label_at(text: str, base: int) -> Label | None:
     found = _BOLD.match(text)
     if found and not (found["inner"] or found["outer"]):
-        found = found if len(found["mark"]) > 1 and not _HAS_WORD.search(text, found.end()) else None
+        found = found if len(found["mark"]) > 1 and not HAS_WORD.search(text, found.end()) else None
     value = text[found.end() :] if found else ""
     if found and found["inner"] and found["remark"] and not value:
         # In `**Decision:** (redacted)` the brackets are the value.

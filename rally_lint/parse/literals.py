@@ -139,13 +139,13 @@ class LiteralReader:
                 self.position += 2 if self._sees("?") else 1
                 member = self.value(depth + 1)
             elif closer == "}" and self._sees((",", "}")):
-                member = Node(name, self.passage.span(*key.span()), node.span, name, unjudged=True)
+                member = Node(name, self.passage.span(*key.span()), node.span, name, is_unknown=True)
             else:
                 raise self._fail("a key has no value")
             member.label = self.passage.span(*key.span())
             node.add(name, member)
         whole = self._node(node.value, start)
-        whole.remarks = node.remarks
+        whole.notes = node.notes
         return whole
 
     def _array(self, start: int, depth: int) -> Node:
@@ -164,7 +164,7 @@ class LiteralReader:
         span = self.passage.span(*found.span())
         quoted = Quoted(self.passage, found.start(group), found.end(group), "" if is_raw else "\\")
         varies = ("f" in prefix and "{" in written) or (found[0].startswith("`") and "${" in written)
-        return Node(value, span, span, value, unjudged=varies, quoted=quoted)
+        return Node(value, span, span, value, is_unknown=varies, quoted=quoted)
 
     def _expression(self, start: int) -> Node:
         self.position, depth = start, 0
@@ -178,7 +178,7 @@ class LiteralReader:
         if self.position == start:
             raise self._fail("a value is missing")
         node = self._node(self.text[start : self.position].strip(), start)
-        node.unjudged = True
+        node.is_unknown = True
         if node.text in ("...", "…"):
             self.ellipsis = node.span
         return node

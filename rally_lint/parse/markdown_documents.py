@@ -54,7 +54,7 @@ def whole_document(page: Page, kind: Kind, front: Node | None) -> Document:
     skipped = entries.specimen_lines(page, 0, limit)
     reader = Reader(page, skipped)
     titles = ((line, found) for line in lines[:limit] if (found := entries.heading_match(shape, line)))
-    line, found = next(titles, (next((line for line in lines if line.level or line.role in PROSE), None), None))
+    line, found = next(titles, (next((line for line in lines if line.level or line.type in PROSE), None), None))
     label = page.span(line) if line else page.passage.span(0, 0)
     root = reader.read(shape, 0, limit, label)
     if line and found:
@@ -73,7 +73,7 @@ def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> 
     found, passage = [], page.passage
     for index in range(first, limit):
         line = page.lines[index]
-        if index in skipped or not (line.level or line.role in PROSE):
+        if index in skipped or not (line.level or line.type in PROSE):
             continue
         for start, end in placeholders.blanks(line.text, passage.budget) if "{{" in line.text else ():
             found.append(passage.span(line.start + start, line.start + end))
@@ -114,7 +114,7 @@ def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_
 
 def _labelled(root: Node, shape: Shape) -> set[str]:
     """The parts whose labels are there, with or without a value."""
-    blank = root.remarks.blank if root.remarks else {}
+    blank = root.notes.blank if root.notes else {}
     return {name for name in (*root.fields, *blank) if shape.parts[name].role not in ("heading", "body")}
 
 
@@ -137,14 +137,14 @@ def _first_to_know(front: Node, candidates: list[_Candidate]) -> _Candidate:
 def _add_front_matter(document: Document, front: Node, page: Page) -> None:
     adopter = Adopter(page.passage)
     root, adopted = document.root, adopter.object(front, document.shape)
-    assert root.remarks is not None
-    assert adopted.remarks is not None
+    assert root.notes is not None
+    assert adopted.notes is not None
     for name, node in adopted.fields.items():
         part = document.shape.parts[name]
         if name not in root.fields and part.role != "body":
             root.fields[name] = node
         elif part.role == "field":
-            root.remarks.repeats.append((name, node, differ(root.fields[name], node)))
-    root.remarks.repeats += adopted.remarks.repeats
-    root.remarks.blank |= adopted.remarks.blank
+            root.notes.repeats.append((name, node, differ(root.fields[name], node)))
+    root.notes.repeats += adopted.notes.repeats
+    root.notes.blank |= adopted.notes.blank
     document.placeholders += adopter.placeholders

@@ -48,7 +48,7 @@ def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
         if not fence.quoted and may_hold_data(page.passage.text[slice(*fence.body)]):
             yield from _in_fence(page.passage, fence)
     starts = [line.start for line in page.lines]
-    hidden = {line.start for line in page.lines if line.role in (LineType.FENCED, LineType.COMMENT) or line.quoted}
+    hidden = {line.start for line in page.lines if line.type in (LineType.FENCED, LineType.COMMENT) or line.quoted}
     position = page.body_start
     while found := _BLOCK.search(page.passage.text, position):
         position = found.end()
@@ -60,7 +60,7 @@ def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
             continue
         position = end
         for line in page.lines[first : bisect_right(starts, end)]:
-            line.role, line.level, line.labels = LineType.EXAMPLE, 0, None
+            line.type, line.level, line.labels = LineType.EXAMPLE, 0, None
         yield Block(found["key"], page.passage.part(found.start(), end), is_fenced=False)
 
 

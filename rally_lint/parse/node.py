@@ -35,7 +35,7 @@ class Quoted(NamedTuple):
 
 
 @dataclass(slots=True)
-class Remarks:
+class ReadingNotes:
     """What reading an object showed, beyond its data."""
 
     blank: dict[str, Span] = field(default_factory=dict)
@@ -54,10 +54,10 @@ class Node:
     text: str = ""
     part: Part | None = None
     # A placeholder or a variable, about which no rule can say anything.
-    unjudged: bool = False
+    is_unknown: bool = False
     remark: str = ""
     claims: tuple[Claim, ...] = ()
-    remarks: Remarks | None = None
+    notes: ReadingNotes | None = None
     quoted: Quoted | None = None
 
     @property
@@ -71,13 +71,13 @@ class Node:
     def get(self, name: str) -> "Node | None":
         return self.fields.get(name)
 
-    def judged(self, name: str) -> "Node | None":
+    def known(self, name: str) -> "Node | None":
         node = self.fields.get(name)
-        return None if node is None or node.unjudged else node
+        return None if node is None or node.is_unknown else node
 
     def string(self, name: str) -> str:
         """A field's text, or nothing if it is absent, unjudged or of another type."""
-        node = self.judged(name)
+        node = self.known(name)
         return node.value if node and isinstance(node.value, str) else ""
 
     def entries(self, name: str) -> "list[Node]":
@@ -86,7 +86,7 @@ class Node:
 
     def every(self, name: str) -> "list[Node]":
         """Each occurrence of a field that may repeat."""
-        later = [node for repeated, node, _ in self.remarks.repeats if repeated == name] if self.remarks else []
+        later = [node for repeated, node, _ in self.notes.repeats if repeated == name] if self.notes else []
         return [self.fields[name], *later] if name in self.fields else later
 
     def trail(self, path: Iterable[str | int]) -> "list[Node]":
@@ -120,8 +120,8 @@ class Node:
     def add(self, name: str, node: "Node") -> None:
         """Set a key of an object read from data, keeping any earlier value of it on record."""
         if name in self.fields:
-            self.remarks = self.remarks or Remarks()
-            self.remarks.repeats.append((name, node, node.plain() != self.fields[name].plain()))
+            self.notes = self.notes or ReadingNotes()
+            self.notes.repeats.append((name, node, node.plain() != self.fields[name].plain()))
         else:
             self.fields[name] = node
 

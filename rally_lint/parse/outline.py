@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from rally_lint.kinds.shape import Part, Shape
-from rally_lint.parse.labels import Label, labels_of
-from rally_lint.parse.page import Line, LineType, Page
+from rally_lint.parse.labels import labels_of
+from rally_lint.parse.page import Label, Line, LineType, Page
 from rally_lint.text import dates
 from rally_lint.text.spelling import label_key
 
@@ -63,7 +63,7 @@ class _Outliner:
         self.previous: Line | None = None
 
     def take(self, index: int, line: Line) -> None:
-        if line.role is LineType.COMMENT:
+        if line.type is LineType.COMMENT:
             return
         if labels := labels_of(line):
             labels = [label for label in labels if not self._is_date_stamp(label)]
@@ -73,7 +73,7 @@ class _Outliner:
             return
         if not labels and self.has_bare_parts:
             labels = self._bare_label(line)
-        if line.role is LineType.TABLE_HEAD and labels and self._is_column_name(labels[0].value):
+        if line.type is LineType.TABLE_HEAD and labels and self._is_column_name(labels[0].value):
             labels = []
         label = labels[0] if labels else None
         part = self.shape.by_label.get(label.key) if label else None
@@ -102,7 +102,7 @@ class _Outliner:
         """A section that needs no content may be a plain line."""
         part = (
             self.shape.by_label.get(label_key(line.text))
-            if line.role is LineType.TEXT and len(line.text) < 40
+            if line.type is LineType.TEXT and len(line.text) < 40
             else None
         )
         place = (line.start, line.end)
@@ -148,7 +148,7 @@ class _Outliner:
                 return True
             # A section may hold any label, short of one that starts another section which the document must have.
             return label is not None and label.strong and not line.depth and self._starts_required(current, part)
-        if line.level or line.role is LineType.RULE or current.line.role is not LineType.TEXT:
+        if line.level or line.type is LineType.RULE or current.line.type is not LineType.TEXT:
             return True
         if line.depth != current.line.depth:
             return line.depth < current.line.depth
@@ -164,7 +164,7 @@ class _Outliner:
         """Whether a line ends the text under a label at its own depth."""
         inner = current.part.shape
         if label is None:
-            is_prose = line.starts_paragraph and line.role is LineType.TEXT
+            is_prose = line.starts_paragraph and line.type is LineType.TEXT
             return is_prose and current.part.role != "section" and bool(current.label.value)
         if inner and (label.key in inner.by_label or (current.part.layout and part is None)):
             return False

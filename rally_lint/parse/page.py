@@ -1,40 +1,58 @@
-"""Markdown as a list of lines, each with its role. Fields are written line by line, so lines are the unit to read."""
+"""Markdown as a list of lines, each with its type. Fields are written line by line, so lines are the unit to read."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
 from rally_lint.parse.passage import Passage
+from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
+from rally_lint.text.spelling import label_key
 
-if TYPE_CHECKING:
-    from rally_lint.parse.labels import Label
-
-
-class LineType:
-    """No `Enum`, whose members take seven times as long to look up in Python 3.11."""
-
-    HEADING: "LineType"
-    TEXT: "LineType"
-    TABLE_HEAD: "LineType"
-    TABLE_ROW: "LineType"
-    FENCED: "LineType"
-    EXAMPLE: "LineType"  # Indented code, a quoted document, or a block of YAML.
-    COMMENT: "LineType"
-    RULE: "LineType"
+# A letter, a digit or an ellipsis: what makes text more than punctuation.
+HAS_WORD = lazy(r"[^\W_]|\.\.\.|…")
 
 
-for _name in LineType.__annotations__:
-    setattr(LineType, _name, LineType())
+class LineType(Enum):
+    HEADING = auto()
+    TEXT = auto()
+    TABLE_HEAD = auto()
+    TABLE_ROW = auto()
+    FENCED = auto()
+    EXAMPLE = auto()  # Indented code, a quoted document, or a block of YAML.
+    COMMENT = auto()
+    RULE = auto()  # A divider, such as `---`.
+
 
 PROSE = (LineType.TEXT, LineType.TABLE_HEAD, LineType.TABLE_ROW)
 CONTENT = (*PROSE, LineType.FENCED, LineType.EXAMPLE)
+
+
+class Label(NamedTuple):
+    """`name` is the label's own words, `whole` includes its markup, and `value` is what follows on the line."""
+
+    text: str
+    name: tuple[int, int]
+    whole: tuple[int, int]
+    value: str
+    value_start: int
+    strong: bool
+    remark: str = ""
+
+    @property
+    def key(self) -> str:
+        return label_key(self.text)
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.strong and not HAS_WORD.search(self.value)
 
 
 @dataclass(slots=True, eq=False)
 class Line:
     """A line that is not blank. `text` starts after any list or quote marker, and has its comments blanked."""
 
-    role: LineType
+    type: LineType
     start: int
     text: str
     level: int = 0
@@ -42,7 +60,7 @@ class Line:
     starts_item: bool = False
     starts_paragraph: bool = False
     quoted: bool = False
-    labels: "list[Label] | None" = None
+    labels: list[Label] | None = None
 
     @property
     def end(self) -> int:

@@ -9,7 +9,7 @@ from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse import entries
 from rally_lint.parse.entries import Stretch
 from rally_lint.parse.labels import cells_of, labels_of
-from rally_lint.parse.node import Node, Remarks, Stray
+from rally_lint.parse.node import Node, ReadingNotes, Stray
 from rally_lint.parse.outline import Occurrence, Standing, outline_of
 from rally_lint.parse.page import CONTENT, PROSE, Line, LineType, Page
 from rally_lint.parse.tables import table_rows
@@ -35,8 +35,8 @@ class Reader:
         """The object on lines `first` to `limit`, which `label` introduces."""
         self.passage.budget.spend()
         end = self.page.span(self.page.lines[limit - 1]).end if limit > first else label.end
-        remarks = Remarks()
-        node = Node({}, Span(label.start, max(end, label.end)), label, remarks=remarks)
+        remarks = ReadingNotes()
+        node = Node({}, Span(label.start, max(end, label.end)), label, notes=remarks)
         scattered = {
             part: entries.headed_entries(self.page, first, limit, part.shape)
             for part in shape.by_role.get("section", [])
@@ -82,10 +82,10 @@ class Reader:
             self.placeholders += hints
             if hints or has_blank(piece, self.passage):
                 for part in shape.by_role.get("heading", []):
-                    node.fields[part.name] = Node(line.text, node.label, node.label, line.text, part, unjudged=True)
+                    node.fields[part.name] = Node(line.text, node.label, node.label, line.text, part, is_unknown=True)
 
     def _add_field(self, node: Node, shape: Shape, found: list[Occurrence], used: set[int]) -> None:
-        assert node.remarks is not None
+        assert node.notes is not None
         part = found[0].part
         if part.role == "field" and part.name not in shape.required:
             found = [
@@ -103,7 +103,7 @@ class Reader:
             if pieces := self._pieces(one, lines):
                 values.append((one, self._value(one, pieces)))
             else:
-                node.remarks.blank.setdefault(part.name, self.passage.span(*one.label.whole))
+                node.notes.blank.setdefault(part.name, self.passage.span(*one.label.whole))
         if not values:
             return
         chosen, value = next((pair for pair in values if _is_allowed(pair[1])), values[0])
@@ -112,14 +112,14 @@ class Reader:
             if one is not chosen:
                 comparable = one.label.key == chosen.label.key or (_is_allowed(value) and _is_allowed(other))
                 clash = best == Standing.HEADER and comparable and not part.flag("repeats") and differ(value, other)
-                node.remarks.repeats.append((part.name, other, clash))
+                node.notes.repeats.append((part.name, other, clash))
 
     def _field_lines(self, one: Occurrence) -> list[int]:
         lines = self.page.lines
-        below = [at for at in range(one.index + 1, one.end) if lines[at].role in CONTENT]
+        below = [at for at in range(one.index + 1, one.end) if lines[at].type in CONTENT]
         if one.part.role != "field":
             return below
-        if one.label.value or not below or lines[below[0]].role not in PROSE:
+        if one.label.value or not below or lines[below[0]].type not in PROSE:
             return []
         line = lines[below[0]]
         is_prose = len(line.text[:200].split()) > _MAX_SHORT_VALUE_WORDS or line.text.endswith(".")
@@ -134,11 +134,11 @@ class Reader:
     def _line_pieces(self, indexes: Iterable[int], part: Part) -> list[Piece]:
         pieces = []
         for line in map(self.page.lines.__getitem__, indexes):
-            if line.role is LineType.TABLE_ROW and part.format == "paths":
+            if line.type is LineType.TABLE_ROW and part.format == "paths":
                 pieces += [Piece(text, start, wrapped=at > 0) for at, (text, start) in enumerate(cells_of(line))]
-            elif line.role in CONTENT:
+            elif line.type in CONTENT:
                 wrapped = line.depth > 0 and not line.starts_item
-                pieces.append(Piece(line.text, line.start, line.role not in PROSE, wrapped))
+                pieces.append(Piece(line.text, line.start, line.type not in PROSE, wrapped))
         return pieces
 
     def _value(self, one: Occurrence, pieces: list[Piece]) -> Node:
@@ -148,7 +148,7 @@ class Reader:
 
     def _add_section(self, node: Node, found: list[Occurrence], used: set[int], taken: set[int]) -> None:
         """Sections of one name, or of its aliases, are read as one."""
-        assert node.remarks is not None
+        assert node.notes is not None
         one, part = found[0], found[0].part
         label = self.passage.span(*one.label.whole)
         pieces: list[Piece] = []
@@ -171,7 +171,7 @@ class Reader:
         elif pieces or part.flag("bare"):
             node.fields[part.name] = self._value(one, pieces)
         if part.name not in node.fields:
-            node.remarks.blank[part.name] = label
+            node.notes.blank[part.name] = label
 
     def _entries(self, one: Occurrence, taken: set[int]) -> list[Node]:
         part, shape = one.part, one.part.shape
@@ -209,10 +209,10 @@ class Reader:
 
     def note_headings_outside(self, node: Node, shape: Shape, first: int, limit: int) -> None:
         """A section headed at its holder's own level ends the holder; the help can say so."""
-        assert node.remarks is not None
+        assert node.notes is not None
         for line in self.page.lines[first : min(limit, first + 200)]:
             if line.level and labels_of(line)[0].key in shape.by_label:
-                node.remarks.strays.append(Stray(labels_of(line)[0].text, self.page.span(line), outside=True))
+                node.notes.strays.append(Stray(labels_of(line)[0].text, self.page.span(line), outside=True))
 
     def _add_unlabelled(self, node: Node, shape: Shape, first: int, limit: int, used: set[int]) -> None:
         for part in shape.by_role.get("body", []):
@@ -222,7 +222,7 @@ class Reader:
             phrases = [" ".join(spelling.words(phrase)) for phrase in (part.name, *part.aliases)]
             for line in self.page.lines[first:limit]:
                 said = f" {' '.join(spelling.words(line.text[:500]))} "
-                if (line.level or line.role in PROSE) and any(f" {phrase} " in said for phrase in phrases):
+                if (line.level or line.type in PROSE) and any(f" {phrase} " in said for phrase in phrases):
                     node.fields[part.name] = Node(True, self.page.span(line), node.label, line.text, part)
                     _drop_bare_entries(node)
                     break
@@ -244,7 +244,7 @@ def _is_allowed(node: Node) -> bool:
 
 
 def differ(one: Node, other: Node) -> bool:
-    if one.unjudged or other.unjudged:
+    if one.is_unknown or other.is_unknown:
         return False
     if one.part and one.part.format == "agent":
         return agent_keys(one.text) != agent_keys(other.text)

@@ -37,11 +37,11 @@ def value_node(part: Part, pieces: Sequence[Piece], label: Span, passage: Passag
     judged = [Piece(one.text.partition(" (")[0], one.start) for one in pieces] if part.format == "agent" else pieces
     hints = hint_spans(judged, passage, lists_paths=part.format == "glob")
     found += hints
-    node.unjudged = bool(hints) or any(has_blank(piece, passage) for piece in pieces)
+    node.is_unknown = bool(hints) or any(has_blank(piece, passage) for piece in pieces)
     if part.format == "glob":
         passage.budget.spend(len(text) // 16)
         node.value = [] if hints else _globs(pieces, label, passage)
-        node.unjudged = bool(hints)
+        node.is_unknown = bool(hints)
     elif part.schema.get("type") == "array":
         node.value = _list(pieces, label, passage)
     else:
@@ -90,7 +90,7 @@ def canonical(part: Part, text: str) -> str | bool | int | float:
 
 def _globs(pieces: Sequence[Piece], label: Span, passage: Passage) -> list[Node]:
     return [
-        Node(glob, passage.span(piece.start + start, piece.start + end), label, glob, unjudged="{{" in glob)
+        Node(glob, passage.span(piece.start + start, piece.start + end), label, glob, is_unknown="{{" in glob)
         for piece in pieces
         for glob, start, end in globs_in(piece.text)
     ]

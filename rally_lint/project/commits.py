@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 
 if TYPE_CHECKING:
     from rally_lint.history.branch import Version

@@ -12,8 +12,8 @@ from rally_lint.lint.cache import Cache
 from rally_lint.project.team_schema import parse_team_schema
 from rally_lint.resources import load_schema
 from rally_lint.settings import Settings
+from rally_lint.text.encoding import decode
 from rally_lint.text.keys import key_of
-from rally_lint.text.source import decode
 from rally_lint.text.spelling import label_key
 from rally_lint.text.wording import nearest, shorten, suggestion
 

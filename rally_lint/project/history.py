@@ -16,8 +16,9 @@ from rally_lint.project.commits import PARTIAL_CLONE, Commits, text_of
 from rally_lint.project.config import load_settings
 from rally_lint.project.project import Project
 from rally_lint.settings import Settings
+from rally_lint.text.encoding import decode
 from rally_lint.text.keys import key_of
-from rally_lint.text.source import Source, decode
+from rally_lint.text.source import Source
 from rally_lint.text.wording import counted, printable
 
 if TYPE_CHECKING:

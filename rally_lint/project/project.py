@@ -17,7 +17,8 @@ from rally_lint.project.discovery import Listing, list_files
 from rally_lint.project.root import find_root
 from rally_lint.settings import Settings
 from rally_lint.text import globs
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
 
 if TYPE_CHECKING:

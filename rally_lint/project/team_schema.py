@@ -9,7 +9,7 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.heading import HeadingForm
 from rally_lint.lint.cache import Cache
 from rally_lint.resources import Schema, load_schema
-from rally_lint.text.source import decode
+from rally_lint.text.encoding import decode
 from rally_lint.text.wording import shorten, suggestion
 
 _BY_NAME = ("properties", "$defs", "definitions", "patternProperties", "dependentSchemas")

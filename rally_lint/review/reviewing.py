@@ -179,6 +179,6 @@ def _is_record(parsed: ParsedFile) -> bool:
     if first is None or first.kind.name not in RECORD_KINDS or parsed.page is None:
         return False
     before = [
-        line for line in parsed.page.lines if line.end <= first.root.label.start and line.role is not LineType.COMMENT
+        line for line in parsed.page.lines if line.end <= first.root.label.start and line.type is not LineType.COMMENT
     ]
     return len(before) <= 1 and all(line.level for line in before)

@@ -68,7 +68,7 @@ def _named_agents(document: Document) -> Iterator[tuple[str, Span]]:
         )
     else:
         named = (node for node in root.walk() if node.part and node.part.format == "agent")
-        yield from ((node.text, node.span) for node in named if not node.unjudged)
+        yield from ((node.text, node.span) for node in named if not node.is_unknown)
 
 
 def _missing_agents(check: Check) -> Iterator[Finding]:

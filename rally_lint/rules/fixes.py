@@ -62,7 +62,7 @@ def for_violation(parsed: ParsedFile, document: Document, violation: Violation) 
 
 
 def _skeleton(source: Source, holder: Node, part: Part) -> Edit | None:
-    blank = holder.remarks.blank.get(part.name) if holder.remarks else None
+    blank = holder.notes.blank.get(part.name) if holder.notes else None
     line = source.line_span((blank or holder.label).start)
     written, value = source.slice(line), blank_for(part.name)
     if written.lstrip().startswith("|") or not written.strip():

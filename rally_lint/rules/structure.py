@@ -135,7 +135,7 @@ def duplicate_field(check: Check) -> Iterator[Finding]:
     """
     for document in check.file.documents:
         for node in document.root.walk():
-            for name, repeat, clashes in node.remarks.repeats if node.remarks else []:
+            for name, repeat, clashes in node.notes.repeats if node.notes else []:
                 if clashes and name in node.fields:
                     first, second = sorted((node.fields[name], repeat), key=lambda one: one.label)
                     values = (

@@ -1,1 +1,1 @@
-"""Spans, encodings, globs, dates and wording. It needs only the standard library."""
+"""Spans, encodings, globs, dates and wording. Nothing here knows the protocol's documents."""

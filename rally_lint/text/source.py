@@ -1,26 +1,9 @@
 """A file's text, and places in it."""
 
-import codecs
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
-
-from rally_lint.errors import UnreadableError
-from rally_lint.text import limits
-
-# UTF-32's marks begin with UTF-16's, so they come first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROLS = bytes([*range(0x01, 0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
-_SAMPLE = 4096
-_SAVE_AS_TEXT = "Save it as UTF-8 text."
-# Maps the stand-ins that `surrogateescape` leaves for bytes that are not UTF-8.
-_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 
 class Span(NamedTuple):
@@ -34,11 +17,11 @@ class Span(NamedTuple):
 
 
 class Source:
-    """Text with LF line endings and no BOM, in which lines and columns are those of the saved file."""
+    """Text with LF line endings and no byte-order mark, in which lines and columns are those of the saved file."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -59,29 +42,6 @@ class Source:
 
 
 def line_starts(text: str) -> list[int]:
-    return [0, *accumulate([len(line) + 1 for line in text.split("\n")[:-1]])]
-
-
-def decode(data: bytes) -> str:
-    """Read bytes as editors save them. Stray non-UTF-8 bytes are Windows-1252, even in a file that is mostly UTF-8."""
-    if len(data) > limits.MAX_BYTES:
-        raise limits.too_large()
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return _decode_wide(data, encoding)
-    if b"\0" in data:
-        raise UnreadableError("it has NUL bytes, so it is binary, or UTF-16 with no byte-order mark", _SAVE_AS_TEXT)
-    sample = data[:_SAMPLE]
-    if len(sample) - len(sample.translate(None, _CONTROLS)) > max(4, len(sample) // 20):
-        raise UnreadableError("it is binary", _SAVE_AS_TEXT)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
-
-
-def _decode_wide(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        raise UnreadableError(f"it is damaged {encoding.upper()}", _SAVE_AS_TEXT) from None
+    ended_lines = text.split("\n")[:-1]
+    lengths = [len(line) + 1 for line in ended_lines]
+    return [0, *accumulate(lengths)]

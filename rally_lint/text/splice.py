@@ -1,21 +1,12 @@
 """Edits a saved file by splicing into its original bytes, so that all else stays as it was."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rally_lint.text.patterns import lazy
+from rally_lint.text.encoding import BYTE_ORDER_MARK, SavedText
 from rally_lint.text.source import Span
-
-_WIDE = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_REAL_UTF_8 = lazy("[^\0-\x7f\udc80-\udcff]")
 
 
 class Edit(NamedTuple):
@@ -29,9 +20,23 @@ def insertion(at: int, text: str) -> Edit:
     return Edit(Span(at, at), text)
 
 
+def paragraph_at(text: str, at: int, block: str) -> Edit:
+    """An insertion at the start of a line, or at the end, with a blank line on each side."""
+    if at == 0 or text.endswith("\n\n", 0, at):
+        before = ""
+    elif text.endswith("\n", 0, at):
+        before = "\n"
+    else:
+        before = "\n\n"
+    needs_gap_after = at != len(text) and text[at] != "\n"
+    after = "\n\n" if needs_gap_after else "\n"
+    return insertion(at, before + block.strip("\n") + after)
+
+
 def spliced(text: str, edits: Iterable[Edit]) -> str:
     """Edits at one place apply in the order given."""
-    pieces, position = [], 0
+    pieces = []
+    position = 0
     for edit in sorted(edits, key=lambda edit: edit.span):
         pieces += [text[position : max(position, edit.span.start)], edit.text]
         position = max(position, edit.span.end)
@@ -40,31 +45,24 @@ def spliced(text: str, edits: Iterable[Edit]) -> str:
 
 def spliced_bytes(data: bytes, edits: Iterable[Edit]) -> bytes:
     """New text takes the file's encoding and its commonest line ending."""
-    encoding = next((name for mark, name in _WIDE if data.startswith(mark)), "utf-8")
-    errors = "surrogateescape" if encoding == "utf-8" else "strict"
-    raw = data.decode(encoding, errors)
-    shift = int(raw.startswith("\ufeff"))
-    # Where each CRLF lies in the normalised text.
-    pairs = [found.start() - shift - count for count, found in enumerate(re.finditer("\r\n", raw))]
-    endings = {"\n": raw.count("\n") - len(pairs), "\r\n": len(pairs), "\r": raw.count("\r") - len(pairs)}
-    newline = max(endings, key=endings.__getitem__)
-    is_1252 = encoding == "utf-8" and not raw.isascii() and not _REAL_UTF_8.search(raw)
+    saved = SavedText(data)
+    newline = _commonest_line_ending(saved.text)
+    # Edits count in `Source.text`, which has no byte-order mark, and has one character for each CRLF.
+    marks = len(saved.text) - len(saved.text.lstrip(BYTE_ORDER_MARK))
+    crlfs = re.finditer("\r\n", saved.text)
+    crlf_offsets = [found.start() - marks - earlier for earlier, found in enumerate(crlfs)]
 
-    def converted(edit: Edit) -> Edit:
-        start, end = (at + shift + bisect_left(pairs, at) for at in edit.span)
-        text = edit.text.replace("\n", newline)
-        return Edit(Span(start, end), _as_1252(text) if is_1252 else text)
+    def saved_offset(offset: int) -> int:
+        return marks + offset + bisect_left(crlf_offsets, offset)
 
-    return spliced(raw, map(converted, edits)).encode(encoding, errors)
-
-
-def _as_1252(text: str) -> str:
-    """What that encoding lacks stays UTF-8, which `decode` reads beside it."""
-    return "".join(letter.encode("cp1252", "ignore").decode("ascii", "surrogateescape") or letter for letter in text)
+    converted = []
+    for edit in edits:
+        span = Span(saved_offset(edit.span.start), saved_offset(edit.span.end))
+        converted.append(Edit(span, saved.adapted(edit.text.replace("\n", newline))))
+    return saved.encode(spliced(saved.text, converted))
 
 
-def paragraph_at(text: str, at: int, block: str) -> Edit:
-    """An insertion at the start of a line, or at the end, with a blank line on each side."""
-    before = "" if at == 0 or text.endswith("\n\n", 0, at) else "\n" if text.endswith("\n", 0, at) else "\n\n"
-    after = "\n" if at == len(text) or text[at] == "\n" else "\n\n"
-    return insertion(at, before + block.strip("\n") + after)
+def _commonest_line_ending(text: str) -> str:
+    crlf_count = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf_count, "\r\n": crlf_count, "\r": text.count("\r") - crlf_count}
+    return max(counts, key=lambda ending: counts[ending])

@@ -14,7 +14,7 @@ _HOLDING_SCHEMAS = {"items", "if", "then", "else", "not", "allOf", "anyOf", "one
 _studied: dict[int, tuple[Schema, str, set[str | None]]] = {}
 
 
-def likeness(data: object, schema: Schema, root: Schema) -> str:
+def validation_key(data: object, schema: Schema, root: Schema) -> str:
     if id(schema) not in _studied:
         _studied[id(schema)] = (schema, key_of(schema, root), set(_examined(root, None)))
     _, identity, examined = _studied[id(schema)]

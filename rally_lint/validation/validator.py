@@ -10,7 +10,7 @@ from rally_lint.text import dates, spelling
 from rally_lint.text.patterns import lazy
 
 if TYPE_CHECKING:
-    from jsonschema import FormatChecker, ValidationError
+    from jsonschema import FormatChecker, SchemaError, ValidationError
 
 _CHECKLIST_ITEM = lazy(r"^(?:\[[^\]\n]?\]|[✅☑☐☒✓✔⬜🔲❌🔄⏳])", re.MULTILINE)
 FORMATS: dict[str, Callable[[str], object]] = {
@@ -51,3 +51,14 @@ def errors_of(data: Any, schema: Schema, root: Schema | None = None) -> "Iterato
         )
     errors: Iterator[ValidationError] = _validators[id(schema)][1].iter_errors(data)
     return errors
+
+
+def schema_error(schema: Schema) -> "SchemaError | None":
+    """What makes `schema` invalid as JSON Schema 2020-12, if anything does. Its `absolute_path` says where."""
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        return error
+    return None

@@ -10,7 +10,7 @@ from rally_lint.text.source import Source, Span
 from rally_lint.text.spelling import label_key
 from rally_lint.text.wording import listed, nearest, quote, shorten
 from rally_lint.validation.expectation import allowed_values, expectation, nearest_value
-from rally_lint.validation.keys import likeness
+from rally_lint.validation.keys import validation_key
 from rally_lint.validation.validator import errors_of
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def violations_of(document: Document, source: Source, valid: set[str] | None = N
     for schema, root in document.shape.schemas:
         if schema.keys().isdisjoint(("required", "anyOf", "if", "additionalProperties")) and not data:
             continue
-        if (like := likeness(data, schema, root)) in valid:
+        if (like := validation_key(data, schema, root)) in valid:
             continue
         has_errors = False
         for error in _distinct(errors_of(data, schema, root)):
@@ -79,7 +79,7 @@ class _Translator:
         self.node = self.trail[-1]
 
     def violations(self) -> Iterator[Violation]:
-        if any(node.unjudged for node in self.trail):
+        if any(node.is_unknown for node in self.trail):
             return
         keyword, wanted = self.error.validator, self.error.validator_value
         if keyword == "required" and isinstance(wanted, list):
@@ -140,7 +140,7 @@ class _Translator:
             else "field"
         )
         labels = listed(f"`{_written(part)}`" for part in parts if part.role != "phrase" or len(parts) == 1)
-        blank = self.node.remarks.blank if self.node.remarks else {}
+        blank = self.node.notes.blank if self.node.notes else {}
         empty = next((part for part in parts if part.name in blank), None)
         misspelt = None
         if part.role == "body":
@@ -175,7 +175,7 @@ class _Translator:
 
     def _remedy(self, parts: tuple[Part, ...], sort: str) -> tuple[Stray | None, str, tuple[Part, ...]]:
         """The label that was probably meant, the advice, and the parts with that one first."""
-        strays = self.node.remarks.strays[:_MAX_STRAYS] if self.node.remarks else []
+        strays = self.node.notes.strays[:_MAX_STRAYS] if self.node.notes else []
         if outside := self._outside(parts):
             line = self._line(outside.span)
             return None, f"The heading on line {line} is outside it: make that heading deeper than this one.", parts
@@ -191,7 +191,7 @@ class _Translator:
         return None, f"{add} {_advice(part)}{phrases}", parts
 
     def _outside(self, parts: tuple[Part, ...]) -> Stray | None:
-        strays = self.node.remarks.strays if self.node.remarks else []
+        strays = self.node.notes.strays if self.node.notes else []
         return next((one for one in strays if one.outside and self.shape.by_label[label_key(one.text)] in parts), None)
 
     def _line(self, span: Span) -> int:

@@ -28,7 +28,8 @@ from rally_lint.parse.file import parse
 from rally_lint.parse.path_lists import claims_in, globs_in
 from rally_lint.settings import Settings
 from rally_lint.text import globs
-from rally_lint.text.source import Source, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 from rally_lint.text.splice import spliced
 from tests.support import COORD, EXAMPLE, MEMORY, SYSTEM, THREAD, example
 

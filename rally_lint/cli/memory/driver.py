@@ -9,7 +9,8 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory import merging
-from rally_lint.text.source import Source, Span, decode
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source, Span
 from rally_lint.text.splice import Edit, spliced_bytes
 
 

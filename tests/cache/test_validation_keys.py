@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.parse.file import parse
 from rally_lint.text.source import Source
-from rally_lint.validation.keys import likeness
+from rally_lint.validation.keys import validation_key
 from rally_lint.validation.validator import errors_of
 from tests.support import HANDOFF, THREAD
 from tests.test_templates import TEMPLATES
@@ -36,7 +36,7 @@ def test_no_change_of_text_that_matters_goes_unseen(template, text):
     data, ((schema, root),) = document.root.plain(), document.shape.schemas
     assert not any(errors_of(data, schema, root))
     for changed in with_one_text_changed(data, text):
-        assert likeness(changed, schema, root) != likeness(data, schema, root) or not any(
+        assert validation_key(changed, schema, root) != validation_key(data, schema, root) or not any(
             errors_of(changed, schema, root)
         )
 
@@ -52,7 +52,7 @@ def test_no_change_of_text_that_matters_goes_unseen(template, text):
     ],
 )
 def test_any_other_keyword_is_taken_to_look_at_text(schema):
-    assert likeness({"a": "x"}, schema, schema) != likeness({"a": "y"}, schema, schema)
+    assert validation_key({"a": "x"}, schema, schema) != validation_key({"a": "y"}, schema, schema)
 
 
 def test_rewording_a_document_does_not_load_the_validator(repo):
