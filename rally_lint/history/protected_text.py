@@ -24,7 +24,7 @@ from rally_lint.text.source import Source, Span
 from rally_lint.text.spelling import UNSPACED
 
 _UNSPACED = lazy(f"[{UNSPACED}\uff00-\uff65]")
-_MARKERS = lazy(r"(?:\s*(?:>|[-*+•◦▪‣](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}(?=\s)))*+")
+_MARKERS = lazy(r"(?:\s*(?:>|[-*+•◦▪‣](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}(?=\s))){0,1000}")
 _REGION = lazy(r"<!--\s*rally-lint:\s*(mutable|end)\s*-->")
 _CLOSER = lazy(r"\s*\n[ >]*(?:`{3,}|~{3,}) *(?=\n|$)|\n *(?:=+|-+) *(?=\n|$)")
 _CONFLICT_DIVIDER = lazy(r"^={7}$", re.MULTILINE)

@@ -12,9 +12,10 @@ MAX_HEADING = 300
 # A hyphen separates only beside a space, so that `Review-driven design` is no review.
 _SEPARATOR = r"[*_`]{0,4}(?:\s{0,4}[:：—–―‒−]|\s{1,4}-{1,3}|-{2,3}|-(?=\s))[*_]{0,4}+\s*+"
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)])[*_]*\s"
-_ORNAMENT = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z_]{2,30}:)"
-_LEAD = rf"{_ORNAMENT}{{0,24}}+(?:{_NUMBER}{_ORNAMENT}{{0,24}}+)?"
-_TAIL = rf"{_ORNAMENT}{{0,24}}+"
+# No text fits two of these choices, so a failed match has nothing to try again.
+_ORNAMENT = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z][a-z_]{1,29}:)"
+_ORNAMENTS = rf"{_ORNAMENT}{{0,24}}"
+_LEAD = lazy(rf"(?P<ornaments>{_ORNAMENTS})(?P<number>{_NUMBER}{_ORNAMENTS})?", re.IGNORECASE)
 _YEAR = lazy(r"\d{4}")
 _PIECE = lazy(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
 
@@ -38,7 +39,7 @@ class HeadingForm:
         else:
             body = self.pattern.replace("(?P<date>", "(?P<Date>").replace("<date>", DATE_PATTERN)
             body = body.replace("<time>", TIME_PATTERN).replace("<dash>", _SEPARATOR)
-        return re.compile(_LEAD + body + _TAIL, re.IGNORECASE)
+        return re.compile(body + _ORNAMENTS, re.IGNORECASE)
 
     def match(self, heading: str) -> re.Match[str] | None:
         heading = heading[:MAX_HEADING]
@@ -48,7 +49,14 @@ class HeadingForm:
             return None
         if "<date>" in self.text and not _YEAR.search(heading):
             return None
-        return self._regex.fullmatch(heading)
+        lead = _LEAD.match(heading)
+        assert lead is not None
+        if found := self._regex.fullmatch(heading, lead.end()):
+            return found
+        if lead["number"]:
+            # What looked like a section's number may be part of the form.
+            return self._regex.fullmatch(heading, lead.end("ornaments"))
+        return None
 
     def is_complete(self, found: re.Match[str]) -> bool:
         """False for a bare `Review`, which is too common a heading to count by itself."""

@@ -11,7 +11,7 @@ from rally_lint.text.source import Span
 _IN_MARKDOWN = lazy(r"<!--\s*rally-lint:\s*([\w-]+)(.{0,500}?)-->", re.DOTALL)
 _IN_YAML = lazy(r"(?<!\S)#[ \t]*rally-lint:[ \t]*([\w-]+)(.{0,500})")
 _REASON = lazy(r"\s--\s|\s-\s|[—–(:]")
-_NEXT_LINE = lazy(r"(?:\s*+(?:<!--\s*rally-lint:[^\n]*?-->|#[ \t]*rally-lint:[^\n]*))*+\s*+[^\n]*")
+_NEXT_LINE = lazy(r"(?:\s*+(?:<!--\s*rally-lint:[^\n]*?-->|#[ \t]*rally-lint:[^\n]*))*\s*+[^\n]*")
 DIRECTIVE = lazy(r"<!--\s*rally-lint:.{0,500}?-->")
 
 

@@ -9,9 +9,11 @@ from rally_lint.text import limits
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
-_SPACE = lazy(r"(?:\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_SPACE = lazy(r"(?:\s+|//[^\n]*|#[^\n]*|/\*.*?\*/)*", re.DOTALL)
+# Ends at the first quote that has an even number of backslashes before it.
+_QUOTED = r"(.*?(?<!\\)(?:\\\\)*)"
 _STRING = lazy(
-    r'''([fFrR]{0,2})(?:"""(.*?)"""|\'\'\'(.*?)\'\'\'|"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)'|`((?:[^`\\]++|\\.)*+)`)''',
+    rf'''([fFrR]{{0,2}})(?:"""(.*?)"""|\'\'\'(.*?)\'\'\'|"{_QUOTED}"|'{_QUOTED}'|`{_QUOTED}`)''',
     re.DOTALL,
 )
 _CONSTANT = lazy(r"true|false|null|True|False|None|-?\d{1,18}(?:\.\d{1,18})?")

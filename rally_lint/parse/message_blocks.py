@@ -92,6 +92,6 @@ def _inner_fences(text: str) -> list[tuple[int, int]]:
 def _block_end(passage: Passage, found: re.Match[str]) -> int:
     """After the last line that is indented deeper than the key."""
     passage.budget.spend(16)
-    deeper = re.compile(rf"(?:\s*\n(?:[ \u00a0]{{{min(len(found['indent']), 200) + 1}}}| *\t| *\}}).*)*+")
+    deeper = re.compile(rf"(?:\s*\n(?:[ \u00a0]{{{min(len(found['indent']), 200) + 1}}}| *\t| *\}}).*)*")
     lines = deeper.match(passage.text, found.end())
     return lines.end() if lines else found.end()

@@ -7,8 +7,8 @@ from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
-_NOTHING = lazy(r"(?:[\s\u200b\ufeff]|<!--.*?-->|---)*+", re.DOTALL)
-_ONLY_BLANKS = lazy(r"(?:[-#\s\u200b\ufeff]|<!--.*?-->|(?:\w{1,30}: )?\"?\{\{[A-Z_]+\}\}\"?)*+", re.DOTALL)
+_NOTHING = lazy(r"(?:[\s\u200b\ufeff]++|<!--.*?-->|---)*", re.DOTALL)
+_ONLY_BLANKS = lazy(r"(?:[-#\s\u200b\ufeff]++|<!--.*?-->|(?:\w{1,30}: )?\"?\{\{[A-Z_]+\}\}\"?)*", re.DOTALL)
 
 
 @rule("error", Stage.SYNTAX)
@@ -163,7 +163,11 @@ def empty_document(check: Check) -> Iterator[Finding]:
     file = check.file
     # Kinds that may keep placeholders still need some text of their own.
     nothing = _ONLY_BLANKS if file.kind and not file.kind.shape.annotation("placeholders", True) else _NOTHING
-    if not file.is_protocol or file.unreadable or not nothing.fullmatch(file.source.text):
+    if not file.is_protocol or file.unreadable:
+        return
+    # Not `fullmatch`, which would stretch a comment over the text between it and a later one.
+    opening = nothing.match(file.source.text)
+    if opening is None or opening.end() < len(file.source.text):
         return
     # A memory may have no entries yet, and a file that was emptied is history's to report.
     if not file.of_kind("memory") and not (check.context.history and check.context.history.losses):
