@@ -1,4 +1,4 @@
-"""The memory entries that permit an exception."""
+"""The memory entries that permit an exception: `Amends` names a file that may change, `Redacts` an entry or topic."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rally_lint import layout
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
+from rally_lint.parse.node import Node
 from rally_lint.parse.path_lists import claims_in
 from rally_lint.text import spelling
 from rally_lint.text.source import Span
@@ -17,42 +18,60 @@ class Amendment(NamedTuple):
 
     path: str
     entry: str
+    entry_key: str
     verb: str
     target: str
     span: Span
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """It stays the same when the entry moves, also into another file."""
+        return self.entry_key, self.verb, self.target
 
     @property
     def project(self) -> str:
         return layout.project_folder(self.path)
 
     def amends(self, path: str) -> bool:
-        named = (
-            [name.removeprefix("./").casefold() for name, *_ in claims_in(self.target)] if self.verb == "Amends" else []
-        )
-        bases = (self.project, self.path.rpartition("/")[0] + "/", "")
-        # From a package's memory, `.ai/SYSTEM.md` is that package's file and not the root's.
-        return path.startswith(self.project) and any(
-            path.casefold() == base.casefold() + name for name in named for base in bases
-        )
+        # A package's memory speaks for that package's files, and not for the root's.
+        if self.verb != "Amends" or not path.startswith(self.project):
+            return False
+        names = [name.removeprefix("./").casefold() for name, *_ in claims_in(self.target)]
+        memory_folder = self.path.rpartition("/")[0] + "/"
+        # A name may start from the project, from the memory's folder or from the root.
+        folders = (self.project, memory_folder, "")
+        return any(path.casefold() == folder.casefold() + name for name in names for folder in folders)
 
     def redacts(self, path: str, loss: Loss) -> bool:
+        """Whether it names the lost entry or a topic above it. A remark in brackets may follow the name."""
         if self.verb != "Redacts" or not path.startswith(self.project):
             return False
-        named = [spelling.words(text) for text in (self.target, re.sub(r"\s*\([^()]*\)\W*$", "", self.target[:1000]))]
-        return any(title and spelling.words(title) in named for title in (loss.title, *loss.topics))
+        without_remark = re.sub(r"\s*\([^()]*\)\W*$", "", self.target[:1000])
+        named = [spelling.words(self.target), spelling.words(without_remark)]
+        return any(spelling.words(title) in named for title in (loss.title, *loss.topics) if title)
 
 
-def amendments_in(protected_text: ProtectedText) -> Iterator[tuple[str, Amendment]]:
-    """Each record, with the key of its entry. One in a mutable region could vanish again, so it is no record."""
-    for block in protected_text.blocks:
-        entry = (
-            protected_text.entries.get(block.heading.line.start)
-            if block.heading and not block.heading.mutable
-            else None
-        )
+def may_have_amendments(text: str) -> bool:
+    """A quick test, which saves parsing most memories."""
+    lowered = text.lower()
+    return "amends" in lowered or "redacts" in lowered
+
+
+def amendments_in(memory: ProtectedText) -> Iterator[Amendment]:
+    """An entry in a mutable region could vanish again, so it permits nothing."""
+    for block in memory.blocks:
+        entry = memory.node_of(block)
+        if entry is None or block.is_mutable:
+            continue
         for verb in ("Amends", "Redacts"):
-            for node in entry.every(verb) if entry else []:
-                for target in (
-                    [] if node.is_unknown else dict.fromkeys([" ".join(node.text.split()), *node.text.split("\n")])
-                ):
-                    yield block.key, Amendment(protected_text.source.path, block.title, verb, target, node.span)
+            for field in entry.every(verb):
+                for target in _targets(field):
+                    yield Amendment(memory.source.path, block.title, block.key, verb, target, field.span)
+
+
+def _targets(field: Node) -> list[str]:
+    """A value of several lines may be one wrapped name or a list, so both the whole and each line count."""
+    if field.is_unknown:
+        return []
+    whole = " ".join(field.text.split())
+    return list(dict.fromkeys([whole, *field.text.split("\n")]))

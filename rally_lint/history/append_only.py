@@ -1,33 +1,32 @@
-"""Finds what an append-only file has lost between two versions."""
+"""Finds what an append-only file has lost between two versions.
+
+Each old block is matched with a block of the new version, or of an archive:
+
+1. A block whose heading and content are unchanged matches at once.
+2. Any other takes, of the blocks with its heading that are still free, the one that lacks the fewest of its rows.
+3. If there is none, it is gone.
+
+A row that the match lacks is lost, unless it was free to move and is found elsewhere, or an edit to it was allowed.
+"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
-from difflib import SequenceMatcher
-from functools import cached_property
 
-from rally_lint.history.allowed_edits import Leeway, holds_in_order
+from rally_lint.history.allowed_edits import AllowedEdits, has_words_in_order
+from rally_lint.history.blocks import Block
+from rally_lint.history.entry_match import EntryMatch
 from rally_lint.history.loss import Loss
-from rally_lint.history.protected_text import Block, ProtectedText, Row
-from rally_lint.history.survival import missing_rows, units
-from rally_lint.parse.page import LineType
+from rally_lint.history.loss_details import LossDetails
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import Row
+from rally_lint.history.survival import missing_rows, movable_units
 from rally_lint.text.source import Span
 
 _MAX_CANDIDATES = 50
 
 
-@dataclass(frozen=True, slots=True)
-class EntryMatch:
-    """Where an old block is now, if anywhere, and the rows that it lacks there."""
-
-    old: Block
-    home: ProtectedText | None
-    new: Block | None
-    missing: list[Row]
-
-
 class Comparison:
-    """`elsewhere` holds the archives into which text may have moved."""
+    """`elsewhere` holds the archives into which text may have moved. With `entries_only`, topics are not protected."""
 
     def __init__(
         self,
@@ -40,146 +39,150 @@ class Comparison:
     ) -> None:
         self.old = old
         self.new = new
-        self.homes = [new, *elsewhere]
         self.entries_only = entries_only
-        self.leeway = Leeway(old, today)
+        self._archives = list(elsewhere)
+        self._files = [new, *elsewhere]
+        self._allowed = AllowedEdits(old, today)
+        # The new blocks that have been matched.
         self._taken: set[Block] = set()
-        self._ends = {home: self._open_ends(home) for home in self.homes}
-        self.entry_matches = self._fates()
+        self._section_ends = {file: self._section_ends_in(file) for file in self._files}
+        self.entry_matches = self._match_all()
 
     def losses(self) -> Iterator[Loss]:
-        last_seen = Span(0, 0)
-        for entry_match in self.entry_matches:
-            if entry_match.new and entry_match.new.heading and entry_match.home is self.new:
-                last_seen = entry_match.new.heading.span
-            if entry_match.missing:
-                yield self._loss(entry_match, last_seen)
+        details = LossDetails(self.old, self.new)
+        # A loss that has no place of its own is shown at the last heading that survives before it.
+        last_heading = Span(0, 0)
+        for match in self.entry_matches:
+            in_place = match.new if match.found_in is self.new else None
+            if in_place and in_place.heading:
+                last_heading = in_place.heading.span
+            if match.missing:
+                rows_now = self._section(self.new, in_place) if in_place else []
+                yield details.loss_of(match, rows_now, last_heading)
 
-    def _fates(self) -> list[EntryMatch]:
-        blocks = [block for block in self.old.blocks if block.is_entry or not self.entries_only]
-        exact = {
-            (self._identity(block), block.content): (home, block)
-            for home in reversed(self.homes)
-            for block in home.blocks
-        }
-        # Unchanged blocks choose first, so that a changed one cannot take the place of its namesake.
-        same = {block: exact.get((self._identity(block), block.content)) for block in blocks}
-        self._taken = {found[1] for found in same.values() if found}
-        return [EntryMatch(block, *found, []) if (found := same[block]) else self._fate(block) for block in blocks]
+    def _match_all(self) -> list[EntryMatch]:
+        blocks = self.old.blocks
+        if self.entries_only:
+            blocks = [block for block in blocks if block.is_entry]
+        # Unchanged blocks choose first, so that a changed one cannot take the place of another with its heading.
+        unchanged = self._match_unchanged(blocks)
+        matches = []
+        for block in blocks:
+            if block in unchanged:
+                matches.append(unchanged[block])
+            else:
+                matches.append(self._match_changed(block))
+        return matches
+
+    def _match_unchanged(self, blocks: list[Block]) -> dict[Block, EntryMatch]:
+        present = {}
+        # The file itself comes last, so that it wins over an archive.
+        for file in reversed(self._files):
+            for new in file.blocks:
+                present[self._identity(new), new.content] = (file, new)
+        matches = {}
+        for block in blocks:
+            found = present.get((self._identity(block), block.content))
+            if found:
+                file, new = found
+                matches[block] = EntryMatch(block, file, new, [])
+                self._taken.add(new)
+        return matches
 
     def _identity(self, block: Block) -> tuple[str, str]:
         """A subheading that repeats, such as `Context`, is known by the heading above it too."""
         repeats = not block.is_entry and len(self.old.by_key.get(block.key, ())) > 1
-        return block.key, block.parent.key if repeats and block.parent and block.topics else ""
+        if repeats and block.parent and block.topics:
+            return block.key, block.parent.key
+        return block.key, ""
 
-    def _fate(self, block: Block) -> EntryMatch:
+    def _match_changed(self, block: Block) -> EntryMatch:
         rows = [row for row in block.rows if row.words and not row.mutable]
         tried = [
-            EntryMatch(block, home, new, self._missing(block, rows, home, new)) for home, new in self._candidates(block)
+            EntryMatch(block, file, new, self._lost_rows(block, rows, file, new))
+            for file, new in self._candidates(block)[:_MAX_CANDIDATES]
         ]
         if tried:
-            best = min(tried, key=lambda entry_match: len(entry_match.missing))
+            best = min(tried, key=lambda match: len(match.missing))
             assert best.new is not None
             self._taken.add(best.new)
             return best
         heading = block.heading
-        if heading and not heading.mutable and self.leeway.words_to_keep(heading) != []:
+        if heading and not heading.mutable and not self._allowed.may_be_removed(heading):
             return EntryMatch(block, None, None, [heading, *rows])
-        return EntryMatch(block, None, None, self._unexcused(self._not_anywhere(rows, self.homes), self.new.rows))
+        # The heading was free to go, so only the rows under it count, wherever they are.
+        missing = _fewest_missing(rows, self._files)
+        return EntryMatch(block, None, None, self._without_allowed_edits(missing, self.new.rows))
 
     def _candidates(self, block: Block) -> list[tuple[ProtectedText, Block]]:
         identity = self._identity(block)
-        found = [
-            (home, new)
-            for home in self.homes
-            for new in home.by_key.get(block.key, ())
-            if new not in self._taken and self._identity(new) == identity
-        ]
-        if not found and block.heading and (kept := self.leeway.words_to_keep(block.heading)):
-            fresh = (new for new in self.new.blocks if new.key not in self.old.by_key and new not in self._taken)
-            found = [(self.new, new) for new in fresh if new.heading and holds_in_order(new.heading, kept)]
-        return found[:_MAX_CANDIDATES]
+        candidates = []
+        for file in self._files:
+            for new in file.by_key.get(block.key, ()):
+                if new not in self._taken and self._identity(new) == identity:
+                    candidates.append((file, new))
+        if candidates:
+            return candidates
+        return [(self.new, new) for new in self._with_fixed_heading(block)]
 
-    def _open_ends(self, home: ProtectedText) -> dict[Block, int]:
-        """Where each block would end if no heading had been added."""
-        ends, end = {}, len(home.rows)
-        for block in reversed(home.blocks):
+    def _with_fixed_heading(self, block: Block) -> Iterator[Block]:
+        """The new blocks whose headings could be this block's after an allowed edit."""
+        words = self._allowed.words_to_keep(block.heading) if block.heading else None
+        if not words:
+            return
+        for new in self.new.blocks:
+            is_free = new.key not in self.old.by_key and new not in self._taken
+            if is_free and new.heading and has_words_in_order(new.heading, words):
+                yield new
+
+    def _section_ends_in(self, file: ProtectedText) -> dict[Block, int]:
+        """The row at which each block would end if no heading had been added."""
+        ends = {}
+        end = len(file.rows)
+        for block in reversed(file.blocks):
             ends[block] = end
             if block.key in self.old.by_key:
                 end = max(block.first - 1, 0)
         return ends
 
-    def _missing(self, block: Block, rows: list[Row], home: ProtectedText, new: Block) -> list[Row]:
-        open_end = self._ends[home][new]
-        end = new.end if block.is_entry else open_end
-        missing = missing_rows(rows, home, new.first, end)
-        if not missing:
+    def _section(self, file: ProtectedText, block: Block) -> list[Row]:
+        """The block's rows, and those under any new headings that follow it."""
+        return file.rows[block.first : self._section_ends[file][block]]
+
+    def _lost_rows(self, block: Block, rows: list[Row], file: ProtectedText, new: Block) -> list[Row]:
+        """Which of the old block's protected `rows` are lost, if it is now the block `new` of `file`."""
+        section_end = self._section_ends[file][new]
+        end = new.end if block.is_entry else section_end
+        if not missing_rows(rows, file, new.first, end):
             return []
-        own = self._own_rows(block) if block.is_entry else set()
-        lost = set(missing_rows([row for row in rows if row in own], home, new.first, end)) if own else set()
-        # What is not an entry's own text may be reordered, pushed down by a new entry, or archived.
-        for unit in units([row for row in rows if row not in own]):
-            if absent := missing_rows(unit, home, new.first, open_end):
-                is_loose = unit[0].adrift or unit[0].line.type is LineType.COMMENT or block.is_entry
-                homes = self.homes if is_loose else self.homes[1:] if home is self.new else self.homes[:1]
-                lost.update(absent if self._not_anywhere(unit, homes) else [])
-        return self._unexcused([row for row in rows if row in lost], home.rows[new.first : open_end])
+        # An entry's own text must stay in the entry, in order.
+        own = self._own_rows(block)
+        lost = set(missing_rows([row for row in rows if row in own], file, new.first, end))
+        # Other text may be reordered, pushed down by a new entry, or archived.
+        for unit in movable_units([row for row in rows if row not in own]):
+            absent = missing_rows(unit, file, new.first, section_end)
+            if absent and _fewest_missing(unit, self._may_move_to(unit, block, file)):
+                lost.update(absent)
+        return self._without_allowed_edits([row for row in rows if row in lost], self._section(file, new))
 
-    def _own_rows(self, entry: Block) -> set[Row]:
-        rows = self.old.own_rows(entry)
-        return {row for row in rows if not row.adrift and row.line.type is not LineType.COMMENT}
+    def _own_rows(self, block: Block) -> set[Row]:
+        if not block.is_entry:
+            return set()
+        return {row for row in self.old.own_rows(block) if not row.after_unclosed_fence and not row.is_comment}
 
-    @staticmethod
-    def _not_anywhere(rows: list[Row], homes: Sequence[ProtectedText]) -> list[Row]:
-        return min((missing_rows(rows, home, 0, len(home.rows)) for home in homes), key=len, default=rows)
+    def _may_move_to(self, unit: list[Row], block: Block, block_found_in: ProtectedText) -> list[ProtectedText]:
+        """A topic's text may go to another file, but not under another topic. What has no topic may go anywhere."""
+        if block.is_entry or unit[0].after_unclosed_fence or unit[0].is_comment:
+            return self._files
+        if block_found_in is self.new:
+            return self._archives
+        return [self.new]
 
-    def _unexcused(self, missing: list[Row], rows: Sequence[Row]) -> list[Row]:
-        return [row for row in missing if not self.leeway.is_mended_in(row, rows)]
-
-    def _loss(self, entry_match: EntryMatch, last_seen: Span) -> Loss:
-        block = entry_match.old
-        here = entry_match.new if entry_match.home is self.new else None
-        rows = self.new.rows[here.first : self._ends[self.new][here]] if here else []
-        visible = " ".join(row.words for row in rows if not row.hidden)
-        # When a paragraph is re-wrapped and altered, its other lines go missing too. Quote the altered one.
-        row = next((row for row in entry_match.missing if row.words not in visible), entry_match.missing[0])
-        hidden = None if row.hidden else self._hidden_rows.get(row.words)
-        old_words = {old.words for old in block.rows}
-        similar = _most_similar(row, [new for new in rows if new.words not in old_words])
-        if entry_match.new is None and block.heading:
-            similar = self._renamed(block)
-        quoted = (
-            entry_match.missing[1] if row is block.heading and len(entry_match.missing) > 1 and not similar else row
-        )
-        place = hidden or similar
-        return Loss(
-            how="hidden" if hidden else "changed" if similar or (entry_match.new and not here) else "removed",
-            title=block.title,
-            topics=block.topics,
-            is_entry=block.is_entry,
-            text=self.old.source.slice(quoted.span),
-            lines=1 if similar and entry_match.new is None else len(entry_match.missing),
-            whole=entry_match.new is None and not similar,
-            span=place.span if place else last_seen,
-        )
-
-    def _renamed(self, block: Block) -> Row | None:
-        """The heading of a new block with the same text under it."""
-        same = self._new_blocks.get(block.content)
-        return same.heading if same else None
-
-    @cached_property
-    def _new_blocks(self) -> dict[tuple[tuple[str, bool], ...], Block]:
-        return {new.content: new for new in self.new.blocks if new.key not in self.old.by_key and new.rows}
-
-    @cached_property
-    def _hidden_rows(self) -> dict[str, Row]:
-        was_hidden = {row.words for row in self.old.rows if row.hidden}
-        return {row.words: row for row in self.new.rows if row.hidden and row.words not in was_hidden}
+    def _without_allowed_edits(self, missing: list[Row], new_rows: Sequence[Row]) -> list[Row]:
+        return [row for row in missing if not self._allowed.is_fixed_in(row, new_rows)]
 
 
-def _most_similar(row: Row, rows: list[Row]) -> Row | None:
-    words = row.words.split()[:200]
-    scored = [(SequenceMatcher(None, words, new.words.split()[:200]).ratio(), new) for new in rows[:_MAX_CANDIDATES]]
-    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return best if score >= 0.25 else None
+def _fewest_missing(rows: list[Row], files: Sequence[ProtectedText]) -> list[Row]:
+    """The rows that are missing from the file that has most of them."""
+    missing_from_each = (missing_rows(rows, file, 0, len(file.rows)) for file in files)
+    return min(missing_from_each, key=len, default=rows)

@@ -1,97 +1,141 @@
-"""Finds the first real difference between two versions of a file that may not change."""
+"""Finds the first real difference between two versions of a file that may not change.
+
+Each version is flattened into one string of words, so that wrapping and bullets do not show. In the old one, each part
+that may be edited becomes a wildcard. The stretches between the wildcards must then all be in the new one, in order,
+with other text only where a wildcard stood.
+"""
 
 import re
 from bisect import bisect_right
+from collections import deque
 from datetime import date
 
-from rally_lint.history.allowed_edits import Leeway
+from rally_lint.history.allowed_edits import AllowedEdits
 from rally_lint.history.loss import Loss
-from rally_lint.history.protected_text import ProtectedText, Row, normalised
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import Row, normalised
+from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
-# Stands for a placeholder, in whose place anything may be written.
-_GAP = "\0"
+# Stands for a placeholder or the like, in whose place anything may be written.
+_WILDCARD = "\0"
+# Stands for a whole mutable region, so that adding a region is itself a change.
 _REGION = "\1"
+# Marks each word in a fence or a comment, so that hiding or uncovering it is a change.
 _HIDDEN = "\2"
+_WORD_START = lazy(r"(?<!\S)(?=[^\s\0])")
+_STRETCH = lazy(r"[^\0 ](?:[^\0]*[^\0 ])?")
 
 
-class _Flat:
-    """A version as one string. Each mutable region is one mark, so that adding a region is itself a change."""
+class _Flattened:
+    """A version as one string, which remembers the row that each part came from."""
 
-    def __init__(self, protected_text: ProtectedText, leeway: Leeway | None, *, marks_hidden: bool) -> None:
+    def __init__(self, version: ProtectedText, allowed: AllowedEdits | None, *, marks_hidden: bool) -> None:
         self.rows: list[Row] = []
-        self.starts: list[int] = []
-        pieces, length, regions = [], 0, list(protected_text.regions)
-        for row in protected_text.rows:
-            text = "" if row.mutable else _with_gaps(protected_text, row, leeway)
-            if row.hidden and marks_hidden:
-                text = re.sub(r"(?<!\S)(?=[^\s\0])", _HIDDEN, text)
-            if text and row.margin and marks_hidden:
-                text = row.margin.replace(" ", _HIDDEN) + text
+        self._starts: list[int] = []
+        pieces = []
+        length = 0
+        regions = deque(version.regions)
+        for row in version.rows:
+            text = _with_wildcards(row, allowed)
+            if marks_hidden:
+                text = _with_hidden_marked(row, text)
             while regions and regions[0].start <= row.span.start:
-                regions.pop(0)
+                regions.popleft()
                 text = f"{_REGION} {text}".strip()
             if text:
                 self.rows.append(row)
-                self.starts.append(length)
+                self._starts.append(length)
                 pieces.append(text + " ")
                 length += len(text) + 1
-        self.text = "".join(pieces) + f"{_REGION} " * len(regions)
+        pieces += [f"{_REGION} " for _ in regions]
+        self.text = "".join(pieces)
 
     def row_at(self, offset: int) -> Row | None:
-        return self.rows[bisect_right(self.starts, offset) - 1] if self.rows and offset < len(self.text) else None
+        if not self.rows or offset >= len(self.text):
+            return None
+        return self.rows[bisect_right(self._starts, offset) - 1]
 
 
-def _with_gaps(protected_text: ProtectedText, row: Row, leeway: Leeway | None) -> str:
-    faults = leeway.faults_in(row) if leeway else []
-    if not faults:
+def _with_wildcards(row: Row, allowed: AllowedEdits | None) -> str:
+    if row.mutable:
+        return ""
+    fixed_parts = allowed.fixed_parts(row) if allowed else None
+    if fixed_parts is None:
         return row.words
-    text, position, pieces = protected_text.source.text, row.span.start, []
-    for fault in faults:
-        pieces.append(text[position : max(position, fault.start)])
-        position = max(position, fault.end)
-    return normalised(_GAP.join([*pieces, text[position : row.span.end]]))
+    return normalised(_WILDCARD.join(fixed_parts))
+
+
+def _with_hidden_marked(row: Row, text: str) -> str:
+    if row.hidden:
+        text = _WORD_START.sub(_HIDDEN, text)
+    if text and row.margin:
+        text = row.margin.replace(" ", _HIDDEN) + text
+    return text
 
 
 def first_change(old: ProtectedText, new: ProtectedText, today: date) -> Loss | None:
-    # Closing a fence that was left open brings text out of hiding, and is a mend.
-    marks_hidden = not old.parsed.unclosed
-    before, after = (
-        _Flat(old, Leeway(old, today), marks_hidden=marks_hidden),
-        _Flat(new, None, marks_hidden=marks_hidden),
-    )
-    if not before.text or (not marks_hidden and _letters(before.text) == _letters(after.text)):
+    # Closing a fence that was left open brings text out of hiding, and is an allowed fix.
+    had_open_fence = bool(old.parsed.unclosed)
+    before = _Flattened(old, AllowedEdits(old, today), marks_hidden=not had_open_fence)
+    after = _Flattened(new, None, marks_hidden=not had_open_fence)
+    if not before.text:
         return None
+    if had_open_fence and _without_markup(before.text) == _without_markup(after.text):
+        return None
+
+    ends_in_wildcard = before.text.rstrip().endswith(_WILDCARD)
+    stretches = list(_STRETCH.finditer(before.text))
     position = 0
-    stretches = list(re.finditer(r"[^\0 ](?:[^\0]*[^\0 ])?", before.text))
     for stretch in stretches:
         start = position
-        if stretch.start():
-            is_last = _GAP not in before.text[stretch.end() :] if stretch is stretches[-1] else False
-            start = max((after.text.rfind if is_last else after.text.find)(stretch[0], position), position)
+        follows_wildcard = stretch.start() > 0
+        if follows_wildcard:
+            ends_the_file = stretch is stretches[-1] and not ends_in_wildcard
+            search = after.text.rfind if ends_the_file else after.text.find
+            start = max(search(stretch[0], position), position)
         if not after.text.startswith(stretch[0], start):
-            same = next(at for at, letter in enumerate(stretch[0]) if after.text[start + at : start + at + 1] != letter)
+            same = _matching_length(stretch[0], after.text, start)
             return _loss(old, new, before.row_at(stretch.start() + same), after.row_at(start + same))
         position = start + len(stretch[0])
-    if before.text.rstrip().endswith(_GAP) or not after.text[position:].strip():
+    if ends_in_wildcard or not after.text[position:].strip():
         return None
+
+    # All the old text is there, and more follows it.
     added = after.row_at(position + 1)
-    return _loss(old, new, before.rows[-1] if before.rows and added is after.row_at(position - 1) else None, added)
+    extends_last_row = added is after.row_at(position - 1)
+    if extends_last_row and before.rows:
+        return _loss(old, new, before.rows[-1], added)
+    return _loss(old, new, None, added)
 
 
-def _letters(text: str) -> str:
+def _matching_length(wanted: str, text: str, start: int) -> int:
+    """How many of the first characters of `wanted` stand in `text` at `start`."""
+    length = 0
+    while length < len(wanted) and text.startswith(wanted[length], start + length):
+        length += 1
+    return length
+
+
+def _without_markup(text: str) -> str:
     return re.sub(r"[\s`~|:-]|<!--|-->", "", text)
 
 
-def _same(one: Row, other: Row) -> bool:
-    return (one.words, one.hidden, one.margin) == (other.words, other.hidden, other.margin)
+def _has_row(version: ProtectedText, wanted: Row) -> bool:
+    return any(
+        row.words == wanted.words and row.hidden == wanted.hidden and row.margin == wanted.margin
+        for row in version.rows
+    )
 
 
-def _loss(old: ProtectedText, new: ProtectedText, was: Row | None, now: Row | None) -> Loss:
-    place = now or next(reversed(new.rows), None)
-    span = place.span if place else Span(0, 0)
-    is_intact = was is None or any(_same(row, was) for row in new.rows)
-    is_old = now is None or any(_same(row, now) for row in old.rows)
-    if was and not is_intact:
-        return Loss(how="removed" if is_old else "changed", text=old.source.slice(was.span), span=span)
-    return Loss(how="reordered" if is_old else "added", text=new.source.slice(span), span=span)
+def _loss(old: ProtectedText, new: ProtectedText, old_row: Row | None, new_row: Row | None) -> Loss:
+    """The two rows are where the versions part. Whether each is in the other version tells what happened."""
+    span = Span(0, 0)
+    if new_row:
+        span = new_row.span
+    elif new.rows:
+        span = new.rows[-1].span
+    has_new_text = new_row is not None and not _has_row(old, new_row)
+    if old_row and not _has_row(new, old_row):
+        return Loss(how="changed" if has_new_text else "removed", text=old.source.slice(old_row.span), span=span)
+    return Loss(how="added" if has_new_text else "reordered", text=new.source.slice(span), span=span)

@@ -1,16 +1,30 @@
-"""Whether old lines are still there, in order, however they are wrapped now."""
+"""Whether old lines are still there, in order, however they are wrapped now.
+
+The new version's words are joined into one string, in which line breaks do not show. Each old row is looked for in it,
+after the row before. A match must start where a new line starts, and it takes in further old rows until it ends where
+a new line ends. So lines may be wrapped anew, and whole lines put between them, but no word put inside one.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rally_lint.history.protected_text import ProtectedText, Row
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import Row
 
 # After this many misses, searching on for each line would be quadratic and could not change the answer.
 _MAX_SEARCHES = 200
 
 
+class _MatchEnd(NamedTuple):
+    """Where the search goes on: the index of the next old row, and an offset in the new version's joined words."""
+
+    next_row: int
+    position: int
+
+
 def missing_rows(old: Sequence[Row], new: ProtectedText, first: int, end: int) -> list[Row]:
-    """The rows of `old` that rows `first` to `end` of `new` lack. New lines may stand between old ones, not within."""
+    """The rows of `old` that rows `first` to `end` of `new` lack."""
     missing: list[Row] = []
     position, limit = new.offsets[first], new.offsets[end]
     index = 0
@@ -18,52 +32,66 @@ def missing_rows(old: Sequence[Row], new: ProtectedText, first: int, end: int) -
         if len(missing) > _MAX_SEARCHES:
             present = {row.words for row in new.rows[first:end]}
             return missing + [row for row in old[index:] if row.words not in present]
-        found = _next_run(old, index, new, position, limit)
-        if found is None:
+        match = _search(old, index, new, position, limit)
+        if match:
+            index, position = match
+        else:
             missing.append(old[index])
-        index, position = found or (index + 1, position)
+            index += 1
     return missing
 
 
-def _next_run(old: Sequence[Row], index: int, new: ProtectedText, position: int, limit: int) -> tuple[int, int] | None:
-    """The first stretch of whole old lines that equals a stretch of whole new lines, as where each side resumes."""
-    needle = old[index].words + " "
-    while (start := new.joined.find(needle, position, limit)) >= 0:
-        row = bisect_right(new.offsets, start) - 1
-        if new.offsets[row] == start and (found := _run_from(old, index, new, start)):
-            return found
-        position = new.offsets[row + 1]
-    return None
+def _search(old: Sequence[Row], index: int, new: ProtectedText, position: int, limit: int) -> _MatchEnd | None:
+    """Finds the first match for the old rows from `index` on, between two offsets."""
+    wanted = old[index].words + " "
+    while True:
+        start = new.joined.find(wanted, position, limit)
+        if start < 0:
+            return None
+        new_index = bisect_right(new.offsets, start) - 1
+        if new.offsets[new_index] == start:
+            match = _match_at(old, index, new, start)
+            if match:
+                return match
+        position = new.offsets[new_index + 1]
 
 
-def _run_from(old: Sequence[Row], index: int, new: ProtectedText, position: int) -> tuple[int, int] | None:
+def _match_at(old: Sequence[Row], index: int, new: ProtectedText, position: int) -> _MatchEnd | None:
+    """Follows old rows from `position` until one of them ends where a new line ends."""
     while index < len(old) and new.joined.startswith(old[index].words + " ", position):
         end = position + len(old[index].words) + 1
-        after = bisect_left(new.offsets, end)
-        rows, was = new.rows[bisect_right(new.offsets, position) - 1 : after], old[index]
-        if not was.hidden and any(row.hidden for row in rows):
-            return None
-        if (
-            was.margin is not None
-            and rows[0].margin is not None
-            and (was.margin, was.words) != (rows[0].margin, rows[0].words)
-        ):
+        first_new = bisect_right(new.offsets, position) - 1
+        after_new = bisect_left(new.offsets, end)
+        if not _means_the_same(old[index], new.rows[first_new:after_new]):
             return None
         index, position = index + 1, end
-        if new.offsets[after] == end:
-            return index, position
+        if new.offsets[after_new] == end:
+            return _MatchEnd(index, position)
     return None
 
 
-def units(rows: Sequence[Row]) -> list[list[Row]]:
+def _means_the_same(old: Row, new_rows: list[Row]) -> bool:
+    """The words are the same. But they must not have been hidden, and code must keep its indentation and lines."""
+    if not old.hidden and any(row.hidden for row in new_rows):
+        return False
+    new = new_rows[0]
+    if old.margin is None or new.margin is None:
+        return True
+    return old.margin == new.margin and old.words == new.words
+
+
+def movable_units(rows: Sequence[Row]) -> list[list[Row]]:
     """Rows grouped into paragraphs, table rows and top-level list items, each of which can move as a whole."""
-    grouped: list[list[Row]] = []
+    units: list[list[Row]] = []
     for row in rows:
-        line = row.line
-        starts = (
-            line.depth <= 1 if line.starts_item else line.depth == 0 and (line.starts_paragraph or row.words[:1] == "|")
-        )
-        if starts or not grouped:
-            grouped.append([])
-        grouped[-1].append(row)
-    return grouped
+        if not units or _starts_unit(row):
+            units.append([])
+        units[-1].append(row)
+    return units
+
+
+def _starts_unit(row: Row) -> bool:
+    line = row.line
+    if line.starts_item:
+        return line.depth <= 1
+    return line.depth == 0 and (line.starts_paragraph or row.words.startswith("|"))

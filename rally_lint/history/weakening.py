@@ -11,21 +11,26 @@ _MAX_PATHS = 5
 
 
 class Weakening(NamedTuple):
-    """`sign` is text to look for in the configuration file, to place the finding."""
+    """`what` completes "This change ...". The finding is placed on the first line that has `search_text`."""
 
     what: str
-    sign: str
+    search_text: str
 
 
 def weakenings(before: Settings, now: Settings, paths: Iterable[str]) -> Iterator[Weakening]:
-    """Of protected files and exemptions. The rules compare their own levels."""
+    """The new exemptions from review, and the files that lose protection. Lowered rule levels are not among them."""
     for pattern in now.gate_exempt:
         if pattern not in before.gate_exempt:
             yield Weakening(f"exempts {quote(pattern)} from review", pattern)
-    dropped = [pattern for pattern in before.append_only if pattern not in now.append_only]
     unguarded = [path for path in paths if guard_of(path, before, now) is not guard_of(path, now)]
-    new_excludes = [pattern for pattern in now.exclude if pattern not in before.exclude]
     for path in unguarded[:_MAX_PATHS]:
-        yield Weakening(
-            f"stops protecting {quote(path, 120)}", "exclude" if new_excludes else "append-only" if dropped else "kinds"
-        )
+        yield Weakening(f"stops protecting {quote(path, 120)}", _likely_setting(before, now))
+
+
+def _likely_setting(before: Settings, now: Settings) -> str:
+    """The setting that probably took a file's protection away."""
+    if any(pattern not in before.exclude for pattern in now.exclude):
+        return "exclude"
+    if any(pattern not in now.append_only for pattern in before.append_only):
+        return "append-only"
+    return "kinds"

@@ -9,7 +9,7 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
-from rally_lint.history.protected_text import normalised
+from rally_lint.history.rows import normalised
 from rally_lint.history.trimming import without_shared_entries
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.project.commits import Commit, Commits, text_of

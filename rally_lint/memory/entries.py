@@ -4,12 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rally_lint.errors import RallyError
-from rally_lint.history.protected_text import Block, ProtectedText
+from rally_lint.history.blocks import Block
+from rally_lint.history.protected_text import ProtectedText
 from rally_lint.model.memory import DECISIONS
 from rally_lint.text import dates, spelling
 from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit, paragraph_at
 from rally_lint.text.wording import nearest, quote
+
+_USUAL_ENTRY_LEVEL = 3
+_DEEPEST_LEVEL = 6
+_MAX_BLANK_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Entry:
     block: Block
 
     def field(self, name: str) -> str:
-        node = self.protected_text.entries.get(self.block.heading.line.start) if self.block.heading else None
+        node = self.protected_text.node_of(self.block)
         return node.string(name) if node else ""
 
     @property
@@ -28,125 +33,154 @@ class Entry:
         return self.field("Date")
 
     @property
+    def span(self) -> Span:
+        return self.protected_text.own_span(self.block)
+
+    @property
     def line(self) -> int:
-        return self.protected_text.source.position(self.protected_text.own_span(self.block).start)[0]
+        line, _ = self.protected_text.source.position(self.span.start)
+        return line
 
     @property
     def text(self) -> str:
-        return self.protected_text.source.slice(self.protected_text.own_span(self.block)).strip("\n")
+        return self.protected_text.source.slice(self.span).strip("\n")
 
 
-def dated_entries(protected_texts: Sequence[ProtectedText]) -> list[Entry]:
-    """Newest first."""
+def dated_entries(memories: Sequence[ProtectedText]) -> list[Entry]:
+    """Newest first. Within a day, the file's own order decides."""
     found: list[Entry] = []
-    for protected_text in protected_texts:
-        entries = [Entry(protected_text, block) for block in protected_text.blocks if block.is_entry]
-        found += entries if is_newest_first(protected_text) else entries[::-1]
+    for memory in memories:
+        entries = [Entry(memory, block) for block in memory.blocks if block.is_entry]
+        if not is_newest_first(memory):
+            entries.reverse()
+        found += entries
     return sorted(found, key=lambda entry: entry.date, reverse=True)
 
 
 def superseded_by(entries: Sequence[Entry]) -> dict[Block, Entry]:
-    named = {
-        tuple(spelling.words(node.text)): entry
-        for entry in entries
-        if entry.block.heading
-        for node in entry.protected_text.entries[entry.block.heading.line.start].every("Supersedes")
-    }
-    found = ((entry, named.get(tuple(spelling.words(entry.block.title)))) for entry in entries if named)
-    return {entry.block: newer for entry, newer in found if newer and newer is not entry}
+    """For each entry that a `Supersedes` field names, the entry that has that field."""
+    by_named_title: dict[str, Entry] = {}
+    for entry in entries:
+        node = entry.protected_text.node_of(entry.block)
+        if node:
+            for field in node.every("Supersedes"):
+                by_named_title[_plain(field.text)] = entry
+    if not by_named_title:
+        return {}
+    superseded = {}
+    for entry in entries:
+        newer = by_named_title.get(_plain(entry.block.title))
+        if newer and newer is not entry:
+            superseded[entry.block] = newer
+    return superseded
 
 
-def find(protected_texts: Sequence[ProtectedText], heading: str) -> Entry:
+def find(memories: Sequence[ProtectedText], heading: str) -> Entry:
     """By its heading, or by a part of it that no other has."""
-    wanted = " ".join(spelling.words(heading))
-    titled = [
-        (" ".join(spelling.words(block.title)), Entry(protected_text, block))
-        for protected_text in protected_texts
-        for block in protected_text.blocks
-        if block.heading
-    ]
+    wanted = _plain(heading)
+    entries = [Entry(memory, block) for memory in memories for block in memory.blocks if block.heading]
+    titled = [(_plain(entry.block.title), entry) for entry in entries]
     found = [entry for title, entry in titled if title == wanted]
-    found = found or [entry for title, entry in titled if wanted and f" {wanted} " in f" {title} "]
+    if not found and wanted:
+        found = [entry for title, entry in titled if f" {wanted} " in f" {title} "]
     if len(found) > 1:
-        raise RallyError(
-            f"{len(found)} headings match {quote(heading)}, such as {quote(found[0].block.title)}. Give more of it."
-        )
+        example = quote(found[0].block.title)
+        raise RallyError(f"{len(found)} headings match {quote(heading)}, such as {example}. Give more of it.")
     if not found:
-        close = nearest(heading, (entry.block.title for _, entry in titled), 0.5)
+        close = nearest(heading, (entry.block.title for entry in entries), 0.5)
         remedy = f"Did you mean {quote(close, 200)}?" if close else "`rally-lint memory list` shows them."
         raise RallyError(f"No entry is headed {quote(heading)}. {remedy}")
     return found[0]
 
 
-def _log(protected_text: ProtectedText) -> list[Block]:
-    """The entries that a new one joins: the decisions, or else all."""
-    entries = [
-        block for block in protected_text.blocks if block.is_entry and block.heading and not block.heading.mutable
-    ]
-    topic = _decisions_topic(protected_text)
-    return [block for block in entries if topic.title in block.topics or block.parent is topic] if topic else entries
+def _plain(title: str) -> str:
+    return " ".join(spelling.words(title))
 
 
-def _decisions_topic(protected_text: ProtectedText) -> Block | None:
-    labels = protected_text.parsed.documents[0].shape.by_label if protected_text.parsed.documents else {}
-    parts = (
-        (block, labels.get(spelling.label_key(block.title))) for block in protected_text.blocks if not block.is_entry
-    )
-    return next((block for block, part in parts if part and part.name == DECISIONS), None)
+def _decision_log(memory: ProtectedText) -> list[Block]:
+    """The entries that a new one joins: those under the topic of decisions, or all if there is no such topic."""
+    entries = [block for block in memory.blocks if block.is_protected_entry]
+    topic = _decisions_topic(memory)
+    if topic is None:
+        return entries
+    return [block for block in entries if topic.title in block.topics or block.parent is topic]
 
 
-def is_newest_first(protected_text: ProtectedText) -> bool:
-    moments = [
-        moment for block in _log(protected_text) if (moment := dates.moment_or_none(Entry(protected_text, block).date))
-    ]
-    return bool(moments) and moments[0] > moments[-1]
+def _decisions_topic(memory: ProtectedText) -> Block | None:
+    if not memory.parsed.documents:
+        return None
+    parts_by_label = memory.parsed.documents[0].shape.by_label
+    for block in memory.blocks:
+        if not block.is_entry:
+            part = parts_by_label.get(spelling.label_key(block.title))
+            if part and part.name == DECISIONS:
+                return block
+    return None
 
 
-def entry_insertion(protected_text: ProtectedText, heading: str, body: str) -> Edit:
-    """At the end of the log that the file's own order makes the newest."""
-    text, log, topic = protected_text.source.text, _log(protected_text), _decisions_topic(protected_text)
-    if log:
-        neighbour = log[0] if is_newest_first(protected_text) else log[-1]
-        at = (
-            _above_comments(protected_text, neighbour)
-            if is_newest_first(protected_text)
-            else protected_text.own_span(neighbour).end
-        )
-        level, lead = neighbour.heading.line.level if neighbour.heading else 3, ""
+def is_newest_first(memory: ProtectedText) -> bool:
+    moments = [dates.moment_or_none(Entry(memory, block).date) for block in _decision_log(memory)]
+    valid = [moment for moment in moments if moment]
+    return bool(valid) and valid[0] > valid[-1]
+
+
+def entry_insertion(memory: ProtectedText, heading: str, body: str) -> Edit:
+    """Adds an entry beside the newest. Without one it starts the topic of decisions, which is added if need be."""
+    text = memory.source.text
+    log, topic = _decision_log(memory), _decisions_topic(memory)
+    headings_above = ""
+    if log and is_newest_first(memory):
+        at, level = _start_with_directive(memory, log[0]), log[0].level
+    elif log:
+        at, level = memory.own_span(log[-1]).end, log[-1].level
     elif topic and topic.heading:
-        level, lead = topic.heading.line.level + 1, ""
-        after = (
-            block
-            for block in protected_text.blocks
-            if block.first > topic.first and block.heading and block.heading.line.level < level
-        )
-        at = next((_above_comments(protected_text, block) for block in after), len(text))
+        at, level = _end_of_topic(memory, topic), topic.level + 1
     else:
-        at, level, lead = (
-            len(text),
-            3,
-            f"## {DECISIONS}\n\n" if text.strip() else f"# Agent Memory\n\n## {DECISIONS}\n\n",
-        )
-    return paragraph_at(text, at, f"{lead}{'#' * min(level or 3, 6)} {heading}\n{body}")
+        at, level = len(text), _USUAL_ENTRY_LEVEL
+        headings_above = f"## {DECISIONS}\n\n"
+        if not text.strip():
+            headings_above = f"# Agent Memory\n\n{headings_above}"
+    marks = "#" * min(level or _USUAL_ENTRY_LEVEL, _DEEPEST_LEVEL)
+    return paragraph_at(text, at, f"{headings_above}{marks} {heading}\n{body}")
 
 
-def _above_comments(protected_text: ProtectedText, block: Block) -> int:
-    """A directive just above a heading belongs to it."""
-    at = protected_text.extent(block).start
-    above = protected_text.source.line_span(max(len(protected_text.source.text[:at].rstrip()) - 1, 0))
-    line = protected_text.source.slice(above)
-    return above.start if at and line.startswith("<!--") and "rally-lint:" in line and " end " not in line else at
+def _end_of_topic(memory: ProtectedText, topic: Block) -> int:
+    """Where it ends together with its subtopics."""
+    for block in memory.blocks:
+        if block.first > topic.first and block.level <= topic.level:
+            return _start_with_directive(memory, block)
+    return len(memory.source.text)
+
+
+def _start_with_directive(memory: ProtectedText, block: Block) -> int:
+    """A directive just above a heading belongs to it, unless it ends a mutable region."""
+    source = memory.source
+    start = memory.extent(block).start
+    if start == 0:
+        return 0
+    last_character_above = max(len(source.text[:start].rstrip()) - 1, 0)
+    above = source.line_span(last_character_above)
+    line = source.slice(above)
+    if line.startswith("<!--") and "rally-lint:" in line and " end " not in line:
+        return above.start
+    return start
 
 
 def entry_body(fields: Mapping[str, Sequence[str]]) -> str:
     """Each value takes one line, so that none can start a heading or a field."""
-    return "".join(f"\n**{name}:** {' '.join(value.split())}" for name, values in fields.items() for value in values)
+    lines = []
+    for name, values in fields.items():
+        for value in values:
+            lines.append(f"\n**{name}:** {' '.join(value.split())}")
+    return "".join(lines)
 
 
-def removal(protected_text: ProtectedText, span: Span) -> Edit:
-    """With the blank lines after it, or before it at the end of the file."""
-    text = protected_text.source.text
-    end = span.end + len(text[span.end : span.end + 100]) - len(text[span.end : span.end + 100].lstrip("\n"))
-    return Edit(
-        Span(len(text[: span.start].rstrip("\n")) + 1 if end == len(text) and span.start else span.start, end), ""
-    )
+def removal(memory: ProtectedText, span: Span) -> Edit:
+    """Removes the span with the blank lines after it and, at the end of the file, those before it."""
+    text = memory.source.text
+    following = text[span.end : span.end + _MAX_BLANK_LINES]
+    blank_lines = len(following) - len(following.lstrip("\n"))
+    start, end = span.start, span.end + blank_lines
+    if end == len(text) and start > 0:
+        start = len(text[:start].rstrip("\n")) + 1
+    return Edit(Span(start, end), "")

@@ -10,7 +10,8 @@ from rally_lint.context import Context
 from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.append_only import Comparison
-from rally_lint.history.protected_text import ProtectedText, normalised
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import normalised
 from rally_lint.memory import entries
 from rally_lint.memory.entries import Entry
 from rally_lint.parse.file import parse

@@ -1,124 +1,139 @@
-"""A three-way merge by entry, so that two branches that each add one do not conflict."""
+"""A three-way merge by entry, so that two branches that each add one do not conflict.
+
+Each version is cut into sections, one for each heading. The result starts as our sections. Each of theirs is then
+merged line by line into ours of the same name or, if we have none, put in after the section that it followed.
+"""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import pairwise
+from typing import NamedTuple
 
-from rally_lint.history.protected_text import ProtectedText, normalised
+from rally_lint.history.blocks import BELOW_ALL_HEADINGS
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import normalised
+from rally_lint.memory.line_merging import merge_lines
 
-Key = tuple[str, int]
+
+class _Key(NamedTuple):
+    """`number` tells apart the sections that have one name."""
+
+    name: str
+    number: int
 
 
-@dataclass
-class _Piece:
-    key: Key
+@dataclass(eq=False)
+class _Section:
+    name: str
     text: str
     level: int
+    number: int = 0
 
-
-def _pieces(protected_text: ProtectedText, base: dict[Key, str]) -> list[_Piece]:
-    """Each block, and apart from it any footer after an entry, since new entries go above that."""
-    found = []
-    for block in protected_text.blocks:
-        extent = protected_text.extent(block)
-        cut = min(protected_text.own_span(block).end, extent.end) if block.is_entry else extent.end
-        footer = protected_text.source.text[cut : extent.end]
-        found.append(
-            (
-                block.key if block.is_entry else "\n".join((block.key, *block.topics)),
-                protected_text.source.text[extent.start : cut if footer.strip() else extent.end],
-                block.heading.line.level if block.heading else 0,
-            )
-        )
-        found += [(f"\0{normalised(footer)}", footer, 7)] if footer.strip() else []
-    # Of the blocks with one heading, those that are as in the base keep their numbers.
-    unchanged = {(name, normalised(text)): number for (name, number), text in base.items()}
-    numbers = [unchanged.pop((name, normalised(text)), None) for name, text, _ in found]
-    taken = {(name, number) for (name, _, _), number in zip(found, numbers, strict=True)}
-    counts: Counter[str] = Counter()
-    pieces = []
-    for (name, text, level), number in zip(found, numbers, strict=True):
-        while number is None:
-            number = None if (name, counts[name]) in taken else counts[name]
-            counts[name] += 1
-        pieces.append(_Piece((name, number), text, level))
-    return pieces
+    @property
+    def key(self) -> _Key:
+        return _Key(self.name, self.number)
 
 
 def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tuple[str, bool]:
     """The merged text, and whether it has conflict markers."""
-    before = {piece.key: piece.text for piece in _pieces(base, {})}
-    result, incoming = _pieces(ours, before), _pieces(theirs, before)
-    entries = {block.key for block in theirs.blocks if block.is_entry}
-    mine = {piece.key: piece for piece in result}
-    merger = _LineMerger()
-    for key in mine.keys() & before.keys() - {piece.key for piece in incoming}:
-        mine[key].text = merger.merged(before[key], mine[key].text, "")
+    at_base = {section.key: section.text for section in _numbered_sections(base, {})}
+    result = _numbered_sections(ours, at_base)
+    incoming = _numbered_sections(theirs, at_base)
+    our_texts = {section.text for section in result}
+    our_sections = {section.key: section for section in result}
+    their_entries = {block.key for block in theirs.blocks if block.is_entry}
+    conflicts = []
+
+    def merged(key: _Key, our_text: str, their_text: str) -> str:
+        text, has_conflict = merge_lines(at_base.get(key, ""), our_text, their_text)
+        if has_conflict:
+            conflicts.append(key)
+        return text
+
+    deleted_by_them = at_base.keys() - {section.key for section in incoming}
+    for key in deleted_by_them & our_sections.keys():
+        our_sections[key].text = merged(key, our_sections[key].text, "")
+
     position = 0
-    for piece in incoming:
-        own = mine.get(piece.key)
-        is_namesake = (
-            own
-            and piece.key not in before
-            and piece.key[0] in entries
-            and normalised(own.text) != normalised(piece.text)
-        )
-        if own and not is_namesake:
-            own.text = merger.merged(before.get(piece.key, ""), own.text, piece.text)
-            position = next(at for at, other in enumerate(result) if other is own) + 1
-            continue
-        piece.text = merger.merged(before.get(piece.key, ""), "", piece.text)
-        # After what we added at the same place, so that neither side's entries change topic.
-        while (
-            position < len(result) and result[position].key not in before and piece.level <= result[position].level < 7
-        ):
+    for section in incoming:
+        own = our_sections.get(section.key)
+        is_new_entry = section.key not in at_base and section.name in their_entries
+        if own and is_new_entry and normalised(own.text) != normalised(section.text):
+            # Each side added a different entry under the same heading, so both are kept.
+            own = None
+        if own:
+            own.text = merged(section.key, own.text, section.text)
+            position = result.index(own) + 1
+        else:
+            section.text = merged(section.key, "", section.text)
+            position = _after_our_additions(result, position, section.level, at_base)
+            result.insert(position, section)
             position += 1
-        result.insert(position, piece)
+    texts = [section.text for section in result if section.text.strip()]
+    return _joined(texts, our_texts), bool(conflicts)
+
+
+def _after_our_additions(sections: list[_Section], position: int, level: int, at_base: dict[_Key, str]) -> int:
+    """Their section goes after what we added at the same place, so that neither side's entries change topic."""
+    while position < len(sections):
+        section = sections[position]
+        if section.key in at_base or not level <= section.level < BELOW_ALL_HEADINGS:
+            break
         position += 1
-    return _joined(
-        [piece.text for piece in result if piece.text.strip()], {piece.text for piece in _pieces(ours, {})}
-    ), merger.has_conflict
+    return position
 
 
-def _joined(texts: list[str], untouched: set[str]) -> str:
-    """A blank line goes wherever two pieces newly meet."""
-    spaced = [
-        text
-        if text.endswith("\n\n") or (text in untouched and after in untouched and text.endswith("\n"))
-        else text.rstrip("\n") + "\n\n"
-        for text, after in pairwise(texts)
-    ]
-    return "".join([*spaced, *(text.rstrip("\n") + "\n" for text in texts[-1:])])
+def _sections(version: ProtectedText) -> Iterator[_Section]:
+    """Each block, and apart from it any footer after an entry, since new entries go above that."""
+    text = version.source.text
+    for block in version.blocks:
+        start, end = version.extent(block)
+        if not block.is_entry:
+            yield _Section("\n".join((block.key, *block.topics)), text[start:end], block.level)
+            continue
+        footer_start = min(version.own_span(block).end, end)
+        footer = text[footer_start:end]
+        if footer.strip():
+            yield _Section(block.key, text[start:footer_start], block.level)
+            # A footer has no heading, so its text names it. The first character keeps it apart from any heading.
+            yield _Section(f"\0{normalised(footer)}", footer, BELOW_ALL_HEADINGS)
+        else:
+            yield _Section(block.key, text[start:end], block.level)
 
 
-class _LineMerger:
-    def __init__(self) -> None:
-        self.has_conflict = False
+def _numbered_sections(version: ProtectedText, at_base: dict[_Key, str]) -> list[_Section]:
+    """Of the sections with one name, those that are as in the base keep their numbers. The rest take the free ones."""
+    sections = list(_sections(version))
+    base_numbers = {(key.name, normalised(text)): key.number for key, text in at_base.items()}
+    taken = set()
+    changed = []
+    for section in sections:
+        number = base_numbers.pop((section.name, normalised(section.text)), None)
+        if number is None:
+            changed.append(section)
+        else:
+            section.number = number
+            taken.add(section.key)
+    next_number: Counter[str] = Counter()
+    for section in changed:
+        section.number = next_number[section.name]
+        while section.key in taken:
+            section.number += 1
+        next_number[section.name] = section.number + 1
+    return sections
 
-    def merged(self, base: str, ours: str, theirs: str) -> str:
-        """Lines that both sides add are all kept. Only two different changes to one old line conflict."""
-        if theirs.strip("\n") in (base.strip("\n"), ours.strip("\n")):
-            return ours
-        if ours.strip("\n") == base.strip("\n"):
-            return theirs
-        old, *sides = (text.rstrip("\n").split("\n") if text.strip() else [] for text in (base, ours, theirs))
-        changes = sorted(
-            (first, end, number, side[start:stop])
-            for number, side in enumerate(sides)
-            for tag, first, end, start, stop in SequenceMatcher(None, old, side, autojunk=False).get_opcodes()
-            if tag != "equal"
-        )
-        lines: list[str] = []
-        position, last = 0, (-1, -1, [""])
-        for first, end, _, new in changes:
-            if (first, end, new) == last:
-                continue
-            if first < position or (old and not all(sides)):
-                self.has_conflict = True
-                return "\n".join(["<<<<<<< ours", *sides[0], "=======", *sides[1], ">>>>>>> theirs", "", ""])
-            # Both sides may have started the same topic, whose heading is wanted once.
-            is_second_start = not old and bool(lines) and new[:1] == lines[:1] and new[0].startswith("#")
-            lines += old[position:first] + ("\n".join(new[1:]).strip("\n").split("\n") if is_second_start else new)
-            position, last = end, (first, end, new)
-        return "\n".join(lines + old[position:]) + "\n"
+
+def _joined(texts: list[str], our_texts: set[str]) -> str:
+    """A blank line goes wherever two sections newly meet."""
+    if not texts:
+        return ""
+    spaced = []
+    for text, following in pairwise(texts):
+        is_as_we_had_it = text in our_texts and following in our_texts and text.endswith("\n")
+        if is_as_we_had_it or text.endswith("\n\n"):
+            spaced.append(text)
+        else:
+            spaced.append(text.rstrip("\n") + "\n\n")
+    spaced.append(texts[-1].rstrip("\n") + "\n")
+    return "".join(spaced)

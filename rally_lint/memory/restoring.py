@@ -1,6 +1,7 @@
 """Puts lost text back, and keeps what is new.
 
-Each step mends one sort of loss. The versions are compared again after it, since a mend can reveal more that survived.
+Each step fixes one sort of loss. It is given the comparison, and the matches of the blocks that are to be restored.
+The versions are compared again after each step, since a fix can reveal more that survived.
 """
 
 import re
@@ -8,9 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from rally_lint.history.append_only import Comparison, EntryMatch
+from rally_lint.history.append_only import Comparison
+from rally_lint.history.blocks import Block
+from rally_lint.history.entry_match import EntryMatch
 from rally_lint.history.loss import Loss
-from rally_lint.history.protected_text import Block, ProtectedText
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import Row
 from rally_lint.memory.entries import entry_insertion, is_newest_first
 from rally_lint.model.memory import elisions
 from rally_lint.text import spelling
@@ -19,32 +23,38 @@ from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit, insertion, paragraph_at
 
 _MAX_HEADINGS = 100
+_MAX_BODY_COMPARED = 1000
+# How alike two blocks must be for one to be the other under a garbled heading.
+_MIN_TITLE_SIMILARITY = 0.6
+_MIN_BODY_SIMILARITY = 0.8
 _FENCE = lazy(r"^\s*(?:```|~~~)", re.MULTILINE)
 
 Step = Callable[[Comparison, Sequence[EntryMatch]], Iterator[Edit]]
 
 
-def uncover(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
+def uncover(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
     """Removes a fence or comment that was put round old text."""
     new = comparison.new
-    lost = {row.words for entry_match in entry_matches for row in entry_match.missing if not row.hidden}
-    hidden = [
+    lost = {row.words for match in damaged for row in match.missing if not row.hidden}
+    hidden_at = [
         row.span.start
         for row in new.rows
         if row.hidden and row.words.removeprefix("<!-- ").removesuffix(" -->") in lost
     ]
     for fence in new.page.fences:
-        if any(fence.body[0] <= at < fence.body[1] for at in hidden):
-            yield Edit(Span(fence.opener[0], fence.body[0]), "")
-            yield from [Edit(new.source.line_span(fence.body[1]), "")] if fence.closed else []
+        body_start, body_end = fence.body
+        if any(body_start <= at < body_end for at in hidden_at):
+            yield Edit(Span(fence.opener[0], body_start), "")
+            if fence.closed:
+                yield Edit(new.source.line_span(body_end), "")
     for start, end in new.page.comments:
-        if any(start <= at < end for at in hidden):
-            text = new.source.text[start:end]
-            yield Edit(Span(start, end), text.removeprefix("<!--").removesuffix("-->").strip(" "))
+        if any(start <= at < end for at in hidden_at):
+            comment = new.source.text[start:end]
+            yield Edit(Span(start, end), comment.removeprefix("<!--").removesuffix("-->").strip(" "))
 
 
-def drop_notes(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """A note that stood in for the lost text has no purpose once that is back."""
+def drop_notes(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
+    """Removes a note that stood in for the lost text, which has no purpose once that is back."""
     new = comparison.new
     for line in elisions(new.page.lines):
         if line.text not in comparison.old.source.text:
@@ -52,147 +62,213 @@ def drop_notes(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> I
             yield Edit(Span(span.start, min(span.end + 1, len(new.source.text))), "")
 
 
-def mend_headings(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """Where a block is still there under a garbled heading. One that might be a new entry is left as that."""
+def restore_headings(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
+    """For a block that is still there under a garbled heading. One that might be a new entry is left as that."""
     old, new = comparison.old, comparison.new
-    homes = {entry_match.new for entry_match in comparison.entry_matches}
-    fresh = [block for block in new.blocks if block not in homes and block.key not in old.by_key]
-    for block in [entry_match.old for entry_match in entry_matches if not entry_match.new][:_MAX_HEADINGS]:
-        renamed = next((one for one in fresh[:_MAX_HEADINGS] if _is_garbled(one, block)), None)
-        if renamed and renamed.heading and block.heading:
-            fresh.remove(renamed)
-            yield Edit(
-                new.lines_of([renamed.heading]), old.source.slice(old.lines_of([block.heading])).rstrip("\n") + "\n"
-            )
+    matched = {match.new for match in comparison.entry_matches}
+    added = [block for block in new.blocks if block not in matched and block.key not in old.by_key]
+    gone = [match.old for match in damaged if match.new is None]
+    for block in gone[:_MAX_HEADINGS]:
+        garbled = next((one for one in added[:_MAX_HEADINGS] if _is_garbled(one, block)), None)
+        if garbled and garbled.heading and block.heading:
+            added.remove(garbled)
+            heading = old.source.slice(old.lines_of([block.heading]))
+            yield Edit(new.lines_of([garbled.heading]), heading.rstrip("\n") + "\n")
 
 
 def _is_garbled(new: Block, old: Block) -> bool:
-    titles = [re.sub(r"^[\d\W]+", "", block.key) for block in (new, old)]
-    bodies = [" ".join(row.words for row in block.rows)[:1000] for block in (new, old)]
-    is_alike = not titles[0] or titles[1] in new.key or SequenceMatcher(None, titles[0], titles[1]).ratio() >= 0.6
-    return is_alike and (
-        bodies[1].startswith(bodies[0]) or SequenceMatcher(None, bodies[0], bodies[1], autojunk=False).ratio() >= 0.8
-    )
+    new_title, old_title = _title_without_date(new), _title_without_date(old)
+    if new_title and old_title not in new.key:
+        title_similarity = SequenceMatcher(None, new_title, old_title).ratio()
+        if title_similarity < _MIN_TITLE_SIMILARITY:
+            return False
+    new_body, old_body = _start_of_body(new), _start_of_body(old)
+    if old_body.startswith(new_body):
+        return True
+    return SequenceMatcher(None, new_body, old_body, autojunk=False).ratio() >= _MIN_BODY_SIMILARITY
 
 
-def drop_remains(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """The lines of a block that lost its heading now lie in the one before it. The whole block is about to return."""
+def _title_without_date(block: Block) -> str:
+    return re.sub(r"^[\d\W]+", "", block.key)
+
+
+def _start_of_body(block: Block) -> str:
+    return " ".join(row.words for row in block.rows)[:_MAX_BODY_COMPARED]
+
+
+def drop_leftovers(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
+    """The lines of a block that lost its heading now end the one before it. The whole block is about to return."""
     old, new = comparison.old, comparison.new
-    remains = {
-        old.source.slice(span)
-        for entry_match in entry_matches
-        if not entry_match.new
-        for span in _lines(old, entry_match.old)
-    }
-    for entry_match in comparison.entry_matches if remains else []:
-        if entry_match.new and entry_match.home is new and entry_match.new.content != entry_match.old.content:
-            own = Counter(old.source.slice(span) for span in _lines(old, entry_match.old))
-            spans = _lines(new, entry_match.new)
-            own.subtract(new.source.slice(span) for span in spans)
-            start = len(spans)
-            while start and own[line := new.source.slice(spans[start - 1])] < 0 and line in remains:
-                own[line] += 1
-                start -= 1
-            gone = Span(spans[start].start, spans[-1].end) if start < len(spans) else None
-            if gone and len(_FENCE.findall(new.source.slice(gone))) % 2 == 0:
-                yield Edit(Span(gone.start, new.extent(entry_match.new).end), "")
-
-
-def mend_lines(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """Within a block that is still there. A reworded line gives way to the old one."""
-    old, new = comparison.old, comparison.new
-    for entry_match in entry_matches:
-        if entry_match.new is None or entry_match.home is not new:
+    leftovers = {line for match in damaged if match.new is None for line in _line_texts(old, match.old)}
+    if not leftovers:
+        return
+    for match in comparison.entry_matches:
+        if match.new is None or match.found_in is not new or match.new.content == match.old.content:
             continue
-        olds, news = _lines(old, entry_match.old), _lines(new, entry_match.new)
-        before = [old.source.slice(span).rstrip() for span in olds]
-        matcher = SequenceMatcher(None, before, [new.source.slice(span).rstrip() for span in news], autojunk=False)
-        for _, first, end, new_first, new_end in matcher.get_opcodes():
-            was = Span(olds[first].start, olds[end - 1].end) if end > first else None
-            if was is None or not any(was.holds(row.span) for row in entry_match.missing):
-                continue
-            text = old.source.slice(was)
-            kept = [line for span in news[new_first:new_end] if not _is_rewording(line := new.source.slice(span), text)]
-            text = "\n".join([text, *kept])
-            if new_end > new_first:
-                yield Edit(Span(news[new_first].start, news[new_end - 1].end), text)
-            elif new_first:
-                gap = old.source.text[olds[first - 1].end : was.start] if first else "\n"
-                yield insertion(news[new_first - 1].end, gap + text)
-            else:
-                yield paragraph_at(new.source.text, 0, text)
+        count = _count_leftovers(_line_texts(old, match.old), _line_texts(new, match.new), leftovers)
+        if count == 0:
+            continue
+        spans = _line_spans(new, match.new)[-count:]
+        dropped = Span(spans[0].start, spans[-1].end)
+        splits_a_fence = len(_FENCE.findall(new.source.slice(dropped))) % 2 == 1
+        if not splits_a_fence:
+            yield Edit(Span(dropped.start, new.extent(match.new).end), "")
 
 
-def add_blocks(comparison: Comparison, entry_matches: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """Each goes after the block that it followed."""
+def _count_leftovers(old_lines: list[str], new_lines: list[str], leftovers: set[str]) -> int:
+    """How many of a block's last lines are leftovers, beyond the copies of them that the block always had."""
+    gained = Counter(new_lines)
+    gained.subtract(old_lines)
+    count = 0
+    for line in reversed(new_lines):
+        if gained[line] <= 0 or line not in leftovers:
+            break
+        gained[line] -= 1
+        count += 1
+    return count
+
+
+def restore_lines(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
+    """For a block that is still there. A reworded line gives way to the old one."""
+    for match in damaged:
+        if match.new and match.found_in is comparison.new:
+            yield from _restore_lines_of(comparison, match.old, match.new, match.missing)
+
+
+def _restore_lines_of(comparison: Comparison, old_block: Block, new_block: Block, missing: list[Row]) -> Iterator[Edit]:
+    old, new = comparison.old.source, comparison.new.source
+    old_spans, new_spans = _line_spans(comparison.old, old_block), _line_spans(comparison.new, new_block)
+    old_lines = [old.slice(span).rstrip() for span in old_spans]
+    new_lines = [new.slice(span).rstrip() for span in new_spans]
+    for _, first, end, new_first, new_end in SequenceMatcher(None, old_lines, new_lines, autojunk=False).get_opcodes():
+        if first == end:
+            continue
+        lost = Span(old_spans[first].start, old_spans[end - 1].end)
+        if not any(lost.holds(row.span) for row in missing):
+            continue
+        lost_text = old.slice(lost)
+        in_its_place = new_spans[new_first:new_end]
+        if in_its_place:
+            kept = [line for line in map(new.slice, in_its_place) if not _is_rewording(line, lost_text)]
+            yield Edit(Span(in_its_place[0].start, in_its_place[-1].end), "\n".join([lost_text, *kept]))
+        elif new_first > 0:
+            line_breaks = old.text[old_spans[first - 1].end : lost.start] if first > 0 else "\n"
+            yield insertion(new_spans[new_first - 1].end, line_breaks + lost_text)
+        else:
+            yield paragraph_at(new.text, 0, lost_text)
+
+
+def _is_rewording(line: str, old_text: str) -> bool:
+    """Whether the old text has the line's label, or at least half its words."""
+    words = spelling.words(line)
+    if not words:
+        return False
+    label, colon, _ = line.partition(":")
+    if colon and "**" in label and label.strip("-* ") in old_text:
+        return True
+    old_words = set(spelling.words(old_text))
+    shared = [word for word in words if word in old_words]
+    return 2 * len(shared) >= len(words)
+
+
+def restore_blocks(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
+    """For a block that is gone. Each goes after the block that it followed."""
     old, new = comparison.old, comparison.new
-    homes = {entry_match.new for entry_match in comparison.entry_matches}
-    lost = {entry_match.old for entry_match in entry_matches if entry_match.home is not new}
-    waiting: dict[int, list[str]] = {}
-    index, newest_first = 0, is_newest_first(old)
-    positions = {block: at for at, block in enumerate(new.blocks)}
-    # Where only entries are protected, the other blocks still say where they stood.
-    judged = {entry_match.old: entry_match for entry_match in comparison.entry_matches}
-    everything = [
-        judged.get(block) or EntryMatch(block, new, next(iter(new.by_key.get(block.key, ())), None), [])
-        for block in old.blocks
-    ]
-    if comparison.entries_only:
-        holders = {block.parent for block in lost} if new.rows else set(old.blocks)
-        lost |= {block for block in holders if block and block not in judged and block.key not in new.by_key}
-    for before, entry_match in zip([None, *everything], everything, strict=False):
-        if entry_match.new and entry_match.home is new:
-            index = positions[entry_match.new]
-        elif entry_match.old in lost:
-            level = _level(entry_match.old)
-            closes_section = before is not None and level < _level(before.old) and not entry_match.old.is_entry
-            # New entries stay in their topic, and on top if that is the file's order.
-            while index + 1 < len(new.blocks) and (after := new.blocks[index + 1]) not in homes:
-                if not (
-                    (closes_section and _level(after) > level)
-                    or (entry_match.old.is_entry and newest_first and after.is_entry)
-                ):
+    lost = _blocks_to_restore(comparison, damaged)
+    matched = {match.new for match in comparison.entry_matches}
+    survivors = _surviving_blocks(comparison)
+    indexes = {block: index for index, block in enumerate(new.blocks)}
+    newest_first = is_newest_first(old)
+    texts_by_offset: dict[int, list[str]] = {}
+    # The index of the new block after which the next lost one goes.
+    index = 0
+    previous_level = 0
+    for block in old.blocks:
+        if block in survivors:
+            index = indexes[survivors[block]]
+        elif block in lost:
+            while index + 1 < len(new.blocks):
+                following = new.blocks[index + 1]
+                if following in matched or not _stays_above(following, block, previous_level, newest_first):
                     break
                 index += 1
-            waiting.setdefault(new.extent(new.blocks[index]).end, []).append(
-                old.source.slice(old.extent(entry_match.old)).strip("\n")
-            )
-    yield from (paragraph_at(new.source.text, at, "\n\n".join(texts)) for at, texts in waiting.items())
+            offset = new.extent(new.blocks[index]).end
+            texts_by_offset.setdefault(offset, []).append(old.source.slice(old.extent(block)).strip("\n"))
+        previous_level = block.level
+    for offset, texts in texts_by_offset.items():
+        yield paragraph_at(new.source.text, offset, "\n\n".join(texts))
 
 
-STEPS: tuple[Step, ...] = (uncover, drop_notes, mend_headings, drop_remains, mend_lines, add_blocks, mend_lines)
+def _blocks_to_restore(comparison: Comparison, damaged: Sequence[EntryMatch]) -> set[Block]:
+    old, new = comparison.old, comparison.new
+    lost = {match.old for match in damaged if match.found_in is not new}
+    if not comparison.entries_only:
+        return lost
+    # Topics are not protected here. But an entry needs the one above it, and an emptied file needs them all.
+    needed = [block.parent for block in lost if block.parent] if new.rows else old.blocks
+    return lost | {block for block in needed if not block.is_entry and block.key not in new.by_key}
 
 
-def put_back(protected_text: ProtectedText, loss: Loss) -> Edit:
-    """An entry or list item that only a commit after the base had."""
-    text = protected_text.source.text
-    if loss.is_entry and protected_text.parsed.of_kind("memory"):
-        return entry_insertion(protected_text, loss.title, loss.original.partition("\n")[2])
-    topic = next((block for block in protected_text.blocks if block.title == loss.title and not loss.is_entry), None)
+def _surviving_blocks(comparison: Comparison) -> dict[Block, Block]:
+    """What each old block that is still in the file has become."""
+    new = comparison.new
+    survivors = {match.old: match.new for match in comparison.entry_matches if match.new and match.found_in is new}
+    if comparison.entries_only:
+        # Topics were not matched, but they still show where the entries stood.
+        for block in comparison.old.blocks:
+            if not block.is_entry and block.key in new.by_key:
+                survivors[block] = new.by_key[block.key][0]
+    return survivors
+
+
+def _stays_above(added: Block, restored: Block, previous_level: int, newest_first: bool) -> bool:
+    """New entries stay in their topic, and on top if that is the file's order."""
+    if restored.is_entry:
+        return newest_first and added.is_entry
+    ends_previous_topic = restored.level < previous_level
+    return ends_previous_topic and added.level > restored.level
+
+
+STEPS: tuple[Step, ...] = (
+    uncover,
+    drop_notes,
+    restore_headings,
+    drop_leftovers,
+    restore_lines,
+    restore_blocks,
+    restore_lines,
+)
+
+
+def put_back(memory: ProtectedText, loss: Loss) -> Edit:
+    """Restores an entry or list item that only a commit after the base had."""
+    text = memory.source.text
+    if loss.is_entry and memory.parsed.of_kind("memory"):
+        _heading, _, body = loss.original.partition("\n")
+        return entry_insertion(memory, loss.title, body)
+    if loss.is_entry:
+        return paragraph_at(text, len(text), loss.original)
+    topic = next((block for block in memory.blocks if block.title == loss.title), None)
     if topic is None:
-        return paragraph_at(text, len(text), loss.original if loss.is_entry else f"## {loss.title}\n\n{loss.original}")
-    at = protected_text.own_span(topic).end
-    if topic.rows and topic.rows[-1].line.depth and text[at - 1 : at] == "\n":
-        return insertion(at, loss.original + "\n")
-    return paragraph_at(text, at, loss.original)
+        return paragraph_at(text, len(text), f"## {loss.title}\n\n{loss.original}")
+    end = memory.own_span(topic).end
+    ends_in_list = bool(topic.rows) and topic.rows[-1].line.depth > 0
+    if ends_in_list and text.endswith("\n", 0, end):
+        return insertion(end, loss.original + "\n")
+    return paragraph_at(text, end, loss.original)
 
 
-def _level(block: Block) -> int:
-    return block.heading.line.level if block.heading else 0
-
-
-def _lines(protected_text: ProtectedText, block: Block) -> list[Span]:
-    extent = protected_text.extent(block)
-    spans, at = [], extent.start
-    for line in protected_text.source.slice(extent).split("\n"):
-        spans += [Span(at, at + len(line))] if line.strip() else []
-        at += len(line) + 1
+def _line_spans(version: ProtectedText, block: Block) -> list[Span]:
+    """The block's lines that are not blank."""
+    extent = version.extent(block)
+    spans = []
+    start = extent.start
+    for line in version.source.slice(extent).split("\n"):
+        if line.strip():
+            spans.append(Span(start, start + len(line)))
+        start += len(line) + 1
     return spans
 
 
-def _is_rewording(line: str, old: str) -> bool:
-    said = spelling.words(line)
-    label, colon, _ = line.partition(":")
-    has_old_label = bool(colon) and "**" in label and label.strip("-* ") in old
-    known = set(spelling.words(old))
-    return bool(said) and (has_old_label or 2 * sum(word in known for word in said) >= len(said))
+def _line_texts(version: ProtectedText, block: Block) -> list[str]:
+    return [version.source.slice(span) for span in _line_spans(version, block)]

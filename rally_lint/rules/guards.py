@@ -113,6 +113,6 @@ def guard_weakened(check: Check) -> Iterator[Finding]:
     """
     source = check.file.source
     for weakening in check.context.history.weakenings if check.context.history else ():
-        at = source.text.find(weakening.sign, max(source.text.find("tool.rally-lint"), 0))
+        at = source.text.find(weakening.search_text, max(source.text.find("tool.rally-lint"), 0))
         remedy = "Undo it, unless the user wants it. It takes effect once it is in the base."
         yield Finding(source.line_span(at) if at >= 0 else Span(0, 0), f"This change {weakening.what}", remedy)
