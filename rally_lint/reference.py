@@ -11,7 +11,7 @@ from rally_lint.rules.base import Rule
 from rally_lint.templates import templates_of
 from rally_lint.text.patterns import lazy
 
-_ROLES = {
+_ROLE_NAMES = {
     "field": "field",
     "text": "field",
     "section": "section",
@@ -19,23 +19,29 @@ _ROLES = {
     "body": "text",
     "phrase": "phrase",
 }
+_MAX_TABLE_DEPTH = 3
 # Not every Markdown renderer knows a fence's `title`.
 _CAPTION = lazy(r'^(`{3,}\w+) title="([^" ]+)([^"]*)"$', re.MULTILINE)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [head, ["---"] * len(head), *rows]
-    return "\n".join(
-        "| " + " | ".join(" ".join(cell.replace("|", "\\|").split()) for cell in line) + " |" for line in lines
-    )
+    divider = ["---"] * len(head)
+    return "\n".join(_table_line(cells) for cells in [head, divider, *rows])
+
+
+def _table_line(cells: Sequence[str]) -> str:
+    escaped = [cell.replace("|", "\\|") for cell in cells]
+    on_one_line = [" ".join(cell.split()) for cell in escaped]
+    return "| " + " | ".join(on_one_line) + " |"
 
 
 def fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def _codes(names: Iterable[object], joiner: str = ", ") -> str:
+def _as_code(names: Iterable[object], joiner: str = ", ") -> str:
     return joiner.join(f"`{name}`" for name in names)
 
 
@@ -46,56 +52,73 @@ def rule_text(rule: Rule[Any]) -> str:
 
 
 def kind_text(kind: Kind, *, examples: bool = False) -> str:
-    parts = [f"# {kind.title}", f"Kind `{kind.name}`. {kind.description}".strip(), *kind_fields(kind)]
-    for template in templates_of(kind.name) if kind.builtin_schema else []:
-        parts += ["## Template" if template.name == kind.name else f"## Template: {template.name}"]
-        parts += [fenced(template.text, template.language)]
-        parts += ["Filled in:", fenced(template.example, template.language)] if examples else []
-    return "\n\n".join(parts) + "\n"
+    blocks = [f"# {kind.title}", f"Kind `{kind.name}`. {kind.description}".strip(), *kind_fields(kind)]
+    if kind.builtin_schema:
+        for template in templates_of(kind.name):
+            blocks.append("## Template" if template.name == kind.name else f"## Template: {template.name}")
+            blocks.append(fenced(template.text, template.language))
+            if examples:
+                blocks += ["Filled in:", fenced(template.example, template.language)]
+    return "\n\n".join(blocks) + "\n"
 
 
 def kind_fields(kind: Kind) -> Iterator[str]:
     """Where the kind is found, and tables of its parts."""
     if paths := (*kind.paths, *kind.team_paths):
-        yield f"Path: {_codes(paths)}"
+        yield f"Path: {_as_code(paths)}"
     if kind.name == "message":
         for form in kind.schemas[0]["$defs"].values():
-            yield from (f"## {form['title']}", table(["Key", "Required", "Meaning"], _key_rows(form)))
+            yield f"## {form['title']}"
+            yield table(["Key", "Required", "Meaning"], _key_rows(form))
     elif kind.name == "ownership-map":
-        yield _parts_table(Shape([(kind.schemas[0]["additionalProperties"], kind.schemas[0])], kind.aliases))
+        root = kind.schemas[0]
+        teammate = Shape([(root["additionalProperties"], root)], kind.aliases)
+        yield _parts_table(teammate)
     else:
-        for shape in (kind.shape, *kind.shapes[:-1]):
+        *named_forms, general = kind.shapes
+        for shape in (general, *named_forms):
             if shape.headings:
-                yield f"Heading: {_codes((form.text for form in shape.headings), ' or ')}"
+                yield f"Heading: {_as_code((form.text for form in shape.headings), ' or ')}"
             if shape.parts:
                 yield _parts_table(shape)
 
 
 def _parts_table(shape: Shape) -> str:
-    return table(["Part", "Is", "Required", "Meaning"], _part_rows(shape, ""))
+    return table(["Part", "Is", "Required", "Meaning"], _part_rows(shape, depth=0))
 
 
-def _part_rows(shape: Shape, within: str) -> Iterator[list[str]]:
+def _part_rows(shape: Shape, depth: int) -> Iterator[list[str]]:
+    indent = "› " * depth
     for part in shape.parts.values():
         if part.name != "Subject":
-            yield [f"{within}`{part.name}`", _ROLES[part.role], _requirement(shape, part), meaning(part)]
-        if part.shape and within.count("›") < 3:
-            yield from _part_rows(part.shape, f"{within}› ")
+            yield [f"{indent}`{part.name}`", _ROLE_NAMES[part.role], _requirement(shape, part), meaning(part)]
+        if part.shape and depth < _MAX_TABLE_DEPTH:
+            yield from _part_rows(part.shape, depth + 1)
 
 
 def _requirement(shape: Shape, part: Part) -> str:
     for schema, _ in shape.schemas:
         if part.name in schema.get("required", []):
             return "yes"
-        for holder in (schema, *schema.get("allOf", [])):
-            names = (
-                [name for branch in holder.get("anyOf", []) for name in branch.get("required", [])]
-                if holder is not True
-                else []
-            )
+        for branch in (schema, *schema.get("allOf", [])):
+            names = _one_of_which_is_required(branch)
             if part.name in names:
-                return "this or " + _codes((name for name in names if name != part.name), " or ")
-    return "yes" if part.name in shape.required else "sometimes" if part.name in shape.sometimes_required else ""
+                others = [name for name in names if name != part.name]
+                return "this or " + _as_code(others, " or ")
+    if part.name in shape.required:
+        return "yes"
+    if part.name in shape.sometimes_required:
+        return "sometimes"
+    return ""
+
+
+def _one_of_which_is_required(schema: Schema | bool) -> list[str]:
+    if isinstance(schema, bool):
+        return []
+    names = []
+    for choice in schema.get("anyOf", []):
+        names += choice.get("required", [])
+    return names
 
 
 def meaning(part: Part) -> str:
@@ -103,35 +126,52 @@ def meaning(part: Part) -> str:
     if part.shape and part.shape.headings:
         sentences.append(f"Each is headed `{part.shape.headings[0].text}`.")
     if "enum" in part.schema:
-        sentences.append(f"One of {_codes(part.schema['enum'])}.")
+        sentences.append(f"One of {_as_code(part.schema['enum'])}.")
     if part.aliases:
-        sentences.append(f"Also spelt {_codes(part.aliases)}.")
+        sentences.append(f"Also spelt {_as_code(part.aliases)}.")
     return " ".join(sentences)
 
 
 def _key_rows(form: Schema) -> Iterator[list[str]]:
     for name, schema in form["properties"].items():
-        types = [
-            case["if"]["properties"]["type"]["const"]
-            for case in form.get("allOf", [])
-            if name in case["then"]["required"]
-        ]
-        required = "yes" if name in form["required"] else f"for {_codes(types)}" if types else ""
-        yield [f"`{name}`", required, meaning(Part(name, schema, form, {}))]
+        yield [f"`{name}`", _key_requirement(form, name), meaning(Part(name, schema, form, {}))]
+
+
+def _key_requirement(form: Schema, name: str) -> str:
+    """Whether a message needs the key: always, or for some values of its `type`."""
+    if name in form["required"]:
+        return "yes"
+    cases = [case for case in form.get("allOf", []) if name in case["then"]["required"]]
+    if not cases:
+        return ""
+    return "for " + _as_code(case["if"]["properties"]["type"]["const"] for case in cases)
 
 
 def schema_rows(schema: Schema, prefix: str = "") -> Iterator[list[str]]:
     """A row for each key of a plain data schema, such as the configuration's."""
     for name, inner in schema.get("properties", {}).items():
-        nested = inner.get("additionalProperties") or inner.get("items") or {}
+        member = _member_schema(inner)
         if "properties" in inner:
             yield from schema_rows(inner, f"{prefix}{name}.")
-        elif "properties" in nested:
-            yield from schema_rows(nested, f"{prefix}{name}{'[]' if 'items' in inner else '.NAME'}.")
+        elif "properties" in member:
+            any_member = "[]" if "items" in inner else ".NAME"
+            yield from schema_rows(member, f"{prefix}{name}{any_member}.")
         else:
-            values = inner.get("enum") or nested.get("enum")
-            default = f" Default: `{inner['default']}`." if "default" in inner else ""
-            yield [
-                f"`{prefix}{name}`",
-                inner["description"] + (f" One of {_codes(values)}." if values else "") + default,
-            ]
+            yield [f"`{prefix}{name}`", _setting_text(inner)]
+
+
+def _member_schema(schema: Schema) -> Schema:
+    """The schema of each value in a table, or of each item in a list."""
+    for keyword in ("additionalProperties", "items"):
+        if schema.get(keyword):
+            return dict(schema[keyword])
+    return {}
+
+
+def _setting_text(schema: Schema) -> str:
+    sentences = [schema["description"]]
+    if values := schema.get("enum", _member_schema(schema).get("enum")):
+        sentences.append(f"One of {_as_code(values)}.")
+    if "default" in schema:
+        sentences.append(f"Default: `{schema['default']}`.")
+    return " ".join(sentences)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from rally_lint.resources import TEMPLATES
@@ -31,6 +32,7 @@ class Template(NamedTuple):
 
     @property
     def values(self) -> dict[str, str]:
+        """An example for each blank. The template's own win over its kind's, and those over the common ones."""
         examples = _examples()
         return examples["any"] | examples.get(self.kind, {}) | examples.get(self.name, {})
 
@@ -40,9 +42,13 @@ class Template(NamedTuple):
 
 
 def blank_for(label: str) -> str:
+    """`Next steps` gives `{{NEXT_STEPS}}`."""
     name = re.sub("[^A-Z]+", "_", label.upper()).strip("_")
-    # A label in another script still needs a blank of its own.
-    return "{{" + (name or "TEXT_" + "".join(chr(ord("A") + ord(letter) % 26) for letter in label[:6])) + "}}"
+    if not name:
+        # A label in another script still needs a blank of its own, so its first characters each choose a letter.
+        letters = [ascii_uppercase[ord(character) % len(ascii_uppercase)] for character in label[:6]]
+        name = "TEXT_" + "".join(letters)
+    return "{{" + name + "}}"
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:
@@ -53,9 +59,8 @@ def fill(text: str, values: Mapping[str, str]) -> str:
 def templates_of(kind: str) -> list[Template]:
     """A kind has one template, or a folder of them."""
     folder = TEMPLATES / kind
-    return [
-        Template(kind, path) for path in sorted(folder.iterdir() if folder.is_dir() else TEMPLATES.glob(f"{kind}.*"))
-    ]
+    paths = folder.iterdir() if folder.is_dir() else TEMPLATES.glob(f"{kind}.*")
+    return [Template(kind, path) for path in sorted(paths)]
 
 
 @cache

@@ -13,11 +13,14 @@ MAX_HEADING = 300
 _SEPARATOR = r"[*_`]{0,4}(?:\s{0,4}[:：—–―‒−]|\s{1,4}-{1,3}|-{2,3}|-(?=\s))[*_]{0,4}+\s*+"
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)])[*_]*\s"
 # No text fits two of these choices, so a failed match has nothing to try again.
-_ORNAMENT = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z][a-z_]{1,29}:)"
-_ORNAMENTS = rf"{_ORNAMENT}{{0,24}}"
-_LEAD = lazy(rf"(?P<ornaments>{_ORNAMENTS})(?P<number>{_NUMBER}{_ORNAMENTS})?", re.IGNORECASE)
+# One piece of markup, punctuation or emoji.
+_DECORATION = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z][a-z_]{1,29}:)"
+_DECORATIONS = rf"{_DECORATION}{{0,24}}"
+# What may stand before a heading's words.
+_LEAD = lazy(rf"(?P<decorations>{_DECORATIONS})(?P<number>{_NUMBER}{_DECORATIONS})?", re.IGNORECASE)
 _YEAR = lazy(r"\d{4}")
-_PIECE = lazy(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
+# A form is made of slots such as `<subject>`, separators, spaces and literal words.
+_FORM_PIECE = lazy(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
 
 
 @dataclass(frozen=True)
@@ -30,21 +33,25 @@ class HeadingForm:
     @cached_property
     def keyword(self) -> str:
         """A word that every matching heading has, for ruling files out before parsing them."""
-        return max(words(re.sub(r"<[^<>]*>", " ", self.text)), key=len, default="")
+        without_slots = re.sub(r"<[^<>]*>", " ", self.text)
+        return max(words(without_slots), key=len, default="")
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
         if self.pattern is None:
-            body = _compile(re.sub(r"^[^\w<]+", "", self.text))
+            body = _pattern_of(re.sub(r"^[^\w<]+", "", self.text))
         else:
+            # A group named `date` is renamed first, or it would be taken for the shorthand.
             body = self.pattern.replace("(?P<date>", "(?P<Date>").replace("<date>", DATE_PATTERN)
             body = body.replace("<time>", TIME_PATTERN).replace("<dash>", _SEPARATOR)
-        return re.compile(body + _ORNAMENTS, re.IGNORECASE)
+        return re.compile(body + _DECORATIONS, re.IGNORECASE)
 
     def match(self, heading: str) -> re.Match[str] | None:
         heading = heading[:MAX_HEADING]
         if self.text.isupper():
+            # Formatters escape the underscores of a heading such as `TASK_START`.
             heading = heading.replace("\\_", "_")
+        # These two cheap tests spare most headings the pattern, and most runs its compilation.
         if heading.isascii() and self.keyword not in heading.lower():
             return None
         if "<date>" in self.text and not _YEAR.search(heading):
@@ -55,7 +62,7 @@ class HeadingForm:
             return found
         if lead["number"]:
             # What looked like a section's number may be part of the form.
-            return self._regex.fullmatch(heading, lead.end("ornaments"))
+            return self._regex.fullmatch(heading, lead.end("decorations"))
         return None
 
     def is_complete(self, found: re.Match[str]) -> bool:
@@ -63,17 +70,31 @@ class HeadingForm:
         return self.pattern is not None or "<" not in self.text or any(found.groupdict().values())
 
 
-def _compile(form: str) -> str:
-    pieces = _PIECE.findall(form)
-    out = []
-    for slot, separator, space, literal in pieces:
-        if slot:
-            name = "".join(words(slot))
-            inner = rf"{DATE_PATTERN}(?:{TIME_PATTERN})?" if name == "date" else r"\S.*?"
-            out.append(rf"(?P<{name}>{inner})" if name.isidentifier() else f"(?:{inner})")
-        else:
-            out.append(_SEPARATOR if separator else r"[*_`]*\s+[*_`]*" if space else re.escape(literal))
-    if len(pieces) > 2 and pieces[-1][0] and pieces[-2][1]:
-        return "".join(out[:-2]) + f"(?:{out[-2]}{out[-1]})?"
-    subject = ".*?" if "<subject>" in form.lower() else r"(?P<subject>\S.*?)"
-    return "".join(out) + f"(?:{_SEPARATOR}{subject})?"
+def _pattern_of(form: str) -> str:
+    pieces = list(_FORM_PIECE.finditer(form))
+    patterns = [_piece_pattern(*piece.groups()) for piece in pieces]
+    if len(pieces) > 2:
+        separator, last_slot = pieces[-2][2], pieces[-1][1]
+        if separator and last_slot:
+            # `Handoff: <subject>` also matches a bare `Handoff`.
+            return "".join(patterns[:-2]) + f"(?:{patterns[-2]}{patterns[-1]})?"
+    # Any other form may be followed by a separator and more text, which is its subject unless it has one.
+    more_text = ".*?" if "<subject>" in form.lower() else r"(?P<subject>\S.*?)"
+    return "".join(patterns) + f"(?:{_SEPARATOR}{more_text})?"
+
+
+def _piece_pattern(slot: str | None, separator: str | None, space: str | None, literal: str | None) -> str:
+    if slot:
+        return _slot_pattern("".join(words(slot)))
+    if separator:
+        return _SEPARATOR
+    if space:
+        return r"[*_`]*\s+[*_`]*"
+    return re.escape(literal or "")
+
+
+def _slot_pattern(name: str) -> str:
+    value = rf"{DATE_PATTERN}(?:{TIME_PATTERN})?" if name == "date" else r"\S.*?"
+    if name.isidentifier():
+        return rf"(?P<{name}>{value})"
+    return f"(?:{value})"

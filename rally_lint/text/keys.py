@@ -4,5 +4,5 @@ import hashlib
 
 
 def key_of(*parts: object) -> str:
-    """For plain data in a fixed order."""
+    """A digest of strings, numbers, lists and dictionaries. Their order counts, so a set will not do."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -24,6 +24,7 @@ def too_deep() -> UnreadableError:
 
 
 def count_lines(text: str) -> int:
+    """Raises if there are too many."""
     lines = text.count("\n")
     if lines > MAX_LINES:
         raise past_limit(f"it has more than {MAX_LINES:,} lines")
@@ -31,7 +32,11 @@ def count_lines(text: str) -> int:
 
 
 class Budget:
-    """Steps left for one file, shared by everything nested in it."""
+    """Steps left for one file, shared by everything nested in it.
+
+    Each reader spends steps in rough proportion to the time that it takes. The numbers passed to `spend` are those
+    weights: `spend(len(text) // 16)` says that sixteen characters cost one step.
+    """
 
     def __init__(self, steps: int = MAX_PARSE_STEPS, task: str = "parse") -> None:
         self.left = steps

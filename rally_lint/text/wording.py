@@ -1,5 +1,6 @@
 """Helpers for the sentences that rally-lint prints."""
 
+import shlex
 from collections.abc import Iterable
 
 from rally_lint.text.patterns import lazy
@@ -14,8 +15,12 @@ def printable(text: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
+    """On one line, safe to print, and at most `limit` characters long."""
+    # A huge text is cut first, with room to spare for the white space that collapses.
     text = " ".join(text[: limit * 4].split())
-    return printable(text if len(text) <= limit else text[: limit - 1] + "…")
+    if len(text) > limit:
+        text = text[: limit - 1] + "…"
+    return printable(text)
 
 
 def quote(text: str, limit: int = 60) -> str:
@@ -24,15 +29,23 @@ def quote(text: str, limit: int = 60) -> str:
 
 
 def listed(words: Iterable[str], joiner: str = "or") -> str:
+    """`a, b or c`."""
     *rest, last = words
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """`1 file`, `2 files`. `plural` is for a noun that does not just add an s."""
+    if number == 1:
+        return f"1 {noun}"
+    if not plural:
+        plural = noun + "s"
+    return f"{number:,} {plural}"
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The known word that `word` may be a misspelling of. `cutoff` is how alike they must be, from 0 to 1."""
+    # Loaded late: only a run that finds a misspelling needs it, and the hook imports this module.
     from difflib import get_close_matches
 
     by_folded = {name.casefold(): name for name in known}
@@ -43,12 +56,12 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Names the nearest spelling, or else all of them."""
     names = list(known)
-    close = nearest(word, names, 0.6)
-    return f"Did you mean `{close}`?" if close else f"Use {listed(f'`{name}`' for name in names)}."
+    if close := nearest(word, names, cutoff=0.6):
+        return f"Did you mean `{close}`?"
+    choices = listed(f"`{name}`" for name in names)
+    return f"Use {choices}."
 
 
 def shell_word(text: str) -> str:
     """A path as one word of a command that the reader may paste."""
-    import shlex
-
     return shlex.quote(printable(text))

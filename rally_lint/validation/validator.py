@@ -1,4 +1,7 @@
-"""jsonschema, with the protocol's formats and no way to fetch a reference."""
+"""jsonschema, with the protocol's formats and no way to fetch a reference.
+
+It is slow to import and a cached run never needs it, so each function loads it when called.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,10 +16,17 @@ if TYPE_CHECKING:
     from jsonschema import FormatChecker, SchemaError, ValidationError
 
 _CHECKLIST_ITEM = lazy(r"^(?:\[[^\]\n]?\]|[✅☑☐☒✓✔⬜🔲❌🔄⏳])", re.MULTILINE)
+
+
+def _names_an_agent(text: str) -> bool:
+    return text.strip() == "*" or bool(spelling.agent_names(text))
+
+
+# A test for each format, whose result is true for text that has it.
 FORMATS: dict[str, Callable[[str], object]] = {
     "date": dates.moment_or_none,
     "date-time": dates.moment_or_none,
-    "agent": lambda text: text.strip() == "*" or spelling.agent_names(text),
+    "agent": _names_an_agent,
     "checklist": _CHECKLIST_ITEM.search,
     "fraction": lazy(r"\W{0,8}\d+\s*(?:/|of|out of)\s*\d+").match,
 }
@@ -35,22 +45,28 @@ def _format_checker() -> "FormatChecker":
 
 
 def _on_strings(test: Callable[[str], object]) -> Callable[[object], bool]:
+    """A value of another type passes, since `type` is what refuses it."""
     return lambda value: not isinstance(value, str) or bool(test(value))
 
 
 def errors_of(data: Any, schema: Schema, root: Schema | None = None) -> "Iterator[ValidationError]":
     """`schema` may be a part of `root`, against which its references resolve."""
     if id(schema) not in _validators:
-        from jsonschema import Draft202012Validator
-        from referencing import Registry
-
-        validator = Draft202012Validator(root or schema, registry=Registry(), format_checker=_format_checker())
-        _validators[id(schema)] = (
-            schema,
-            validator if root is None or root is schema else validator.evolve(schema=schema),
-        )
-    errors: Iterator[ValidationError] = _validators[id(schema)][1].iter_errors(data)
+        _validators[id(schema)] = (schema, _new_validator(schema, root or schema))
+    _, validator = _validators[id(schema)]
+    errors: Iterator[ValidationError] = validator.iter_errors(data)
     return errors
+
+
+def _new_validator(schema: Schema, root: Schema) -> Any:
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    # An empty registry fetches nothing.
+    validator = Draft202012Validator(root, registry=Registry(), format_checker=_format_checker())
+    if schema is root:
+        return validator
+    return validator.evolve(schema=schema)
 
 
 def schema_error(schema: Schema) -> "SchemaError | None":
