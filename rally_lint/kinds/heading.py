@@ -12,8 +12,7 @@ MAX_HEADING = 300
 # A hyphen separates only beside a space, so that `Review-driven design` is no review.
 _SEPARATOR = r"[*_`]{0,4}(?:\s{0,4}[:：—–―‒−]|\s{1,4}-{1,3}|-{2,3}|-(?=\s))[*_]{0,4}+\s*+"
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[.):]?|[IVX]{1,4}[.)])[*_]*\s"
-# No text fits two of these choices, so a failed match has nothing to try again.
-# One piece of markup, punctuation or emoji.
+# One piece of markup, punctuation or emoji. No text fits two choices, so a failed match has nothing to try again.
 _DECORATION = r"(?:[\W_\u2139]|\d\ufe0f?\u20e3|(?<=:)[a-z][a-z_]{1,29}:)"
 _DECORATIONS = rf"{_DECORATION}{{0,24}}"
 # What may stand before a heading's words.

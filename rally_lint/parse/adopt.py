@@ -17,9 +17,10 @@ def is_blank(node: Node) -> bool:
 def pairs(node: Node) -> list[tuple[str, Node]]:
     """An object's keys with their repeats, or those of each object in a list."""
     found: list[tuple[str, Node]] = []
-    for holder in node.items or [node]:
+    for holder in node.items_or_self():
         found += holder.fields.items()
-        found += [(name, value) for name, value, _ in holder.notes.repeats] if holder.notes else []
+        if holder.notes:
+            found += [(name, value) for name, value, _ in holder.notes.repeats]
     return sorted(found, key=lambda pair: pair[1].label)
 
 
@@ -69,7 +70,9 @@ class Adopter:
         return Node(items if is_list else text, node.span, node.label, text, part)
 
     def _leaf(self, leaf: Node, part: Part, label: Span) -> Node:
-        passage = leaf.passage() or self.file.unquoted(leaf.text, *leaf.span, "")
+        passage = leaf.passage()
+        if passage is None:
+            passage = self.file.unquoted(leaf.text, *leaf.span, "")
         pieces, start = [], 0
         for line in passage.text.split("\n"):
             if line.strip():
@@ -87,6 +90,8 @@ def named_entries(node: Node) -> list[tuple[str, Node]]:
         key, value = next(iter(item.fields.items()), (item.text, item))
         if len(item.fields) == 1 and isinstance(value.value, dict | list) and (value.fields or pairs(value)):
             named.append((key, value))
+        elif label_key(key) in ("name", "id", "group", "teammate", "agent"):
+            named.append((value.text, item))
         else:
-            named.append((value.text if label_key(key) in ("name", "id", "group", "teammate", "agent") else key, item))
+            named.append((key, item))
     return named

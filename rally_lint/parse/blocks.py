@@ -14,7 +14,8 @@ _ODD_SPACES = lazy("[\0\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Pasted from a terminal. A marker after one moves to the front, or the blanks would make the line indented code.
 _COLOUR_CODE = lazy(r"(?:\x1b\[[\d;]{0,20}m)+(#{1,6} |[-*+] )?")
 _TABLE_RULE = lazy(r"(?=.*\|)[|:\s]*-[-|:\s]*")
-_UNREAD = frozenset({"inline", "paragraph_close", "heading_close", "bullet_list_open", "bullet_list_close"})
+_SKIPPED_TOKENS = frozenset({"inline", "paragraph_close", "heading_close", "bullet_list_open", "bullet_list_close"})
+# Bullets pasted from a word processor, which Markdown does not know.
 _LOOSE_BULLET = lazy(r"[•◦▪‣]\s+")
 
 
@@ -33,8 +34,10 @@ def read_page(passage: Passage, is_title: Callable[[str], object], body_start: i
     tokens.reverse()
     while tokens:
         token = tokens.pop()
-        if token.type not in _UNREAD:
-            builder.take(token, tokens[-1] if token.nesting == 1 else token)
+        if token.type not in _SKIPPED_TOKENS:
+            # The text of a paragraph or heading is in the token after the one that opens it.
+            following = tokens[-1] if token.nesting == 1 else token
+            builder.take(token, following)
     return builder.page
 
 
@@ -43,28 +46,29 @@ class _PageBuilder:
         self.page = page
         self.text = text
         self.is_title = is_title
-        self.raw = text.split("\n")
-        self.starts = line_starts(text)
+        self.raw_lines = text.split("\n")
+        self.line_starts = line_starts(text)
         self.depth = 0
-        self.quotes = 0
-        self.new_item = False
+        self.quote_depth = 0
+        self.item_is_starting = False
         self.in_quoted_document = False
 
-    def take(self, token: Token, inner: Token) -> None:
+    def take(self, token: Token, following: Token) -> None:
         first, last = token.map or (0, 0)
         match token.type:
             case "list_item_open" | "list_item_close":
                 self.depth += token.nesting
-                self.new_item = token.nesting == 1
+                self.item_is_starting = token.nesting == 1
             case "blockquote_open" | "blockquote_close":
-                self.quotes += token.nesting
-                self.in_quoted_document &= self.quotes > 0
+                self.quote_depth += token.nesting
+                if self.quote_depth == 0:
+                    self.in_quoted_document = False
             case "paragraph_open":
-                self._paragraph(first, inner.content)
+                self._paragraph(first, following.content)
             case "heading_open" if token.markup in ("=", "-"):
-                self._underlined(first, last - 1, inner.content, token.markup)
+                self._underlined_text(first, last - 1, following.content, token.markup)
             case "heading_open":
-                self._hashed(first, inner.content, len(token.markup))
+                self._hash_heading(first, following.content, len(token.markup))
             case "html_block":
                 self._comment_block(first, token.content)
             case "fence":
@@ -74,16 +78,17 @@ class _PageBuilder:
             case "hr":
                 self.page.lines += self._lines(first, token.markup[-1], LineType.RULE)
 
-    def _lines(self, first: int, content: str, role: LineType) -> list[Line]:
+    def _lines(self, first: int, content: str, line_type: LineType) -> list[Line]:
         """markdown-it strips markers from the left only, so each line's content is the end of the original line."""
         lines = []
         for number, written in enumerate(content.split("\n"), first):
             if text := written.strip():
-                start = self.starts[number] + max(0, len(self.raw[number].rstrip()) - len(text))
-                lines.append(Line(role, start, text, 0, self.depth, False, False, self.quotes > 0))
+                start = self.line_starts[number] + max(0, len(self.raw_lines[number].rstrip()) - len(text))
+                lines.append(Line(line_type, start, text, depth=self.depth, quoted=self.quote_depth > 0))
         if lines:
             lines[0].starts_paragraph = True
-            lines[0].starts_item, self.new_item = self.new_item, False
+            lines[0].starts_item = self.item_is_starting
+            self.item_is_starting = False
         return lines
 
     def _paragraph(self, first: int, content: str) -> list[Line]:
@@ -92,33 +97,39 @@ class _PageBuilder:
             self._blank_comments(lines)
         if "|" in content and not self.in_quoted_document:
             lines = _with_table(lines)
-        outdented = False
+        has_left_list = False
         for line in lines:
-            if bullet := not line.text.isascii() and _LOOSE_BULLET.match(line.text):
-                line.start, line.text = line.start + bullet.end(), line.text[bullet.end() :]
-                line.depth, line.starts_item = line.depth + 1, True
+            bullet = None if line.text.isascii() else _LOOSE_BULLET.match(line.text)
+            if bullet:
+                line.start += bullet.end()
+                line.text = line.text[bullet.end() :]
+                line.depth += 1
+                line.starts_item = True
             elif line.depth and line is not lines[0]:
                 # A label straight after a list joins its last item in CommonMark, but nobody means that.
-                outdented = outdented or (self._at_margin(line) and bool(labels_of(line)))
-                line.depth = 0 if outdented else line.depth
+                if not has_left_list:
+                    has_left_list = self._at_margin(line) and bool(labels_of(line))
+                if has_left_list:
+                    line.depth = 0
         self.page.lines += lines
         return lines
 
     def _at_margin(self, line: Line) -> bool:
-        return self.text[self.text.rfind("\n", 0, line.start) + 1 : line.start] in ("", "> ", ">")
+        margin = self.text.rfind("\n", 0, line.start) + 1
+        return self.text[margin : line.start] in ("", "> ", ">")
 
     def _blank_comments(self, lines: list[Line]) -> None:
         base = lines[0].start
         text = self.text[base : lines[-1].end]
-        comments = [
-            found for found in inline.code_and_comments(text, self.page.passage.budget) if text[found[0]] == "<"
-        ]
+        ranges = inline.code_and_comments(text, self.page.passage.budget)
+        comments = [(start, end) for start, end in ranges if text[start] == "<"]
         self.page.comments += [(base + start, base + end) for start, end in comments]
         text = inline.blanked(text, comments)
         for line in lines:
             rest = text[line.start - base : line.end - base]
             if rest.strip():
-                line.start, line.text = line.start + len(rest) - len(rest.lstrip()), rest.strip()
+                line.start += len(rest) - len(rest.lstrip())
+                line.text = rest.strip()
             else:
                 line.type = LineType.COMMENT
 
@@ -131,50 +142,70 @@ class _PageBuilder:
         self.page.comments.append((lines[0].start, lines[-1].end))
         self.page.unclosed_comment = (lines[0].start, lines[0].start + len("<!--"))
 
-    def _hashed(self, number: int, content: str, level: int) -> None:
-        raw = self.raw[number]
+    def _hash_heading(self, number: int, content: str, level: int) -> None:
+        raw = self.raw_lines[number]
         content = content.strip()
-        line = Line(LineType.HEADING, self.starts[number] + raw.find(content, raw.find("#") + level), content, level)
+        column = raw.find(content, raw.find("#") + level)
+        line = Line(LineType.HEADING, self.line_starts[number] + column, content, level)
         if "<!--" in content:
             self._blank_comments([line])
-        self.new_item = False
+        self.item_is_starting = False
         self._as_heading(line, level)
         self.page.lines.append(line)
 
     def _as_heading(self, line: Line, level: int) -> None:
-        if self.quotes:
-            self.in_quoted_document = self.in_quoted_document or bool(self.is_title(line.text))
-            line.type, line.level, line.quoted = LineType.EXAMPLE, 0, True
+        if self.quote_depth:
+            if self.is_title(line.text):
+                self.in_quoted_document = True
+            line.type = LineType.EXAMPLE
+            line.level = 0
+            line.quoted = True
         else:
-            line.type, line.level, line.depth, line.labels = LineType.HEADING, level, 0, None
+            line.type = LineType.HEADING
+            line.level = level
+            line.depth = 0
+            line.labels = None
 
-    def _underlined(self, first: int, underline: int, content: str, markup: str) -> None:
+    def _underlined_text(self, first: int, underline: int, content: str, markup: str) -> None:
         """Text above `---` is a heading in CommonMark, but is as often the end of a section above a divider."""
         before = self.page.lines[-1] if self.page.lines else None
-        under_heading = before is not None and before.level > 0 and before.start >= self.starts[max(first - 1, 0)]
+        under_heading = before is not None and before.level > 0 and before.start >= self.line_starts[max(first - 1, 0)]
         lines = self._paragraph(first, content)
         if not lines:
             return
         line = lines[-1]
-        alone = sum(other.type is not LineType.COMMENT for other in lines) == 1
-        is_prose = bool(labels_of(line)) or line.text.endswith((".", "!"))
-        is_divider = under_heading and len(self.raw[underline].strip()) != len(line.text)
-        if line.type is LineType.TEXT and (
-            markup == "=" or (alone and (self.is_title(line.text) or not (is_prose or is_divider or line.depth)))
-        ):
-            self._as_heading(line, 1 if markup == "=" else 2)
+        is_divider = under_heading and len(self.raw_lines[underline].strip()) != len(line.text)
+        if line.type is LineType.TEXT and markup == "=":
+            self._as_heading(line, 1)
+        elif line.type is LineType.TEXT and self._reads_as_heading(lines, is_divider):
+            self._as_heading(line, 2)
         else:
             self.page.lines += self._lines(underline, markup, LineType.RULE)
 
+    def _reads_as_heading(self, paragraph: list[Line], is_divider: bool) -> bool:
+        """Whether a paragraph above `---` was meant as a heading."""
+        visible = [line for line in paragraph if line.type is not LineType.COMMENT]
+        if len(visible) != 1:
+            return False
+        line = visible[0]
+        if self.is_title(line.text):
+            return True
+        is_prose = bool(labels_of(line)) or line.text.endswith((".", "!"))
+        return not (is_prose or is_divider or line.depth)
+
     def _fence(self, token: Token, first: int, last: int) -> None:
-        length = token.content.count("\n")
-        start = self.starts[first] + self.raw[first].find(token.markup)
-        ends = [self.starts[at] if at < len(self.starts) else len(self.text) for at in (first + 1, first + 1 + length)]
-        opener = (start, self.starts[first] + len(self.raw[first].rstrip()))
-        self.page.fences.append(
-            Fence(opener, (ends[0], ends[1]), token.markup, last - first > length + 1, self.quotes > 0)
-        )
+        body_lines = token.content.count("\n")
+        opening_line = self.raw_lines[first]
+        margin = self.line_starts[first]
+        opener = (margin + opening_line.find(token.markup), margin + len(opening_line.rstrip()))
+        body = (self._start_of_line(first + 1), self._start_of_line(first + 1 + body_lines))
+        # A closed fence takes one line more than its opener and its body.
+        is_closed = last - first > body_lines + 1
+        self.page.fences.append(Fence(opener, body, token.markup, is_closed, quoted=self.quote_depth > 0))
         self.page.lines += self._lines(first + 1, token.content, LineType.FENCED)
+
+    def _start_of_line(self, number: int) -> int:
+        return self.line_starts[number] if number < len(self.line_starts) else len(self.text)
 
 
 def _with_table(lines: list[Line]) -> list[Line]:
@@ -183,7 +214,8 @@ def _with_table(lines: list[Line]) -> list[Line]:
     in_table = False
     for line in lines:
         if line.type is LineType.TEXT and kept and "|" in kept[-1].text and _TABLE_RULE.fullmatch(line.text[:4000]):
-            kept[-1].type = LineType.TABLE_HEAD if kept[-1].type is not LineType.COMMENT else LineType.COMMENT
+            if kept[-1].type is not LineType.COMMENT:
+                kept[-1].type = LineType.TABLE_HEAD
             in_table = True
             continue
         if line.type is LineType.TEXT and (line.text.startswith("|") or (in_table and "|" in line.text)):

@@ -21,7 +21,7 @@ from rally_lint.text.source import Span
 from rally_lint.text.wording import nearest
 
 _MESSAGE_KEYS = frozenset({"type", "recipient", "content", "summary", "to", "message", "request_id", "approve"})
-_JUDGED_KEYS = _MESSAGE_KEYS | {"from", "reason", "feedback"}
+_CHECKED_KEYS = _MESSAGE_KEYS | {"from", "reason", "feedback"}
 _TEXT_KEYS = ("content", "message")
 _HAS_MESSAGE_KEY = lazy(rf"(?<![\w-])(?:{'|'.join(sorted(_MESSAGE_KEYS))})[\"']?\s?[:=]")
 _TYPE_OR_VARIABLE = lazy(
@@ -45,19 +45,22 @@ class DataReader:
 
     def read_data(self, node: Node, *, bare_messages: bool) -> None:
         """A whole YAML document or JSON value. With `bare_messages`, a message needs no `SendMessage` key."""
-        for item in node.items if isinstance(node.value, list) else [node]:
-            keyed = [self._keyed(key, value) for key, value in pairs(item)]
-            if any(keyed) or not bare_messages:
+        items = node.items if isinstance(node.value, list) else [node]
+        for item in items:
+            recognised = [self._read_key(key, value) for key, value in pairs(item)]
+            if any(recognised) or not bare_messages:
                 continue
-            # Beside real messages, anything else in a list is a faulty one.
+            # Beside real messages, anything else in a list is a broken one.
             if any(_MESSAGE_KEYS & one.fields.keys() for one in (item, *node.items[:50])):
                 self._message(item)
-            elif inner := item if isinstance(item.value, list) else item.get("messages"):
-                self.read_data(inner, bare_messages=True)
+            elif isinstance(item.value, list):
+                self.read_data(item, bare_messages=True)
+            elif messages := item.get("messages"):
+                self.read_data(messages, bare_messages=True)
 
     def read_as(self, node: Node, kind: Kind) -> None:
         """A whole YAML document or JSON value whose kind is given."""
-        for item in node.items or [node]:
+        for item in node.items_or_self():
             if kind.name == "message":
                 self._message(item)
             elif kind.name == "ownership-map":
@@ -93,18 +96,19 @@ class DataReader:
             return
         node.label = call.passage.span(call.start, call.start + len(MESSAGE_KEY))
         node.is_unknown = reader.ellipsis is not None
-        self._message(node, [reader.ellipsis] if reader.ellipsis else [])
+        self._message(node, reader.ellipsis)
 
-    def _keyed(self, key: str, node: Node) -> bool:
+    def _read_key(self, key: str, node: Node) -> bool:
         if key == MESSAGE_KEY:
-            for item in node.items or [node]:
+            for item in node.items_or_self():
                 self._message(item)
         elif key == OWNERSHIP_KEY:
             self._ownership_map(node)
-        elif (title := self.catalog.title(key)) and title.kind.shape.annotation("yaml-key"):
-            self._adopted(replace(node, text=key), title.kind, title.shape, needs_field=self.is_instruction)
         else:
-            return False
+            title = self.catalog.title(key)
+            if title is None or not title.kind.shape.annotation("yaml-key"):
+                return False
+            self._adopted(replace(node, text=key), title.kind, title.shape, needs_field=self.is_instruction)
         return True
 
     def _add(self, document: Document) -> None:
@@ -117,7 +121,8 @@ class DataReader:
     def _adopted(self, node: Node, kind: Kind, shape: Shape, *, needs_field: bool = False) -> None:
         adopter = Adopter(self.file)
         root = adopter.object(node, shape)
-        if not needs_field or shape.required & root.fields.keys() - {"Body"}:
+        labelled = root.fields.keys() - {"Body"}
+        if not needs_field or shape.required & labelled:
             self._add(Document(kind, shape, root, adopter.placeholders))
 
     def _ownership_map(self, node: Node) -> None:
@@ -127,30 +132,33 @@ class DataReader:
         root = replace(node, value={}, notes=None) if node.fields or node.items else node
         for name, teammate in named_entries(node):
             root.add(name, adopter.object(teammate, lists))
-            adopter.placeholders += [teammate.label] if name.startswith("{{") else []
+            if name.startswith("{{"):
+                adopter.placeholders.append(teammate.label)
         if not self.is_instruction or any(teammate.fields for teammate in root.fields.values()):
             self._add(Document(kind, kind.shape, root, adopter.placeholders))
 
-    def _message(self, node: Node, found: list[Span] | None = None) -> None:
+    def _message(self, node: Node, ellipsis: Span | None = None) -> None:
         if self.is_instruction and not _is_ours(node):
             return
         kind = self.catalog["message"]
         root = replace(node, value={}) if node.value is None else node
-        message = Document(kind, kind.shape, root, found or [], self.is_instruction)
+        message = Document(kind, kind.shape, root, is_instruction=self.is_instruction)
+        if ellipsis:
+            message.placeholders.append(ellipsis)
         self._add(message)
-        self._tidy(root, message)
+        self._sort_out_keys(root, message)
         for key in _TEXT_KEYS:
             text = root.known(key)
             if text and text.fields:
-                self._tidy(text, message)
-            elif text and _MAY_HOLD_DOCUMENT.search(text.text) and (passage := text.passage()):
-                self._read_text(passage, message)
+                self._sort_out_keys(text, message)
+            elif text and _MAY_HOLD_DOCUMENT.search(text.text):
+                self._read_text(text, message)
 
-    def _tidy(self, node: Node, message: Document) -> None:
-        """Set blank keys aside as missing, and mark what cannot be judged."""
+    def _sort_out_keys(self, node: Node, message: Document) -> None:
+        """Set blank keys aside as missing, and mark what cannot be checked."""
         node.notes = node.notes or ReadingNotes()
         for key, value in list(node.fields.items()):
-            if key not in _JUDGED_KEYS:
+            if key not in _CHECKED_KEYS:
                 node.notes.strays.append(Stray(key, value.label))
             elif is_blank(value):
                 node.notes.blank[key] = node.fields.pop(key).label
@@ -159,24 +167,35 @@ class DataReader:
                 message.placeholders.append(value.span)
             elif self.is_instruction and _TYPE_OR_VARIABLE.fullmatch(value.text[:200]):
                 value.is_unknown = True
-            elif key not in _TEXT_KEYS and "{{" in value.text and (passage := value.passage()):
+            elif key not in _TEXT_KEYS and "{{" in value.text:
+                passage = value.passage()
+                if passage is None:
+                    continue
                 blanks = [passage.span(*blank) for blank in placeholders.blanks(passage.text, passage.budget)]
                 message.placeholders += blanks
                 # A summary with a blank in it still has a length.
-                value.is_unknown = value.is_unknown or (bool(blanks) and key != "summary")
+                if blanks and key != "summary":
+                    value.is_unknown = True
 
-    def _read_text(self, passage: Passage, message: Document) -> None:
+    def _read_text(self, text: Node, message: Document) -> None:
+        """A message's text is Markdown, and may hold documents."""
+        passage = text.passage()
+        if passage is None:
+            return
         page = read_page(passage, self.catalog.title)
         message.placeholders += page_placeholders(page, 0, len(page.lines), set())
         if self.is_instruction and _ABRIDGED.search(passage.text):
             return
         for document in headed_documents(page, self.catalog, None, heading_is_enough=not self.is_instruction):
-            document.is_instruction, document.message = self.is_instruction, message
+            document.is_instruction = self.is_instruction
+            document.message = message
             self._add(document)
 
 
 def _is_ours(node: Node) -> bool:
     """Other APIs have a `SendMessage` too, and may share a key with ours."""
     known = _MESSAGE_KEYS & node.fields.keys()
-    others = [key for key in list(node.fields)[:20] if key not in _JUDGED_KEYS and not nearest(key, _MESSAGE_KEYS, 0.8)]
+    others = [
+        key for key in list(node.fields)[:20] if key not in _CHECKED_KEYS and not nearest(key, _MESSAGE_KEYS, 0.8)
+    ]
     return len(known) > 1 or (bool(known) and not others)

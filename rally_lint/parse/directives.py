@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rally_lint.parse.document import ParsedFile
 from rally_lint.text.patterns import lazy
-from rally_lint.text.source import Span
+from rally_lint.text.source import Source, Span
 
 _IN_MARKDOWN = lazy(r"<!--\s*rally-lint:\s*([\w-]+)(.{0,500}?)-->", re.DOTALL)
 _IN_YAML = lazy(r"(?<!\S)#[ \t]*rally-lint:[ \t]*([\w-]+)(.{0,500})")
@@ -25,21 +25,32 @@ class Directive(NamedTuple):
 
 
 def directives_of(parsed: ParsedFile) -> list[Directive]:
-    return list(_directives(parsed)) if "rally-lint:" in parsed.source.text else []
+    if "rally-lint:" not in parsed.source.text:
+        return []
+    by_start = {comment.start(): comment for comment in _comments(parsed)}
+    return [_directive(comment, parsed.source) for comment in by_start.values()]
 
 
-def _directives(parsed: ParsedFile) -> Iterator[Directive]:
+def _comments(parsed: ParsedFile) -> Iterator[re.Match[str]]:
     text = parsed.source.text
-    comments = [_IN_MARKDOWN.fullmatch(text, *span) for span in (parsed.page.comments if parsed.page else [])]
-    # A message's text is Markdown, so YAML can hold either sort of comment.
-    comments += [
-        found for span in parsed.yaml for form in (_IN_YAML, _IN_MARKDOWN) for found in form.finditer(text, *span)
-    ]
-    for found in {found.start(): found for found in comments if found}.values():
-        rules = tuple(_REASON.split(found[2], maxsplit=1)[0].replace(",", " ").split())
-        line = parsed.source.line_span(found.start())
-        following = _NEXT_LINE.match(text, found.end())
-        covers = Span(line.start, following.end() if following else max(line.end, found.end()))
-        yield Directive(
-            found[1], rules, Span(*found.span()), Span(0, len(text)) if found[1] == "ignore-file" else covers
-        )
+    if parsed.page:
+        for start, end in parsed.page.comments:
+            if found := _IN_MARKDOWN.fullmatch(text, start, end):
+                yield found
+    for start, end in parsed.yaml:
+        yield from _IN_YAML.finditer(text, start, end)
+        # A message's text is Markdown, so YAML can hold either sort of comment.
+        yield from _IN_MARKDOWN.finditer(text, start, end)
+
+
+def _directive(comment: re.Match[str], source: Source) -> Directive:
+    verb, arguments = comment.groups()
+    before_reason = _REASON.split(arguments, maxsplit=1)[0]
+    rules = tuple(before_reason.replace(",", " ").split())
+    if verb == "ignore-file":
+        covers = Span(0, len(source.text))
+    else:
+        next_line = _NEXT_LINE.match(source.text, comment.end())
+        assert next_line is not None, "the pattern also matches no text"
+        covers = Span(source.line_span(comment.start()).start, next_line.end())
+    return Directive(verb, rules, Span(*comment.span()), covers)

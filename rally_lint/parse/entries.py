@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rally_lint.kinds.shape import Part, Shape
 from rally_lint.parse.labels import labels_of
@@ -22,7 +23,16 @@ class Stretch:
 
 
 def heading_match(shape: Shape, line: Line) -> re.Match[str] | None:
-    return next((found for form in shape.headings if (found := form.match(line.text))), None) if line.level else None
+    if not line.level:
+        return None
+    return _form_match(shape, line.text)
+
+
+def _form_match(shape: Shape, text: str) -> re.Match[str] | None:
+    for form in shape.headings:
+        if found := form.match(text):
+            return found
+    return None
 
 
 def specimen_lines(page: Page, first: int, limit: int) -> set[int]:
@@ -38,11 +48,11 @@ def specimen_lines(page: Page, first: int, limit: int) -> set[int]:
 
 def headed_entries(page: Page, first: int, limit: int, shape: Shape) -> list[Stretch]:
     """Every entry whose heading has one of the shape's forms."""
-    starts = [(at, found) for at in range(first, limit) if (found := heading_match(shape, page.lines[at]))]
-    limits = [*(index for index, _ in starts[1:]), limit]
-    return [
-        Stretch(index, page.section_end(index, end), found) for (index, found), end in zip(starts, limits, strict=False)
-    ]
+    matches = {}
+    for index in range(first, limit):
+        if found := heading_match(shape, page.lines[index]):
+            matches[index] = found
+    return [Stretch(index, page.section_end(index, end), matches[index]) for index, end in pairwise([*matches, limit])]
 
 
 def entries_in(page: Page, first: int, limit: int, part: Part, skipped: Container[int]) -> Iterator[Stretch]:
@@ -60,7 +70,9 @@ def entries_in(page: Page, first: int, limit: int, part: Part, skipped: Containe
             stretch = _unheaded_entry(page, index, limit, part, headed)
         if stretch:
             yield stretch
-        index = stretch.end if stretch else index + 1
+            index = stretch.end
+        else:
+            index += 1
 
 
 def _unheaded_entry(page: Page, index: int, limit: int, part: Part, headed: Container[int]) -> Stretch | None:
@@ -88,8 +100,8 @@ def _listed_entries(page: Page, first: int, limit: int, part: Part, shape: Shape
         depth = min((lines[index].depth for index in range(first, limit) if lines[index].starts_item), default=0)
         items = [index for index in unknown if lines[index].starts_item and lines[index].depth == depth]
         starts = [index for index in items if part.layout == "items" or _is_bold(lines[index], alone=False)]
-    for index, end in zip(starts, [*starts[1:], limit], strict=False):
-        found = next((found for form in shape.headings if (found := form.match(lines[index].text))), None)
+    for index, end in pairwise([*starts, limit]):
+        found = _form_match(shape, lines[index].text)
         needs_fields = part.flag("loose") or (bool(shape.headings) and not found)
         if not needs_fields or any(_has_known_label(line, part) for line in lines[index + 1 : end]):
             yield Stretch(index, end, found)

@@ -12,7 +12,7 @@ from rally_lint.parse.blocks import read_page
 from rally_lint.parse.data_documents import DataReader
 from rally_lint.parse.document import ParsedFile, Unclosed
 from rally_lint.parse.front_matter import front_matter_end, read_front_matter
-from rally_lint.parse.literals import read_json
+from rally_lint.parse.json_nodes import read_json
 from rally_lint.parse.markdown_documents import headed_documents, whole_document
 from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls, may_hold_data
 from rally_lint.parse.node import BadSyntaxError, Node
@@ -29,7 +29,7 @@ _HEADING_LINE = lazy(r"^[^\n#]{0,12}#[^\n]*|^[^\n]+(?=\n[ \t]*+(?:=|--))", re.MU
 
 
 def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedFile:
-    """`kind` forces a kind on the file. Faults are recorded in the result, never raised."""
+    """`kind` forces a kind on the file. Problems are recorded in the result, never raised."""
     parsed = unparsed(source, catalog, kind)
     try:
         if len(source.text) > limits.MAX_BYTES:
@@ -43,7 +43,8 @@ def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedF
         parsed = unparsed(source, catalog, kind)
         parsed.unreadable = error
     except BadSyntaxError as error:
-        parsed.syntax_errors, parsed.is_broken = [error], True
+        parsed.syntax_errors = [error]
+        parsed.is_broken = True
     if parsed.is_protocol and not parsed.unreadable:
         parsed.conflict_markers = _conflict_markers(parsed)
     parsed.documents.sort(key=lambda document: document.root.label)
@@ -113,13 +114,16 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
         front = read_front_matter(passage, body_start, expected=expects_front)
     except BadSyntaxError as error:
         front_error = error
-    parsed.yaml += [Span(0, body_start)] if body_start else []
-    blocks = list(blocks_and_calls(page)) if may_hold_data(passage.text) else []
+    if body_start:
+        parsed.yaml.append(Span(0, body_start))
+    # Found first, since that keeps their lines from being read as Markdown.
+    blocks = list(blocks_and_calls(page))
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
     else:
         found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)
-        if kind and not kind.is_data and not (any(one.kind is kind for one in found) if forced else found):
+        has_document = any(document.kind is kind for document in found) if forced else bool(found)
+        if kind and not kind.is_data and not has_document:
             found = [whole_document(page, kind, front)]
         parsed.documents += found
     _read_blocks(DataReader(parsed, catalog, passage), blocks)
@@ -130,20 +134,27 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
 
 
 def _heading_test(catalog: Catalog, kind: Kind | None) -> Callable[[str], object]:
-    inner = [part.shape for part in kind.shape.parts.values() if part.shape] if kind else []
-    forms = [form for shape in inner for form in shape.headings]
-    return lambda text: catalog.title(text) or any(form.match(text) for form in forms)
+    """A test for text that is the title of a document, or the heading of one of the kind's entries."""
+    entry_forms = []
+    if kind:
+        for part in kind.shape.parts.values():
+            if part.shape:
+                entry_forms += part.shape.headings
+
+    def is_title(text: str) -> bool:
+        return catalog.title(text) is not None or any(form.match(text) for form in entry_forms)
+
+    return is_title
 
 
 def _read_blocks(reader: DataReader, blocks: list[Block | Call]) -> None:
     """In a fence, only messages count everywhere. Other YAML is an example, unless it is what the file is for."""
+    live_keys = (MESSAGE_KEY, OWNERSHIP_KEY) if reader.parsed.is_record else (MESSAGE_KEY,)
     examples = []
     for block in blocks:
         if isinstance(block, Call):
             reader.read_call(block)
-        elif (
-            not block.is_fenced or block.key == MESSAGE_KEY or (block.key == OWNERSHIP_KEY and reader.parsed.is_record)
-        ):
+        elif not block.is_fenced or block.key in live_keys:
             reader.read_block(block)
         else:
             examples.append(block)
@@ -154,16 +165,17 @@ def _read_blocks(reader: DataReader, blocks: list[Block | Call]) -> None:
 
 def _note_leftovers(parsed: ParsedFile, page: Page) -> None:
     # When one opener is misread, the last is the one that stays open.
-    for fence in [fence for fence in page.fences if not fence.closed and not fence.quoted][-1:]:
+    open_fences = [fence for fence in page.fences if not fence.closed and not fence.quoted]
+    if open_fences:
+        fence = open_fences[-1]
         parsed.unclosed.append(Unclosed(Span(*fence.opener), fence.marker))
     if page.unclosed_comment:
         parsed.unclosed.append(Unclosed(Span(*page.unclosed_comment), "-->"))
     first = next((document for document in parsed.documents if not document.is_instruction), None)
     if first and first.shape.annotation("placeholders", True):
-        text = page.passage.text
-        first.placeholders += [
-            Span(*found) for found in page.comments if placeholders.TEMPLATE_NOTE.match(text, found[0])
-        ]
+        for start, end in page.comments:
+            if placeholders.TEMPLATE_NOTE.match(page.passage.text, start):
+                first.placeholders.append(Span(start, end))
 
 
 def _conflict_markers(parsed: ParsedFile) -> list[Span]:
@@ -173,7 +185,7 @@ def _conflict_markers(parsed: ParsedFile) -> list[Span]:
     fenced = [fence.body for fence in parsed.page.fences if fence.closed] if parsed.page else []
     markers = []
     for found in CONFLICT_MARKER.finditer(parsed.source.text):
-        around = bisect_right(fenced, (found.start(), limits.MAX_BYTES)) - 1
-        if around < 0 or fenced[around][1] <= found.start():
+        fence_before = bisect_right(fenced, found.start(), key=lambda body: body[0]) - 1
+        if fence_before < 0 or fenced[fence_before][1] <= found.start():
             markers.append(Span(*found.span()))
     return markers

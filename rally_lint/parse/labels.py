@@ -7,19 +7,23 @@ from rally_lint.text.patterns import lazy
 
 _MAX_SPLIT_LINE = 2000
 _MAX_COLUMNS = 64
-_ORNAMENT = r"(?:[^\w*`\[<\"'(|]|\u2139|:[a-z_]{2,30}:){0,10}"
+_DECORATION = r"(?:[^\w*`\[<\"'(|]|\u2139|:[a-z_]{2,30}:){0,10}"
+# `**Name:** value`, with the colon inside or outside the bold.
 _BOLD = lazy(
-    _ORNAMENT + r"(?P<whole>(?P<mark>\*{1,3}|__)(?P<label>[^*\s][^*:：]{0,80}?)\s?(?P<inner>[:：])?\s?(?P=mark)"
+    _DECORATION + r"(?P<whole>(?P<mark>\*{1,3}|__)(?P<label>[^*\s][^*:：]{0,80}?)\s?(?P<inner>[:：])?\s?(?P=mark)"
     r"(?:\s?\((?P<remark>[^()]{0,120})\))?(?P<outer>\s?[:：](?![a-z_]+:)|\s[-–—](?=\s))?)\s*"
 )
+# `Name: value`.
 _PLAIN = lazy(
-    _ORNAMENT + r"(?P<whole>(?P<mark>\*\*|__|`|)(?P<label>[^\W\d_][\w\u0300-\u036f '’/-]{0,60}?)"
+    _DECORATION + r"(?P<whole>(?P<mark>\*\*|__|`|)(?P<label>[^\W\d_][\w\u0300-\u036f '’/-]{0,60}?)"
     r"(?:\s?\((?P<remark>[^()]{0,120})\))?`?\s?[:：])(?!//)\s*"
 )
 _HEADING_SPLIT = lazy(r"(?<=[^\W\d]|[)*`])[*_]*(?:\s?[:：]|\s?[—–]|\s-{1,2}\s)[*_]*\s*")
+# What parts several fields on one line. Code spans are matched only to step over them.
 _FIELD_SEPARATOR = lazy(r"`[^`]*`|(?P<separator>\s*(?<!\\)(?:[|·•]|→(?=\s*\*\*))\s*)")
 _CELL = lazy(r"(?:\\.|`[^`|]*`|[^|])*")
 _REMARK = lazy(r"\(([^()]*)\)")
+# Markup that forces a line break.
 _TRAILER = lazy(r"(?:\s|\\|<br ?/?>){1,12}$")
 
 
@@ -38,7 +42,9 @@ def _read(line: Line) -> list[Label]:
         return []
     cells = cells_of(line)
     if len(cells) != 2 or len(cells[0][0]) > 80:
-        return _inline_labels(line.text[1:].rstrip("| "), line.start + 1) if line.text.startswith("|") else []
+        if not line.text.startswith("|"):
+            return []
+        return _inline_labels(line.text[1:].rstrip("| "), line.start + 1)
     (name, at), (value, value_start) = cells
     return [Label(name, (at, at + len(name)), (at, at + len(name)), value, value_start, False)]
 
@@ -75,46 +81,47 @@ def _inline_labels(text: str, base: int) -> list[Label]:
 
 
 def _label_at(text: str, base: int) -> Label | None:
+    """The label that `text` starts with. `base` is where `text` lies in the passage."""
     found = _BOLD.match(text)
-    if found and not (found["inner"] or found["outer"]):
-        found = found if len(found["mark"]) > 1 and not HAS_WORD.search(text, found.end()) else None
-    value = text[found.end() :] if found else ""
-    if found and found["inner"] and found["remark"] and not value:
-        # In `**Decision:** (redacted)` the brackets are the value.
-        start = found.start("remark") - 1
-        whole = (base + found.start("whole"), base + start - 1)
-        return Label(
-            found["label"],
-            (base + found.start("label"), base + found.end("label")),
-            whole,
-            text[start:],
-            base + start,
-            True,
-        )
-    if not found:
+    if found and (found["inner"] or found["outer"] or _is_bold_line(found, text)):
+        value = text[found.end() :]
+        if not value and found["inner"] and found["remark"]:
+            return _label_with_bracketed_value(found, text, base)
+    else:
         found = _PLAIN.match(text)
         if not found:
             return None
         value = text[found.end() :].removesuffix(found["mark"].strip("`"))
     if trailer := _TRAILER.search(value, max(0, len(value) - 40)):
         value = value[: trailer.start()]
-    inner_remark = _REMARK.search(found["label"])
-    return Label(
-        found["label"],
-        (base + found.start("label"), base + found.end("label")),
-        (base + found.start("whole"), base + found.end("whole")),
-        value,
-        base + found.end(),
-        found["mark"] not in ("", "`"),
-        found["remark"] or (inner_remark[1] if inner_remark else ""),
-    )
+    remark = found["remark"]
+    if not remark:
+        inside_label = _REMARK.search(found["label"])
+        remark = inside_label[1] if inside_label else ""
+    name = (base + found.start("label"), base + found.end("label"))
+    whole = (base + found.start("whole"), base + found.end("whole"))
+    is_strong = found["mark"] not in ("", "`")
+    return Label(found["label"], name, whole, value, base + found.end(), is_strong, remark)
+
+
+def _is_bold_line(found: re.Match[str], text: str) -> bool:
+    """With no colon, bold text is a label only if nothing follows it. Italic text never is."""
+    return len(found["mark"]) > 1 and not HAS_WORD.search(text, found.end())
+
+
+def _label_with_bracketed_value(found: re.Match[str], text: str, base: int) -> Label:
+    """In `**Decision:** (redacted)` the brackets are the value."""
+    bracket = found.start("remark") - 1
+    name = (base + found.start("label"), base + found.end("label"))
+    whole = (base + found.start("whole"), base + bracket - 1)
+    return Label(found["label"], name, whole, text[bracket:], base + bracket, strong=True)
 
 
 def cells_of(line: Line) -> list[tuple[str, int]]:
     """Each cell's text and offset."""
     text = line.text[: _MAX_SPLIT_LINE * 4]
     cells: list[tuple[str, int]] = []
-    position = int(text.startswith("|"))
+    position = 1 if text.startswith("|") else 0
     while position < len(text) and len(cells) < _MAX_COLUMNS:
         found = _CELL.match(text, position)
         cell = found[0] if found else ""

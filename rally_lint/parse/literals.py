@@ -1,6 +1,5 @@
 """Reads JSON, and the JavaScript or Python literals of a call, into nodes. Nothing is evaluated."""
 
-import json
 import re
 
 from rally_lint.parse.node import BadSyntaxError, Node, Quoted
@@ -19,45 +18,19 @@ _STRING = lazy(
 _CONSTANT = lazy(r"true|false|null|True|False|None|-?\d{1,18}(?:\.\d{1,18})?")
 _CONSTANTS = {"true": True, "false": False, "null": None, "none": None}
 _NAME = lazy(r"[^\W\d][\w-]*")
+_AFTER_KEY = lazy(r"\?:|:|=")
 _ELLIPSIS = lazy(r"(?:\.\.\.|…|\*\*)[\w.]*")
+# What may follow a whole value. Anything else makes it the start of an expression.
 _VALUE_ENDS = lazy(r"""[ \t]*(?:[,;)\]}#]|//|/\*|\Z|\n(?!\s*(?:[+.|?]|[fFrR]{0,2}["'`](?![\w-]+["']\s*:))))""")
+# A word straight after a string, other than an operator or another string.
 _RUNS_ON = lazy(r"""[ \t]*(?!(?:if|or|and|as|in)\b|[fFrR]{1,2}["'])\w""")
 _EXPRESSION_PIECE = lazy(r"""[^\n,;()\[\]{}"'`]+|.""", re.DOTALL)
 _ESCAPE = lazy(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": ""}
-_JSON_REMEDIES = {
-    "property name": "Put keys in double quotes, and remove comments and any comma before a closing bracket.",
-    "trailing comma": "Remove the comma before the closing bracket.",
-    "delimiter": 'Add the missing comma, colon or bracket, and write a quote inside a string as `\\"`.',
-    "Extra data": "Put several messages in one list, or one to a line in a `.jsonl` file.",
-    "control character": "Close the string, or write the line break in it as `\\n`.",
-    "escape": "Write a backslash as `\\\\`.",
-}
-
-
-def read_json(passage: Passage) -> Node:
-    text = passage.text
-    passage.budget.spend(4 + text.count(",") // 8)
-    try:
-        json.loads(text, parse_int=str, parse_float=str)
-    except json.JSONDecodeError as error:
-        at = min(error.pos, len(text.rstrip()))
-        remedy = next((remedy for sign, remedy in _JSON_REMEDIES.items() if sign in error.msg), None)
-        problem = error.msg[0].lower() + error.msg[1:].removesuffix(" starting at").removesuffix(" at")
-        # Python words and places this fault differently from 3.13 on, and a finding must not depend on that.
-        if "trailing comma" in error.msg or (text[:at].rstrip().endswith(",") and text.startswith(("}", "]"), at)):
-            at, problem, remedy = text.rindex(",", 0, at + 1), "a comma ends the list or object", "Remove the comma."
-        span = passage.span(at, min(at + 1, len(text)))
-        raise BadSyntaxError(
-            "JSON", problem, span, remedy or "Complete the value; strings take double quotes."
-        ) from None
-    except RecursionError:
-        raise limits.too_deep() from None
-    return LiteralReader(passage, 0).value(0)
 
 
 class LiteralReader:
-    """A value that is any other expression becomes an unjudged node."""
+    """A value that is any other expression becomes a node whose value is unknown."""
 
     def __init__(self, passage: Passage, position: int) -> None:
         self.passage = passage
@@ -89,16 +62,21 @@ class LiteralReader:
             if _RUNS_ON.match(self.text, self.position):
                 raise self._fail("a comma is missing, or a quote inside a string is not escaped")
         elif found := self._take(_CONSTANT):
-            number = found[0][-1].isdigit()
-            constant = (float if "." in found[0] else int)(found[0]) if number else _CONSTANTS[found[0].lower()]
-            node = self._node(constant, start)
-        return node if found and _VALUE_ENDS.match(self.text, self.position) else self._expression(start)
+            node = self._node(_constant(found[0]), start)
+        if found and _VALUE_ENDS.match(self.text, self.position):
+            return node
+        return self._expression(start)
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.position)
         if found:
             self.position = found.end()
         return found
+
+    def _take_string_or(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := self._take(_STRING):
+            return found
+        return self._take(pattern)
 
     def _sees(self, text: str | tuple[str, ...]) -> bool:
         return self.text.startswith(text, self.position)
@@ -113,7 +91,7 @@ class LiteralReader:
         span = self.passage.span(at, min(at + 1, len(self.text)))
         return BadSyntaxError("The call", problem, span, "Write `key: value` pairs, and close every quote and bracket.")
 
-    def _members(self, closer: str) -> bool:
+    def _has_next_member(self, closer: str) -> bool:
         """Step to the next member; false at the closing bracket."""
         while True:
             self.passage.budget.spend()
@@ -131,14 +109,13 @@ class LiteralReader:
 
     def _object(self, start: int, closer: str, depth: int) -> Node:
         node = self._node({}, start)
-        while self._members(closer):
-            key = self._take(_STRING) or self._take(_NAME)
+        while self._has_next_member(closer):
+            key = self._take_string_or(_NAME)
             if key is None:
                 raise self._fail("a key is missing")
             name = str(self._string(key).value) if key.lastindex else key[0]
             self._take(_SPACE)
-            if self._sees(("?:", ":", "=")):
-                self.position += 2 if self._sees("?") else 1
+            if self._take(_AFTER_KEY):
                 member = self.value(depth + 1)
             elif closer == "}" and self._sees((",", "}")):
                 member = Node(name, self.passage.span(*key.span()), node.span, name, is_unknown=True)
@@ -153,7 +130,7 @@ class LiteralReader:
     def _array(self, start: int, depth: int) -> Node:
         self.position += 1
         items = []
-        while self._members("]"):
+        while self._has_next_member("]"):
             items.append(self.value(depth + 1))
         return self._node(items, start)
 
@@ -161,8 +138,10 @@ class LiteralReader:
         group = found.lastindex or 0
         written, prefix = found[group], found[1].lower()
         is_raw = "r" in prefix or "\\" not in written
-        self.passage.budget.spend(0 if is_raw else written.count("\\") // 4)
-        value = written if is_raw else _unescape(written)
+        value = written
+        if not is_raw:
+            self.passage.budget.spend(written.count("\\") // 4)
+            value = _unescape(written)
         span = self.passage.span(*found.span())
         quoted = Quoted(self.passage, found.start(group), found.end(group), "" if is_raw else "\\")
         varies = ("f" in prefix and "{" in written) or (found[0].startswith("`") and "${" in written)
@@ -175,8 +154,11 @@ class LiteralReader:
             carries_on = depth > 0 or self.text[max(start, self.position - 40) : self.position].rstrip().endswith("+")
             if not carries_on and _VALUE_ENDS.match(self.text, self.position):
                 break
-            piece = self._take(_STRING) or self._take(_EXPRESSION_PIECE)
-            depth += 0 if piece is None else (piece[0] in "([{") - (piece[0] in ")]}")
+            piece = self._take_string_or(_EXPRESSION_PIECE)
+            if piece and piece[0] in ("(", "[", "{"):
+                depth += 1
+            elif piece and piece[0] in (")", "]", "}"):
+                depth -= 1
         if self.position == start:
             raise self._fail("a value is missing")
         node = self._node(self.text[start : self.position].strip(), start)
@@ -184,6 +166,12 @@ class LiteralReader:
         if node.text in ("...", "…"):
             self.ellipsis = node.span
         return node
+
+
+def _constant(written: str) -> bool | int | float | None:
+    if written.lower() in _CONSTANTS:
+        return _CONSTANTS[written.lower()]
+    return float(written) if "." in written else int(written)
 
 
 def _unescape(written: str) -> str:

@@ -1,5 +1,6 @@
 """Recognises the documents on a Markdown page, and reads each."""
 
+import re
 from dataclasses import dataclass
 
 from rally_lint.kinds.catalog import Catalog, Kind, Title
@@ -10,7 +11,7 @@ from rally_lint.parse.document import Document
 from rally_lint.parse.entries import Stretch
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.node import Node
-from rally_lint.parse.page import PROSE, Page
+from rally_lint.parse.page import PROSE, Line, Page
 from rally_lint.parse.reader import Reader, differ
 from rally_lint.parse.values import Piece, hint_spans
 from rally_lint.text import limits
@@ -53,8 +54,7 @@ def whole_document(page: Page, kind: Kind, front: Node | None) -> Document:
     limit = 0 if shape.annotation("syntax") == "front-matter" else len(lines)
     skipped = entries.specimen_lines(page, 0, limit)
     reader = Reader(page, skipped)
-    titles = ((line, found) for line in lines[:limit] if (found := entries.heading_match(shape, line)))
-    line, found = next(titles, (next((line for line in lines if line.level or line.type in PROSE), None), None))
+    line, found = _title_line(page, shape, limit)
     label = page.span(line) if line else page.passage.span(0, 0)
     root = reader.read(shape, 0, limit, label)
     if line and found:
@@ -68,6 +68,17 @@ def whole_document(page: Page, kind: Kind, front: Node | None) -> Document:
     return document
 
 
+def _title_line(page: Page, shape: Shape, limit: int) -> tuple[Line | None, re.Match[str] | None]:
+    """The first heading of the shape's form, with its match. Failing that, the first line of text."""
+    for line in page.lines[:limit]:
+        if found := entries.heading_match(shape, line):
+            return line, found
+    for line in page.lines:
+        if line.level or line.type in PROSE:
+            return line, None
+    return None, None
+
+
 def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> list[Span]:
     """Blanks anywhere, and list items that are only hints."""
     found, passage = [], page.passage
@@ -75,20 +86,22 @@ def page_placeholders(page: Page, first: int, limit: int, skipped: set[int]) -> 
         line = page.lines[index]
         if index in skipped or not (line.level or line.type in PROSE):
             continue
-        for start, end in placeholders.blanks(line.text, passage.budget) if "{{" in line.text else ():
-            found.append(passage.span(line.start + start, line.start + end))
-        if not placeholders.may_be_hint(line.text):
-            continue
-        after = page.lines[index + 1] if index + 1 < limit else None
-        goes_on = after is not None and (
-            after.depth > line.depth or (after.depth == line.depth and not after.starts_item)
-        )
-        fills_section = (
-            index > first and page.lines[index - 1].level and not line.level and (after is None or after.level)
-        )
-        if (line.starts_item and not goes_on) or fills_section:
+        if "{{" in line.text:
+            for start, end in placeholders.blanks(line.text, passage.budget):
+                found.append(passage.span(line.start + start, line.start + end))
+        if placeholders.may_be_hint(line.text) and _is_whole_item_or_section(page, index, first, limit):
             found += hint_spans([Piece(line.text, line.start)], passage)
     return found
+
+
+def _is_whole_item_or_section(page: Page, index: int, first: int, limit: int) -> bool:
+    line = page.lines[index]
+    follows_heading = index > first and page.lines[index - 1].level > 0 and not line.level
+    if index + 1 >= limit:
+        return line.starts_item or follows_heading
+    after = page.lines[index + 1]
+    item_goes_on = after.depth > line.depth or (after.depth == line.depth and not after.starts_item)
+    return (line.starts_item and not item_goes_on) or (follows_heading and after.level > 0)
 
 
 def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_Candidate]:
@@ -101,8 +114,7 @@ def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_
         title = catalog.title(line.text)
         if title is None:
             continue
-        part = around[-1].title.shape.by_label.get(labels_of(line)[0].key) if around else None
-        if part and (part.role == "section" or part.name in around[-1].title.shape.required):
+        if around and _is_part_of(around[-1].title.shape, line):
             continue
         is_bare = not title.form.is_complete(title.found) or (bool(around) and " " not in line.text.strip())
         found.append(_Candidate(index, title, not heading_is_enough or (is_bare and "_" not in line.text)))
@@ -110,6 +122,12 @@ def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_
     if len(found) > limits.MAX_DOCUMENTS:
         raise limits.past_limit(f"it has more than {limits.MAX_DOCUMENTS:,} documents")
     return found
+
+
+def _is_part_of(shape: Shape, heading: Line) -> bool:
+    """Whether a heading that could start a document is a section of the document around it."""
+    part = shape.by_label.get(labels_of(heading)[0].key)
+    return part is not None and (part.role == "section" or part.name in shape.required)
 
 
 def _labelled(root: Node, shape: Shape) -> set[str]:

@@ -44,6 +44,8 @@ def may_hold_data(text: str) -> bool:
 
 def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
     """Also marks the lines of an unfenced block, so that they are not read as Markdown too."""
+    if not may_hold_data(page.passage.text):
+        return
     for fence in page.fences:
         if not fence.quoted and may_hold_data(page.passage.text[slice(*fence.body)]):
             yield from _in_fence(page.passage, fence)
@@ -60,14 +62,17 @@ def blocks_and_calls(page: Page) -> Iterator[Block | Call]:
             continue
         position = end
         for line in page.lines[first : bisect_right(starts, end)]:
-            line.type, line.level, line.labels = LineType.EXAMPLE, 0, None
+            line.type = LineType.EXAMPLE
+            line.level = 0
+            line.labels = None
         yield Block(found["key"], page.passage.part(found.start(), end), is_fenced=False)
 
 
 def _in_fence(page: Passage, fence: Fence) -> Iterator[Block | Call]:
     passage = page.part(*fence.body)
-    position, inner, blocks = 0, _inner_fences(passage.text), []
-    text = blanked(passage.text, inner)
+    text = blanked(passage.text, _inner_fences(passage.text))
+    position = 0
+    blocks = []
     while found := _BLOCK.search(text, position):
         position = _block_end(passage, found)
         blocks.append((found.start(), position))
@@ -86,12 +91,15 @@ def _inner_fences(text: str) -> list[tuple[int, int]]:
         elif found[1].startswith(opener[1]) and not found[2].strip():
             ranges.append((opener.start(), found.end()))
             opener = None
-    return [*ranges, (opener.start(), len(text))] if opener else ranges
+    if opener:
+        ranges.append((opener.start(), len(text)))
+    return ranges
 
 
 def _block_end(passage: Passage, found: re.Match[str]) -> int:
     """After the last line that is indented deeper than the key."""
     passage.budget.spend(16)
-    deeper = re.compile(rf"(?:\s*\n(?:[ \u00a0]{{{min(len(found['indent']), 200) + 1}}}| *\t| *\}}).*)*")
+    least_indent = min(len(found["indent"]), 200) + 1
+    deeper = re.compile(rf"(?:\s*\n(?:[ \u00a0]{{{least_indent}}}| *\t| *\}}).*)*")
     lines = deeper.match(passage.text, found.end())
     return lines.end() if lines else found.end()

@@ -38,6 +38,7 @@ class Quoted(NamedTuple):
 class ReadingNotes:
     """What reading an object showed, beyond its data."""
 
+    # The labels of parts that have no value.
     blank: dict[str, Span] = field(default_factory=dict)
     strays: list[Stray] = field(default_factory=list)
     # Later occurrences of a name, and whether each contradicts the first.
@@ -55,6 +56,7 @@ class Node:
     part: Part | None = None
     # A placeholder or a variable, about which no rule can say anything.
     is_unknown: bool = False
+    # What stands in brackets after its label. In data, it tells which key the value came from.
     remark: str = ""
     claims: tuple[Claim, ...] = ()
     notes: ReadingNotes | None = None
@@ -68,15 +70,20 @@ class Node:
     def items(self) -> "list[Node]":
         return self.value if isinstance(self.value, list) else []
 
+    def items_or_self(self) -> "list[Node]":
+        """For a place where one value or a list of them may be written."""
+        return self.items or [self]
+
     def get(self, name: str) -> "Node | None":
         return self.fields.get(name)
 
     def known(self, name: str) -> "Node | None":
+        """The field, unless it is absent or its value is unknown."""
         node = self.fields.get(name)
         return None if node is None or node.is_unknown else node
 
     def string(self, name: str) -> str:
-        """A field's text, or nothing if it is absent, unjudged or of another type."""
+        """A field's text, or nothing if it is absent, unknown or of another type."""
         node = self.known(name)
         return node.value if node and isinstance(node.value, str) else ""
 
@@ -86,8 +93,12 @@ class Node:
 
     def every(self, name: str) -> "list[Node]":
         """Each occurrence of a field that may repeat."""
-        later = [node for repeated, node, _ in self.notes.repeats if repeated == name] if self.notes else []
-        return [self.fields[name], *later] if name in self.fields else later
+        found = []
+        if name in self.fields:
+            found.append(self.fields[name])
+        if self.notes:
+            found += [node for repeated, node, _ in self.notes.repeats if repeated == name]
+        return found
 
     def trail(self, path: Iterable[str | int]) -> "list[Node]":
         """The nodes from here down a JSON path."""
@@ -109,7 +120,9 @@ class Node:
     def plain(self) -> object:
         if isinstance(self.value, dict):
             return {name: node.plain() for name, node in self.value.items()}
-        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
+        if isinstance(self.value, list):
+            return [node.plain() for node in self.value]
+        return self.value
 
     def passage(self) -> Passage | None:
         """A string's own text, placed in the file."""

@@ -10,7 +10,10 @@ from rally_lint.parse.page import Label, Line, LineType, Page
 from rally_lint.text import dates
 from rally_lint.text.spelling import label_key
 
+# Bold labels that start a new subject, and so are never a subheading of the part above them.
 _ASIDES = ("note", "notes", "summary", "risks", "questions")
+_COLUMN_NAMES = ("value", "description", "details", "result", "notes")
+_MAX_BARE_LABEL = 40
 
 
 class Standing(IntEnum):
@@ -56,6 +59,7 @@ class _Outliner:
         self.shape = shape
         self.limit = limit
         self.outline = Outline()
+        # The parts that the current line is inside, outermost first.
         self.open: list[Occurrence] = []
         self.has_bare_parts = any(part.flag("bare") for part in shape.parts.values())
         self.in_header = True
@@ -69,7 +73,8 @@ class _Outliner:
             labels = [label for label in labels if not self._is_date_stamp(label)]
         elif not (self.open or self.has_bare_parts):
             # Plain text outside every part, as most lines are.
-            self.has_text, self.previous = True, line
+            self.has_text = True
+            self.previous = line
             return
         if not labels and self.has_bare_parts:
             labels = self._bare_label(line)
@@ -79,41 +84,40 @@ class _Outliner:
         part = self.shape.by_label.get(label.key) if label else None
         while self.open and self._closes(self.open[-1], line, label, part):
             self.open.pop().end = index
-        # A title above the fields starts no section.
-        if line.level and self.has_text and (part is None or part.role == "section"):
+        if not line.level:
+            self.has_text = True
+        elif self.has_text and (part is None or part.role == "section"):
+            # A title above the fields starts no section, so only a heading after some text ends the header.
             self.in_header = False
-        self.has_text = self.has_text or not line.level
         for label in labels:
             self._note(index, line, label, is_last=label is labels[-1])
         self.previous = line
 
     def _is_date_stamp(self, label: Label) -> bool:
         """`**Created:** 2026-05-04` lists no files."""
-        part = self.shape.by_label.get(label.key) if label.value else None
-        return (
-            part is not None
-            and part.format == "paths"
-            and "/" not in label.value[10:]
-            and "." not in label.value[10:]
-            and bool(dates.moment_or_none(label.value))
-        )
+        if not label.value:
+            return False
+        part = self.shape.by_label.get(label.key)
+        if part is None or part.format != "paths":
+            return False
+        after_date = label.value[len("YYYY-MM-DD") :]
+        if "/" in after_date or "." in after_date:
+            return False
+        return dates.moment_or_none(label.value) is not None
 
     def _bare_label(self, line: Line) -> list[Label]:
         """A section that needs no content may be a plain line."""
-        part = (
-            self.shape.by_label.get(label_key(line.text))
-            if line.type is LineType.TEXT and len(line.text) < 40
-            else None
-        )
+        if len(line.text) >= _MAX_BARE_LABEL or line.type is not LineType.TEXT:
+            return []
+        part = self.shape.by_label.get(label_key(line.text))
+        if part is None or not part.flag("bare") or part.layout:
+            return []
         place = (line.start, line.end)
-        return (
-            [Label(line.text, place, place, "", line.end, True)]
-            if part and part.flag("bare") and not part.layout
-            else []
-        )
+        return [Label(line.text, name=place, whole=place, value="", value_start=line.end, strong=True)]
 
     def _is_column_name(self, cell: str) -> bool:
-        return label_key(cell[:80]) in {"value", "description", "details", "result", "notes", *self.shape.by_label}
+        key = label_key(cell[:80])
+        return key in _COLUMN_NAMES or key in self.shape.by_label
 
     def _note(self, index: int, line: Line, label: Label, *, is_last: bool) -> None:
         part = self.shape.by_label.get(label.key)
@@ -128,7 +132,9 @@ class _Outliner:
             return
         if part.role == "section":
             self.in_header = False
-        found = Occurrence(part, label, line, index, self.limit if is_last else index + 1, self._standing(line, around))
+        # Of several labels on one line, only the last can have content below it.
+        end = self.limit if is_last else index + 1
+        found = Occurrence(part, label, line, index, end, self._standing(line, around))
         self.outline.occurrences.setdefault(part.name, []).append(found)
         if is_last:
             self.open.append(found)
@@ -141,13 +147,16 @@ class _Outliner:
         return Standing.HEADING if line.level else Standing.BODY
 
     def _closes(self, current: Occurrence, line: Line, label: Label | None, part: Part | None) -> bool:
+        """Whether `line`, with its first label and the part that this names, ends the open part `current`."""
         if current.part.role == "field" and part is not None:
             return True
         if current.line.level:
             if line.level and line.level <= current.line.level:
                 return True
             # A section may hold any label, short of one that starts another section which the document must have.
-            return label is not None and label.strong and not line.depth and self._starts_required(current, part)
+            if label is None or not label.strong or line.depth:
+                return False
+            return self._starts_required(current, part)
         if line.level or line.type is LineType.RULE or current.line.type is not LineType.TEXT:
             return True
         if line.depth != current.line.depth:
@@ -169,8 +178,10 @@ class _Outliner:
         if inner and (label.key in inner.by_label or (current.part.layout and part is None)):
             return False
         if part is None and label.strong and current.part.role != "field" and not current.label.value:
-            current.is_grouped |= self.previous is current.line and label.stands_alone
-            if (current.is_grouped or self.previous is current.line) and label.key not in _ASIDES:
+            is_first_line = self.previous is current.line
+            if is_first_line and label.stands_alone:
+                current.is_grouped = True
+            if (current.is_grouped or is_first_line) and label.key not in _ASIDES:
                 return False
         if current.part.role != "section":
             return part is not None or label.strong or bool(current.label.value)
@@ -181,7 +192,12 @@ class _Outliner:
 
 def _belongs_to(around: Occurrence, line: Line, label: Label) -> bool:
     """Whether a known label inside another part is only that part's content, like `- To: the new queue`."""
-    if around.part.shape and (around.part.layout or label.key in around.part.shape.by_label):
-        return not line.level or bool(around.part.layout and label.key in around.part.shape.by_label)
+    if around.part.shape:
+        is_own_label = label.key in around.part.shape.by_label
+        has_entries = bool(around.part.layout)
+        if is_own_label and has_entries:
+            return True
+        if is_own_label or has_entries:
+            return not line.level
     is_list = around.part.role == "section" or not around.label.value
     return is_list and not label.strong and line.depth > around.line.depth

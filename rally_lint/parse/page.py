@@ -36,7 +36,9 @@ class Label(NamedTuple):
     whole: tuple[int, int]
     value: str
     value_start: int
+    # Bold or a heading, as against a plain `Name:`.
     strong: bool
+    # What stands in brackets after the name.
     remark: str = ""
 
     @property
@@ -55,11 +57,14 @@ class Line:
     type: LineType
     start: int
     text: str
+    # A heading's level. It is 0 on any other line.
     level: int = 0
+    # How many lists it is inside.
     depth: int = 0
     starts_item: bool = False
     starts_paragraph: bool = False
     quoted: bool = False
+    # Filled in by `labels_of`, when first asked for.
     labels: list[Label] | None = None
 
     @property
@@ -92,6 +97,10 @@ class Page:
     def section_end(self, index: int, limit: int) -> int:
         """Where the heading at `index` stops: at the next one of its level or higher."""
         lines, level = self.lines, self.lines[index].level
-        end = next((at for at in range(index + 1, limit) if 0 < lines[at].level <= level), limit)
+        end = limit
+        for later in range(index + 1, limit):
+            if 0 < lines[later].level <= level:
+                end = later
+                break
         self.passage.budget.spend((end - index) // 64)
         return end

@@ -7,6 +7,7 @@ from rally_lint.text.limits import Budget, count_lines
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
+# By the character that starts an escape. `(?!)` never matches: it gives each pattern the same two groups.
 _UNITS = {
     # Runs of ordinary characters, and escapes, each of which stands for one character or for white space.
     "\\": lazy(
@@ -29,12 +30,14 @@ class Passage(NamedTuple):
     outer_end: int = 0
 
     def span(self, start: int, end: int) -> Span:
+        """Where `text[start:end]` lies in the file."""
         if self.parent is None:
             return Span(start, end)
         first = self._outer(start)
-        return self.parent.span(
-            first, max(first, min(self._outer(end - 1) + 1, self.outer_end)) if end > start else first
-        )
+        if end <= start:
+            return self.parent.span(first, first)
+        after_last = min(self._outer(end - 1) + 1, self.outer_end)
+        return self.parent.span(first, max(first, after_last))
 
     def _outer(self, offset: int) -> int:
         anchor = bisect_right(self.inner, offset) - 1
@@ -60,5 +63,6 @@ class Passage(NamedTuple):
             if unit.start() - outer[-1] != visible.start() - inner[-1]:
                 inner.append(visible.start())
                 outer.append(unit.start())
-            position = visible.start() + (1 if unit["one"] else len(unit[0]))
+            length_in_value = 1 if unit["one"] else len(unit[0])
+            position = visible.start() + length_in_value
         return Passage(value, self.budget, self, tuple(inner), tuple(outer), end)

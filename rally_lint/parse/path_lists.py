@@ -7,6 +7,8 @@ from rally_lint.parse.placeholders import CHECKBOX
 from rally_lint.text.patterns import lazy
 
 _MAX_LINE = 20_000
+# The group of `_GLOB_TOKEN` that holds an unquoted word.
+_BARE_WORD = 4
 _NOTHING = lazy(r"none|nothing|n/?a|nil|null|tbd|todo|etc|e\.g|i\.e|and/or|\W*", re.IGNORECASE)
 _EXTENSIONS = """
     astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv dart env erl ex exs gif go gradle graphql h hpp hs
@@ -18,12 +20,16 @@ _FILE_NAME = lazy(
     rf"(?:.*/)?(?:[^/]+\.(?:{'|'.join(_EXTENSIONS.split())})|Makefile|Dockerfile|Gemfile|Justfile|LICENSE|CODEOWNERS"
     r"|\.(?:git|docker|prettier|eslint)[a-z]+|\.env[.\w]*|\.editorconfig)"
 )
+# Names of products, which only look like files.
 _PRODUCT = lazy(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine)\.js", re.IGNORECASE)
 
+# Text in backticks or quotes, a remark in brackets (which has no group), a bare word, or a separator.
 _GLOB_TOKEN = lazy(r"""`([^`]+)`|"([^"]+)"|'([^'\s]+)'|(?<!\S)\([^()]*\)|((?:\{[^{}]{0,500}\}|[^\s,;`"])+)|[,;]""")
 _LINK = lazy(r"\[([^\[\]]{1,300})\]\([^()]{0,300}\)")
+# A word after which the line no longer lists what is owned.
 _EXCEPTION = lazy(r"except|excluding|but|not|without|reads?|read-only|only-reads|[-–—]+|#", re.IGNORECASE)
 
+# What may stand before the first path: an emoji, git's status letter, or a verb.
 _CLAIM_LEAD = lazy(
     r"[^\w`\[./@~*\"']{0,12}(?:[AMDR]\s+|[*_]{0,2}(?:add(?:ed|s)?|created?s?|new(?: file)?|updated?s?|modified|changed"
     r"|edited|(?P<gone>deleted?s?|removed?s?)|renamed|moved|wrote|rewrote|refactored|fixed)\b[*_:]{0,3}\s+)?",
@@ -35,6 +41,7 @@ _CLAIM = lazy(
 )
 _CLAIM_JOINER = lazy(r"(?:\s*\([^()]*\))?\s*(?:,\s*(?:and\s+)?|and\s+|&\s+|to\s+|→\s*|[-=]>\s*)")
 _CLAIM_END = lazy(r"\s*(?:$|[:,;(|—–→]|[-=]>|-\s|and\s|[^\x00-\u2000])")
+# `:12`, `#L12-L20` or `::test_name` after a path.
 _LINE_SUFFIX = lazy(r"(?::L?\d+(?:[-:]L?\d+)*|#L\d+(?:-L?\d+)?|::[\w:]+)$")
 
 
@@ -46,10 +53,10 @@ def globs_in(text: str) -> Iterator[tuple[str, int, int]]:
         text = f" {text[1:-1]} "
     group: list[re.Match[str]] = []
     for token in _GLOB_TOKEN.finditer(text + ","):
-        if token[0] in ",;" or token[4] in ("and", "&"):
+        if token[0] in ",;" or token[_BARE_WORD] in ("and", "&"):
             yield from _globs_of(group)
             group = []
-        elif token[4] and _EXCEPTION.fullmatch(token[4]):
+        elif token[_BARE_WORD] and _EXCEPTION.fullmatch(token[_BARE_WORD]):
             break
         elif token.lastindex:
             group.append(token)
@@ -59,8 +66,12 @@ def globs_in(text: str) -> Iterator[tuple[str, int, int]]:
 def _globs_of(tokens: list[re.Match[str]]) -> Iterator[tuple[str, int, int]]:
     for token in tokens:
         group = token.lastindex or 0
-        glob = re.sub(r"(?<=[\w*/])[.:]$", "", token[group]) if group == 4 else token[group]
-        if _NOTHING.fullmatch(glob) and "*" not in glob and not (glob in (".", "./", "/") and len(tokens) == 1):
+        glob = token[group]
+        if group == _BARE_WORD:
+            # The punctuation of the sentence around it.
+            glob = re.sub(r"(?<=[\w*/])[.:]$", "", glob)
+        is_root = glob in (".", "./", "/") and len(tokens) == 1
+        if _NOTHING.fullmatch(glob) and "*" not in glob and not is_root:
             continue
         if len(tokens) == 1 or re.search(r"[/*]", glob) or _FILE_NAME.fullmatch(glob):
             yield re.sub(r"\\([*_])", r"\1", glob), token.start(group), token.start(group) + len(glob)
@@ -72,17 +83,19 @@ def claims_in(text: str) -> Iterator[tuple[str, int, int, bool]]:
     box = CHECKBOX.match(text)
     lead = _CLAIM_LEAD.match(text, box.end() if box else 0)
     position = lead.end() if lead else 0
+    says_removed = lead is not None and lead["gone"] is not None
     while found := _CLAIM.match(text, position):
         form = found.lastgroup or "bare"
         written = found[form].rstrip(".:") if form == "bare" else found[form]
         path = _LINE_SUFFIX.sub("", written).replace("\\_", "_").replace("\\", "/")
         if _NOTHING.fullmatch(path) or "://" in path or path.endswith(")"):
             return
-        stands_apart = form != "bare" or bool(_CLAIM_END.match(text, found.start() + len(written)))
-        stands_apart = stands_apart or text[found.start() + len(written) :] == "."
+        end = found.start() + len(written)
+        stands_apart = form != "bare" or bool(_CLAIM_END.match(text, end)) or text[end:] == "."
         if stands_apart or "/" in path or _FILE_NAME.fullmatch(path):
             # A name after "Removed" is as often a dependency or a route.
-            certain = _is_surely_a_path(path, stands_apart) and not (lead and lead["gone"] and "/" not in path)
+            is_removed_name = says_removed and "/" not in path
+            certain = _is_surely_a_path(path, stands_apart) and not is_removed_name
             yield path, found.start(form), found.start(form) + len(written), certain
         joiner = _CLAIM_JOINER.match(text, found.end())
         if not joiner:

@@ -1,4 +1,7 @@
-"""Tells a template's blanks from links, checkboxes, tags and lists."""
+"""Tells a template's placeholders from links, checkboxes, tags and lists.
+
+A placeholder is a blank, such as `{{NAME}}`, or a hint, such as `[what changed]`, `<name>` or `TBD`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +44,10 @@ def may_be_hint(text: str) -> bool:
 
 
 def is_only_hints(text: str, *, lists_paths: bool = False) -> bool:
-    if len(text) > _MAX_LENGTH or not may_be_hint(text) or not (hints := _HINT.findall(text)):
+    if len(text) > _MAX_LENGTH or not may_be_hint(text):
+        return False
+    hints = _HINT.findall(text)
+    if not hints:
         return False
     if re.search(r"[^\W_]|`", _HINT.sub("", text)) or _LINK.search(text) or _HTML.search(text):
         return False

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
 
 from rally_lint.hosts.names import agent_keys
 from rally_lint.kinds.shape import Part, Shape
@@ -19,6 +18,7 @@ from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
 _MAX_SHORT_VALUE_WORDS = 5
+_LINES_SEARCHED_OUTSIDE = 200
 _EMPTY = lazy(r"[\s*_]*|\[ ?\]")
 
 
@@ -43,10 +43,13 @@ class Reader:
             if part.shape and part.flag("anywhere")
         }
         inside = {at for found in scattered.values() for entry in found for at in range(entry.index, entry.end)}
-        outline = outline_of(self.page, first, limit, shape, self.skipped | inside if inside else self.skipped)
+        skipped = self.skipped | inside if inside else self.skipped
+        outline = outline_of(self.page, first, limit, shape, skipped)
         remarks.strays = [Stray(found.text, self.passage.span(*found.name)) for found in outline.unknown]
+        # The lines that fields have used, and the first lines of the entries that sections have taken.
         used: set[int] = set()
         taken: set[int] = set()
+        # Fields come first, so that a section does not also hold the lines of a field inside it.
         for name, found in sorted(outline.occurrences.items(), key=lambda item: shape.parts[item[0]].role == "section"):
             if shape.parts[name].role == "section" or shape.parts[name].shape:
                 self._add_section(node, found, used, taken)
@@ -66,17 +69,9 @@ class Reader:
 
     def add_heading(self, node: Node, shape: Shape, line: Line, found: re.Match[str] | None) -> None:
         node.text = line.text
-        slots = {spelling.label_key(name): name for name, text in found.groupdict().items() if text} if found else {}
-        for part in shape.by_role.get("heading", []):
-            if found and (slot := slots.get(spelling.label_key(part.name))):
-                # A slot is lazy, so the bracket that closes a hint lies just past it.
-                end = len(line.text.rstrip("*_ ")) if found.lastgroup == slot and found.end() == len(line.text) else 0
-                text = (
-                    line.text[found.start(slot) : max(end, found.end(slot))] if part.format != "date" else found[slot]
-                )
-                piece = Piece(text, line.start + found.start(slot))
-                node.fields[part.name] = value_node(part, [piece], node.label, self.passage, self.placeholders)
-        if shape.headings and not found:
+        if found:
+            self._add_slots(node, shape, line, found)
+        elif shape.headings:
             piece = Piece(line.text, line.start)
             hints = hint_spans([piece], self.passage)
             self.placeholders += hints
@@ -84,15 +79,26 @@ class Reader:
                 for part in shape.by_role.get("heading", []):
                     node.fields[part.name] = Node(line.text, node.label, node.label, line.text, part, is_unknown=True)
 
+    def _add_slots(self, node: Node, shape: Shape, line: Line, found: re.Match[str]) -> None:
+        slots = {spelling.label_key(name): name for name, text in found.groupdict().items() if text}
+        for part in shape.by_role.get("heading", []):
+            slot = slots.get(spelling.label_key(part.name))
+            if not slot:
+                continue
+            start, end = found.span(slot)
+            ends_heading = found.lastgroup == slot and found.end() == len(line.text)
+            if ends_heading and part.format != "date":
+                # A slot matches as little as it can, so the bracket that closes a hint lies just past it.
+                end = max(end, len(line.text.rstrip("*_ ")))
+            text = found[slot] if part.format == "date" else line.text[start:end]
+            piece = Piece(text, line.start + start)
+            node.fields[part.name] = value_node(part, [piece], node.label, self.passage, self.placeholders)
+
     def _add_field(self, node: Node, shape: Shape, found: list[Occurrence], used: set[int]) -> None:
         assert node.notes is not None
         part = found[0].part
         if part.role == "field" and part.name not in shape.required:
-            found = [
-                one
-                for one in found
-                if one.standing < Standing.BODY or (one.standing == Standing.BODY and one.label.strong)
-            ]
+            found = [one for one in found if _is_surely_a_field(one)]
         best = min((one.standing for one in found), default=Standing.NESTED)
         values: list[tuple[Occurrence, Node]] = []
         for one in found:
@@ -124,16 +130,22 @@ class Reader:
         line = lines[below[0]]
         is_prose = len(line.text[:200].split()) > _MAX_SHORT_VALUE_WORDS or line.text.endswith(".")
         apart = line.starts_paragraph and not line.starts_item and not one.line.level
-        return [] if apart and is_prose else below[:1]
+        if apart and is_prose:
+            return []
+        return below[:1]
 
     def _pieces(self, one: Occurrence, below: Iterable[int]) -> list[Piece]:
-        inline = [Piece(one.label.value, one.label.value_start)]
-        is_empty = _EMPTY.fullmatch(one.label.value) and not (one.part.format == "glob" and one.label.value)
-        return ([] if is_empty else inline) + self._line_pieces(below, one.part)
+        pieces = self._line_pieces(below, one.part)
+        value = one.label.value
+        # As a glob, `**` or `[]` is a value, and not leftover markup.
+        if value and (one.part.format == "glob" or not _EMPTY.fullmatch(value)):
+            pieces.insert(0, Piece(value, one.label.value_start))
+        return pieces
 
     def _line_pieces(self, indexes: Iterable[int], part: Part) -> list[Piece]:
         pieces = []
-        for line in map(self.page.lines.__getitem__, indexes):
+        for index in indexes:
+            line = self.page.lines[index]
             if line.type is LineType.TABLE_ROW and part.format == "paths":
                 pieces += [Piece(text, start, wrapped=at > 0) for at, (text, start) in enumerate(cells_of(line))]
             elif line.type in CONTENT:
@@ -187,30 +199,32 @@ class Reader:
         node = self.read_headed(shape, stretch)
         line = self.page.lines[stretch.index]
         # In `- **P1**: the total is 0`, the label heads the entry and the rest is its body.
-        for label in [] if line.level else labels_of(line)[:1]:
-            for part in shape.by_role.get("body", []) if label.value else []:
-                piece = Piece(label.value, label.value_start)
-                node.fields.setdefault(
-                    part.name, value_node(part, [piece], node.label, self.passage, self.placeholders)
-                )
+        if line.level or not labels_of(line):
+            return node
+        label = labels_of(line)[0]
+        if label.value:
+            piece = Piece(label.value, label.value_start)
+            for part in shape.by_role.get("body", []):
+                body = value_node(part, [piece], node.label, self.passage, self.placeholders)
+                node.fields.setdefault(part.name, body)
         return node
 
     def _add_scattered(self, node: Node, part: Part, stretches: list[Stretch]) -> None:
         """Entries that count wherever in the document they stand."""
         assert part.shape is not None
-        if items := [self.read_headed(part.shape, stretch) for stretch in stretches]:
-            for item, (stretch, following) in zip(items, pairwise([*stretches, None]), strict=True):
-                assert stretch is not None
-                self.note_headings_outside(
-                    item, part.shape, stretch.end, following.index if following else len(self.page.lines)
-                )
-            section = node.fields.setdefault(part.name, Node([], items[0].span, items[0].label, part=part))
-            section.value = sorted(section.items + items, key=lambda item: item.span)
+        if not stretches:
+            return
+        items = [self.read_headed(part.shape, stretch) for stretch in stretches]
+        next_starts = [stretch.index for stretch in stretches[1:]] + [len(self.page.lines)]
+        for item, stretch, next_start in zip(items, stretches, next_starts, strict=True):
+            self.note_headings_outside(item, part.shape, stretch.end, next_start)
+        section = node.fields.setdefault(part.name, Node([], items[0].span, items[0].label, part=part))
+        section.value = sorted(section.items + items, key=lambda item: item.span)
 
     def note_headings_outside(self, node: Node, shape: Shape, first: int, limit: int) -> None:
         """A section headed at its holder's own level ends the holder; the help can say so."""
         assert node.notes is not None
-        for line in self.page.lines[first : min(limit, first + 200)]:
+        for line in self.page.lines[first : min(limit, first + _LINES_SEARCHED_OUTSIDE)]:
             if line.level and labels_of(line)[0].key in shape.by_label:
                 node.notes.strays.append(Stray(labels_of(line)[0].text, self.page.span(line), outside=True))
 
@@ -232,11 +246,18 @@ def _drop_bare_entries(node: Node) -> None:
     """Beside "No active task", an `Active Work` heading with nothing under it starts no entry."""
     for section in node.fields.values():
         if section.items:
-            section.value = [
-                item
-                for item in section.items
-                if any(one.part and one.part.role != "heading" for one in item.fields.values())
-            ]
+            section.value = [item for item in section.items if _has_more_than_a_heading(item)]
+
+
+def _has_more_than_a_heading(entry: Node) -> bool:
+    return any(value.part and value.part.role != "heading" for value in entry.fields.values())
+
+
+def _is_surely_a_field(found: Occurrence) -> bool:
+    """Below the header, a plain `Name:` may just be prose."""
+    if found.standing == Standing.BODY:
+        return found.label.strong
+    return found.standing < Standing.BODY
 
 
 def _is_allowed(node: Node) -> bool:

@@ -12,7 +12,7 @@ from rally_lint.text.spelling import label_key
 
 
 def table_rows(page: Page, lines: Sequence[Line], shape: Shape, placeholders: list[Span]) -> Iterator[Node]:
-    """A row's label is the table's head when a column is absent, so that the fault is reported once."""
+    """A row's label is the table's head when a column is absent, so that the problem is reported once."""
     columns: list[Part | None] = []
     head: Span | None = None
     strays: list[Stray] = []

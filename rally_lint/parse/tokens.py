@@ -12,6 +12,7 @@ from rally_lint.parse.passage import Passage
 from rally_lint.text import limits
 from rally_lint.text.patterns import lazy
 
+# For estimating the work: a line that may start a block, and a list or quote marker after another.
 _BLOCK_START = lazy(r"\n[ \t]*+(?:[-*+#>`~<]|\d{1,9}[.)]|\n(?![-*+#>`~<\n]))")
 _INNER_MARKER = lazy(r"[-*+>](?:(?<=[-*+.>] [-*+]) |(?<=[-*+.>] >)|(?<=>>))")
 _UNDERLINE = lazy(r"\n[ \t>]*+[-=]++[ \t]*+\n")
@@ -41,7 +42,9 @@ class _State(StateBlock):
         self.has_underline = bool(_UNDERLINE.search(text))
 
     def push(self, ttype: str, tag: str, nesting: int) -> Any:
-        token: Any = Token(ttype, nesting, self.level - (nesting < 0))
+        # A closing token has the level of the one that it closes.
+        level = self.level - 1 if nesting < 0 else self.level
+        token: Any = Token(ttype, nesting, level)
         self.level += nesting
         self.tokens.append(token)
         return token
@@ -50,7 +53,9 @@ class _State(StateBlock):
 def _comment_only(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Other HTML is read as text, or `<details>` and `<a hint>` would hide the fields under them."""
     at = state.bMarks[start] + state.tShift[start]
-    return state.src.startswith("<!--", at) and rules_block.html_block(state, start, end, silent)
+    if not state.src.startswith("<!--", at):
+        return False
+    return rules_block.html_block(state, start, end, silent)
 
 
 # markdown-it tries every rule on every line. These are the ones that can apply, by the line's first character.
@@ -80,7 +85,9 @@ def _one_of(rules: dict[str, tuple[RuleFuncBlockType, ...]]) -> RuleFuncBlockTyp
         for rule in rules.get(state.src[at : at + 1], ()):
             if rule(state, start, end, silent):
                 return True
-        return not silent and state.has_underline and rules_block.lheading(state, start, end, silent)
+        if silent or not state.has_underline:
+            return False
+        return rules_block.lheading(state, start, end, silent)
 
     return choose
 
@@ -107,7 +114,7 @@ def pay_in_advance(passage: Passage) -> None:
     """Estimates the work first, so that a refusal is quick."""
     lines = limits.count_lines(passage.text)
     starts = chain(_BLOCK_START.finditer(passage.text), _INNER_MARKER.finditer(passage.text))
-    blocks = sum(map(bool, islice(starts, limits.MAX_BLOCKS + 1)))
+    blocks = sum(1 for _ in islice(starts, limits.MAX_BLOCKS + 1))
     if blocks > limits.MAX_BLOCKS:
         raise limits.past_limit(f"it has more than {limits.MAX_BLOCKS:,} paragraphs, headings, list items and quotes")
     passage.budget.spend(lines // 2 + blocks)

@@ -33,9 +33,11 @@ def value_node(part: Part, pieces: Sequence[Piece], label: Span, passage: Passag
     text = "\n".join(piece.text for piece in pieces)
     span = passage.span(pieces[0].start, pieces[-1].start + len(pieces[-1].text)) if pieces else label
     node = Node(text, span, label, text, part)
-    # A name may be a hint with a real remark after it.
-    judged = [Piece(one.text.partition(" (")[0], one.start) for one in pieces] if part.format == "agent" else pieces
-    hints = hint_spans(judged, passage, lists_paths=part.format == "glob")
+    own_text = pieces
+    if part.format == "agent":
+        # A name may be a hint with a real remark after it.
+        own_text = [Piece(piece.text.partition(" (")[0], piece.start) for piece in pieces]
+    hints = hint_spans(own_text, passage, lists_paths=part.format == "glob")
     found += hints
     node.is_unknown = bool(hints) or any(has_blank(piece, passage) for piece in pieces)
     if part.format == "glob":
@@ -61,6 +63,7 @@ def hint_spans(pieces: Sequence[Piece], passage: Passage, *, lists_paths: bool =
         return []
     if all(placeholders.is_only_hints(_without_checkbox(piece).text, lists_paths=lists_paths) for piece in pieces):
         return [passage.span(piece.start, piece.start + len(piece.text)) for piece in map(_without_checkbox, pieces)]
+    # One hint may be wrapped over a few lines.
     if 1 < len(pieces) < 8 and placeholders.is_only_hints(" ".join(p.text for p in pieces), lists_paths=lists_paths):
         return [passage.span(pieces[0].start, pieces[-1].start + len(pieces[-1].text))]
     return []
@@ -74,10 +77,13 @@ def _without_checkbox(piece: Piece) -> Piece:
 def canonical(part: Part, text: str) -> str | bool | int | float:
     """The value that `text` spells, or the text itself, for the schema to refuse."""
     if part.meanings:
-        return spelling.choose(text, part.meanings) or text
+        chosen = spelling.choose(text, part.meanings)
+        return chosen or text
     if part.format in DATE_FORMATS:
         moment = dates.moment_or_none(text)
-        return text if moment is None else moment.date().isoformat() if part.format == "date" else moment.isoformat()
+        if moment is None:
+            return text
+        return moment.date().isoformat() if part.format == "date" else moment.isoformat()
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[2]
     wanted = part.schema.get("type")
@@ -89,11 +95,12 @@ def canonical(part: Part, text: str) -> str | bool | int | float:
 
 
 def _globs(pieces: Sequence[Piece], label: Span, passage: Passage) -> list[Node]:
-    return [
-        Node(glob, passage.span(piece.start + start, piece.start + end), label, glob, is_unknown="{{" in glob)
-        for piece in pieces
-        for glob, start, end in globs_in(piece.text)
-    ]
+    nodes = []
+    for piece in pieces:
+        for glob, start, end in globs_in(piece.text):
+            span = passage.span(piece.start + start, piece.start + end)
+            nodes.append(Node(glob, span, label, glob, is_unknown="{{" in glob))
+    return nodes
 
 
 def _list(pieces: Sequence[Piece], label: Span, passage: Passage) -> list[Node]:
@@ -106,13 +113,11 @@ def _list(pieces: Sequence[Piece], label: Span, passage: Passage) -> list[Node]:
 
 
 def _claims(pieces: Sequence[Piece], passage: Passage) -> tuple[Claim, ...]:
-    return tuple(
-        Claim(
-            path,
-            passage.span(piece.start + start, piece.start + end),
-            certain and not piece.is_code and not piece.wrapped,
-        )
-        for piece in pieces
-        for path, start, end, certain in claims_in(piece.text)
-        if "{{" not in path
-    )
+    claims = []
+    for piece in pieces:
+        is_own_text = not piece.is_code and not piece.wrapped
+        for path, start, end, certain in claims_in(piece.text):
+            if "{{" not in path:
+                span = passage.span(piece.start + start, piece.start + end)
+                claims.append(Claim(path, span, certain and is_own_text))
+    return tuple(claims)

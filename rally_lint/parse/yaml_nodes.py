@@ -36,6 +36,7 @@ _REMEDIES = {
 
 def read_yaml(passage: Passage, language: str = "YAML") -> list[Node]:
     """One node for each YAML document."""
+    # Loaded late, since most files hold no YAML.
     import yaml
 
     text = passage.text
@@ -67,21 +68,25 @@ def read_yaml_leniently(passage: Passage, literal: re.Pattern[str], language: st
         if not ranges:
             raise
     documents = read_yaml(passage.masked(blanked(passage.text, ranges, "x")), language)
-    starts = dict(ranges)
-    for node in (node for document in documents for node in document.walk()):
-        if node.quoted and node.quoted.start in starts:
-            node.value = node.text = passage.text[node.quoted.start : node.quoted.end].rstrip()
-            node.quoted = node.quoted._replace(passage=passage)
+    masked_starts = {start for start, _ in ranges}
+    for document in documents:
+        for node in document.walk():
+            if node.quoted and node.quoted.start in masked_starts:
+                node.value = node.text = passage.text[node.quoted.start : node.quoted.end].rstrip()
+                node.quoted = node.quoted._replace(passage=passage)
     return documents
 
 
 def _translated(error: Any, passage: Passage, language: str) -> BadSyntaxError:
     said = f"{error.problem} {error.context or ''}".strip()
-    # An open quote or bracket is noticed far from where it is mended.
-    is_open = error.context_mark and re.search("quoted scalar|flow|simple key", said)
-    at = min((error.context_mark if is_open else error.problem_mark).index, len(passage.text.rstrip()))
+    # An open quote or bracket is noticed far from where it must be fixed.
+    mark = error.problem_mark
+    if error.context_mark and re.search("quoted scalar|flow|simple key", said):
+        mark = error.context_mark
+    at = min(mark.index, len(passage.text.rstrip()))
     remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in said), _QUOTE_IT)
-    if passage.text.count('"', passage.text.rfind("\n", 0, at) + 1, at) == 0 and _open_quote(passage.text, at):
+    line_start = passage.text.rfind("\n", 0, at) + 1
+    if '"' not in passage.text[line_start:at] and _open_quote(passage.text, at):
         remedy = "Close the quote that a line above leaves open."
     problem = "a quote is never closed" if "quoted scalar" in said and "unexpected" in said else shorten(said, 120)
     end = passage.text.find("\n", at)
@@ -115,13 +120,18 @@ class _Builder:
             if len(self.open) >= limits.MAX_NESTING:
                 raise limits.too_deep()
             span = self.passage.span(start, start)
-            self.open.append((Node({} if kind == "MappingStartEvent" else [], span, span), start, event.anchor, []))
+            collection = Node({}, span, span) if kind == "MappingStartEvent" else Node([], span, span)
+            self.open.append((collection, start, event.anchor, []))
         elif kind in ("MappingEndEvent", "SequenceEndEvent"):
             node, first, anchor, _ = self.open.pop()
-            self.last_end = max(first, end if end > start else self.last_end)
+            # Only a closing bracket has a width. An indented collection ends with its last value.
+            has_bracket = end > start
+            if has_bracket:
+                self.last_end = end
+            self.last_end = max(first, self.last_end)
             node.span = self.passage.span(first, self.last_end)
             head = self.passage.text[first : min(self.last_end, first + 1000)]
-            node.text = head if end > start else ""
+            node.text = head if has_bracket else ""
             node.label = self.passage.span(first, first + len(head.partition("\n")[0]))
             self._finish(node, anchor)
 
@@ -132,13 +142,15 @@ class _Builder:
         node = Node(event.value, span, span, event.value)
         style = event.style or ""
         if style in ("|", ">"):
-            node.quoted = Quoted(self.passage, min(end, start + (written.find("\n") + 1 or len(written))), end, "")
+            # The text starts on the line after the `|` or `>`.
+            header, newline, _ = written.partition("\n")
+            node.quoted = Quoted(self.passage, min(end, start + len(header + newline)), end, "")
         elif style:
             node.quoted = Quoted(self.passage, start + written.find(style) + 1, end - 1, "\\" if style == '"' else "'")
         elif event.tag is None and event.value.lower() in _CONSTANTS:
             node.value = _CONSTANTS[event.value.lower()]
-        elif event.tag is None and (number := _NUMBER.fullmatch(event.value)):
-            node.value = float(event.value) if number[1] else int(event.value)
+        elif event.tag is None and _NUMBER.fullmatch(event.value):
+            node.value = float(event.value) if "." in event.value else int(event.value)
         else:
             node.quoted = Quoted(self.passage, start, end, "")
         return node
@@ -178,7 +190,8 @@ class _Builder:
     def _pair(self, parent: Node, key: Node, node: Node) -> None:
         node.label = key.span
         if key.text == "<<":
-            for source in node.items or [node]:
+            # YAML's merge key. What it brings is marked, so that the object's own keys replace it.
+            for source in node.items_or_self():
                 for name, inherited in source.fields.items():
                     parent.fields.setdefault(name, replace(inherited, remark="<<"))
         elif key.text in parent.fields and parent.fields[key.text].remark == "<<":
