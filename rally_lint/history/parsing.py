@@ -25,8 +25,9 @@ def parse_protected(
         parsed = parse(Source("protected.md", text), catalog, catalog[kind])
     if parsed.unreadable:
         raise parsed.unreadable
-    page = parsed.page or read_page(Passage(text, Budget()), catalog.title)
-    return parsed, page
+    if parsed.page is None:
+        return parsed, read_page(Passage(text, Budget()), catalog.title)
+    return parsed, parsed.page
 
 
 def _without_conflict_markers(text: str) -> str:

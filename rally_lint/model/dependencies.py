@@ -25,20 +25,26 @@ def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tu
         clause = re.sub(r"\([^()]*\)", "", clause)
         if _DENIES.search(clause):
             continue
-        backwards = not _COMES_BEFORE.search(clause)
-        sides = (_WAITS_FOR if backwards else _COMES_BEFORE).split(clause)
-        stages = [stage for stage in map(mentions.within, sides[::-1] if backwards else sides) if stage]
+        stages = [stage for stage in map(mentions.within, _earliest_first(clause)) if stage]
         for before, after in pairwise(stages):
             for group in after:
                 waits_for[group] |= before
         if len(stages) == 1:
             related |= {(one, other) for one in stages[0] for other in stages[0]}
+    # Whoever waits for a group also waits for all that the group waits for.
     for through in waits_for:
         for earlier in waits_for.values():
             if through in earlier:
                 earlier |= waits_for[through]
     related |= {(group, other) for group, earlier in waits_for.items() for other in earlier}
     return related | {(other, group) for group, other in related}
+
+
+def _earliest_first(clause: str) -> list[str]:
+    """Both `A before B` and `B depends on A` give A's part, then B's."""
+    if _COMES_BEFORE.search(clause):
+        return _COMES_BEFORE.split(clause)
+    return _WAITS_FOR.split(clause)[::-1]
 
 
 class _Mentions:

@@ -29,7 +29,8 @@ _WHY = r"(?: here| above| below)?(?: for (?:brevity|length|space)| to save (?:sp
 _PLAIN = lazy(rf"{_WHAT}{_VERB} {_GONE}{_WHY}")
 _SET_OFF = lazy(rf"{_WHAT}{_VERB}(?: {_GONE}| {_KEPT})?{_WHY}|(?:\d+ )?(?:entries |content |lines )?{_GONE}{_WHY}")
 _DECORATED = lazy(r"[*_]*(?:[\[(<…]|\.\.\.|//)|.*(?:\.\.\.|…)[*_]*$")
-_QUICK = lazy(
+# Every note has one of these words, so most lines need no closer look.
+_TELLTALE = lazy(
     r"earlier|previous|prior|old|existing|remain|other|original|more|preceding|above|rest|every|unchanged|"
     r"omitted|truncated|elided|snipped|same|as |not shown",
     re.IGNORECASE,
@@ -47,7 +48,8 @@ def entries_of(parsed: ParsedFile) -> list[Node]:
 
 
 def is_elision(text: str) -> bool:
-    if len(text) > 120 or not _QUICK.search(text):
+    """Whether the text is a note such as `[earlier entries unchanged]`."""
+    if len(text) > 120 or not _TELLTALE.search(text):
         return False
     said = " ".join(re.findall(r"[^\W_]+", text.casefold()))
     return bool(_PLAIN.fullmatch(said) or (_DECORATED.match(text) and _SET_OFF.fullmatch(said)))
@@ -55,8 +57,16 @@ def is_elision(text: str) -> bool:
 
 def elisions(lines: list[Line]) -> Iterator[Line]:
     for index, line in enumerate(lines):
+        if line.type not in (LineType.TEXT, LineType.COMMENT, LineType.HEADING):
+            continue
         # The second half of a wrapped sentence is no note.
-        runs_on = index > 0 and not (line.starts_paragraph or line.level or _DECORATED.match(line.text))
-        runs_on = runs_on and line.text[:1].islower()
-        if line.type in (LineType.TEXT, LineType.COMMENT, LineType.HEADING) and not runs_on and is_elision(line.text):
+        if index > 0 and _continues_sentence(line):
+            continue
+        if is_elision(line.text):
             yield line
+
+
+def _continues_sentence(line: Line) -> bool:
+    if line.starts_paragraph or line.level:
+        return False
+    return line.text[:1].islower() and not _DECORATED.match(line.text)

@@ -35,7 +35,9 @@ class Message(NamedTuple):
     @property
     def is_conversation(self) -> bool:
         """Text for a teammate, as against a request or a response."""
-        return self.text is not None if self.is_newer_form else self.root.string("type") in ("message", "broadcast")
+        if self.is_newer_form:
+            return self.text is not None
+        return self.root.string("type") in ("message", "broadcast")
 
 
 def messages_of(parsed: ParsedFile) -> list[Message]:

@@ -34,30 +34,37 @@ class Overlap(NamedTuple):
     path: str
 
 
-Apart = Callable[[Writer, Writer], bool]
+# Whether one of two writers waits for the other, so that they cannot clash.
+TakeTurns = Callable[[Writer, Writer], bool]
 
 
 def overlaps(parsed: ParsedFile, runs: list[Run]) -> Iterator[Overlap]:
     """At most one for each pattern: its first clash with an earlier writer."""
     budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS, "compare its ownership patterns")
     seen = set()
-    for writers, in_sequence in _plans(parsed, runs):
+    for writers, in_sequence in _groups_of_writers(parsed, runs):
         for index, later in enumerate(writers):
             budget.spend(index)
-            rivals = [one for one in writers[:index] if one.key != later.key and not in_sequence(one, later)]
+            others = [one for one in writers[:index] if one.key != later.key and not in_sequence(one, later)]
             for pattern in later.patterns:
-                overlap = next(_clashes(later, pattern, rivals, budget), None)
-                if overlap and (mark := (frozenset((overlap.earlier.key, later.key)), overlap.path)) not in seen:
-                    seen.add(mark)
+                overlap = next(_clashes(later, pattern, others, budget), None)
+                if overlap is None:
+                    continue
+                pair_and_path = (frozenset((overlap.earlier.key, later.key)), overlap.path)
+                if pair_and_path not in seen:
+                    seen.add(pair_and_path)
                     yield overlap
 
 
-def _clashes(later: Writer, pattern: Node, rivals: list[Writer], budget: limits.Budget) -> Iterator[Overlap]:
-    mine = _compiled(pattern, budget) if rivals else None
-    for rival in rivals:
-        for theirs in rival.patterns:
-            if mine and (path := _compiled(theirs, budget).shared_path(mine, budget)):
-                yield Overlap(rival, theirs, later, pattern, path)
+def _clashes(later: Writer, pattern: Node, others: list[Writer], budget: limits.Budget) -> Iterator[Overlap]:
+    if not others:
+        return
+    mine = _compiled(pattern, budget)
+    for other in others:
+        for theirs in other.patterns:
+            path = _compiled(theirs, budget).shared_path(mine, budget)
+            if path:
+                yield Overlap(other, theirs, later, pattern, path)
 
 
 def _compiled(pattern: Node, budget: limits.Budget) -> globs.Glob:
@@ -69,20 +76,24 @@ def _never(_one: Writer, _other: Writer) -> bool:
     return False
 
 
-def _among(pairs: set[tuple[int, int]]) -> Apart:
+def _among(pairs: set[tuple[int, int]]) -> TakeTurns:
     return lambda one, other: (int(one.key), int(other.key)) in pairs
 
 
 def _writer(name: str, patterns: Node | None, document: Document, key: str = "") -> Writer:
-    judged = [pattern for pattern in (patterns.items if patterns else []) if not pattern.is_unknown]
-    return Writer(name, key or agent_key(" ".join(spelling.agent_names(name))), judged, document)
+    listed = patterns.items if patterns else []
+    known = [pattern for pattern in listed if not pattern.is_unknown]
+    if not key:
+        key = agent_key(" ".join(spelling.agent_names(name)))
+    return Writer(name, key, known, document)
 
 
 def task_writers(parsed: ParsedFile) -> list[Writer]:
     writers = []
     for start in parsed.of_kind("task-start"):
         recipient = Message(start.message).recipient if start.message else start.root.known("To")
-        if recipient and not start.is_instruction and (ownership := start.root.get("File Ownership")):
+        ownership = start.root.get("File Ownership")
+        if recipient and ownership and not start.is_instruction:
             writers.append(_writer(recipient.text, ownership.get("exclusive_write"), start))
     return writers
 
@@ -104,14 +115,18 @@ def piece_writers(run: Run) -> list[Writer]:
     ]
 
 
-def _plans(parsed: ParsedFile, runs: list[Run]) -> Iterator[tuple[list[Writer], Apart]]:
+def _groups_of_writers(parsed: ParsedFile, runs: list[Run]) -> Iterator[tuple[list[Writer], TakeTurns]]:
+    """Each set of writers that work at the same time."""
     tasks = task_writers(parsed)
     yield tasks, _never
     maps = parsed.of_kind("ownership-map")
     for document in maps:
         mapped = map_writers(document)
-        keys = {writer.key for writer in mapped}
-        yield mapped + [task for task in tasks if task.key in keys and len(maps) == 1], _never
+        # With several maps, it is unclear which of them a task belongs to.
+        if len(maps) == 1:
+            keys = {writer.key for writer in mapped}
+            mapped += [task for task in tasks if task.key in keys]
+        yield mapped, _never
     for document in parsed.of_kind("agent-handoff"):
         if groups := document.root.entries("Parallel Groups"):
             names = [_TITLE_FOLLOWS.split(group.text, maxsplit=1)[0].strip(" *_`") or group.text for group in groups]

@@ -25,18 +25,26 @@ def key_of(piece_id: str) -> str:
 def ids_in(text: str, known: Iterable[str] = ()) -> list[str]:
     """`H1-some-title` and `H1 / name` give H1, and `H1-H3` gives three. An id with no number may be one of `known`."""
     text = text[:300]
-    ids: list[str] = []
-    position = 0
-    while (found := _NUMBERED.match(text, position)) and (not ids or _same_series(ids[0], found["prefix"])):
-        ids += _expanded(found)
-        joiner = _JOINER.match(text, found.end())
-        if not joiner:
-            break
-        position = joiner.end()
+    ids = _numbered_ids(text)
     if ids:
         return ids
-    name = re.sub(rf"^[\W_]*{_NOUN}", "", _TITLE_FOLLOWS.split(text, maxsplit=1)[0], flags=re.IGNORECASE).strip(" *_`")
-    return [one for part in name.split(",") if words(part) for one in [_known_start(part.strip(" *_`"), known)]]
+    before_title = _TITLE_FOLLOWS.split(text, maxsplit=1)[0]
+    names = re.sub(rf"^[\W_]*{_NOUN}", "", before_title, flags=re.IGNORECASE).strip(" *_`")
+    return [_known_start(name.strip(" *_`"), known) for name in names.split(",") if words(name)]
+
+
+def _numbered_ids(text: str) -> list[str]:
+    ids: list[str] = []
+    found = _NUMBERED.match(text)
+    while found:
+        if ids and not _same_series(ids[0], found["prefix"]):
+            break
+        ids += _expanded(found)
+        joiner = _JOINER.match(text, found.end())
+        if joiner is None:
+            break
+        found = _NUMBERED.match(text, joiner.end())
+    return ids
 
 
 def is_numbered(text: str) -> bool:

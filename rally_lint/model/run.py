@@ -45,13 +45,18 @@ class Step:
 
     @property
     def owner(self) -> str:
+        if self.row and self.row.string("Owner"):
+            return self.row.string("Owner")
+        return self._owner_in_packet
+
+    @property
+    def _owner_in_packet(self) -> str:
         owns = self.packet.get("Owns") if self.packet else None
-        return (self.row.string("Owner") if self.row else "") or (owns.remark if owns else "")
+        return owns.remark if owns else ""
 
     @property
     def owner_keys(self) -> frozenset[str]:
-        owns = self.packet.get("Owns") if self.packet else None
-        names = [name for text in (self.owner, owns.remark if owns else "") for name in spelling.agent_names(text)]
+        names = [*spelling.agent_names(self.owner), *spelling.agent_names(self._owner_in_packet)]
         return frozenset(agent_key(name.partition(":")[0]) for name in names)
 
     @property
@@ -80,19 +85,10 @@ class Run:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.steps: dict[str, Step] = {}
-        root = document.root
-        for row in root.entries(TABLE):
-            for step in self._pieces(row.string("#") if "#" in row.fields else row.string("Piece")):
-                # Of two rows for one piece, the one that claims more is judged.
-                step.row = step.row if step.is_marked_passed else row
-        for packet in root.entries(PACKETS):
-            for step in self._pieces(packet.text):
-                step.packet = step.packet or packet
-        for criteria in root.entries(CRITERIA):
-            is_piece = piece_ids.is_numbered(criteria.text) or any(map(self._knows, self._ids(criteria.text)))
-            for step in self._pieces(criteria.text) if is_piece else []:
-                step.criteria = criteria if criteria.fields else step.criteria
-        self.verdicts = [self._verdict(entry) for entry in root.entries(LOG)]
+        self._read_table()
+        self._read_packets()
+        self._read_criteria()
+        self.verdicts = [self._verdict(entry) for entry in document.root.entries(LOG)]
         for entry in self.verdicts:
             for name in entry.steps:
                 self.steps.setdefault(piece_ids.key_of(name), Step(name)).apply(entry)
@@ -105,6 +101,29 @@ class Run:
     def open_verdicts(self) -> list[Verdict]:
         blockers = {blocker for step in self.steps.values() for blocker in step.blockers}
         return [entry for entry in self.verdicts if entry in blockers]
+
+    def _read_table(self) -> None:
+        for row in self.document.root.entries(TABLE):
+            id_column = "#" if "#" in row.fields else "Piece"
+            for step in self._pieces(row.string(id_column)):
+                # Of two rows for one piece, the one that claims more is checked.
+                if not step.is_marked_passed:
+                    step.row = row
+
+    def _read_packets(self) -> None:
+        for packet in self.document.root.entries(PACKETS):
+            for step in self._pieces(packet.text):
+                if step.packet is None:
+                    step.packet = packet
+
+    def _read_criteria(self) -> None:
+        for criteria in self.document.root.entries(CRITERIA):
+            names_a_piece = piece_ids.is_numbered(criteria.text) or any(map(self._knows, self._ids(criteria.text)))
+            if not names_a_piece:
+                continue
+            for step in self._pieces(criteria.text):
+                if criteria.fields:
+                    step.criteria = criteria
 
     def _ids(self, text: str) -> list[str]:
         return piece_ids.ids_in(text, (step.id for step in self.steps.values() if step.is_piece))
@@ -123,20 +142,25 @@ class Run:
         """The heading decides if the field is unusable, or would clear what the heading blocks."""
         log = self.document.shape.parts[LOG].shape
         assert log is not None
-        verdict, headed = entry.string("Verdict"), str(canonical(log.parts["Verdict"], entry.string("Label")))
-        if verdict not in VERDICTS or (verdict == "PASS" and headed in BLOCKING):
-            verdict = headed
-        return Verdict(entry, verdict, entry.string("Verifier"), self._steps_named(entry.string("Step")) or [""])
+        verdict = entry.string("Verdict")
+        in_heading = str(canonical(log.parts["Verdict"], entry.string("Label")))
+        if verdict not in VERDICTS or (verdict == "PASS" and in_heading in BLOCKING):
+            verdict = in_heading
+        steps = self._steps_named(entry.string("Step"))
+        if not steps:
+            steps = [""]  # The run as a whole.
+        return Verdict(entry, verdict, entry.string("Verifier"), steps)
 
     def _steps_named(self, text: str) -> list[str]:
         """By id, else by a piece's title, else as `all`."""
         ids, said = self._ids(text), spelling.words(text[:300])
         if any(map(self._knows, ids)):
             return ids
+        named = []
         if said in (["all"], ["all", "pieces"], ["all", "steps"]):
-            return [piece.id for piece in self.pieces] or ids
-        return [
-            piece.id
-            for piece in self.pieces
-            if piece.row and said and spelling.words(piece.row.string("Piece")) == said
-        ] or ids
+            named = self.pieces
+        elif said:
+            named = [piece for piece in self.pieces if piece.row and spelling.words(piece.row.string("Piece")) == said]
+        if not named:
+            return ids
+        return [piece.id for piece in named]

@@ -24,19 +24,22 @@ class Suppressions:
         self._used: set[tuple[Span, str]] = set()
 
     def covers(self, name: str, span: Span) -> bool:
-        found = {
-            (one.span, name if one.rules else ALL)
-            for one in self.directives
-            if one.covers.start <= span.start <= one.covers.end and one.verb in SUPPRESSING
-            if name in one.rules or not (one.rules or name == _OWN_RULE)
-        }
-        self._used |= found
-        return bool(found)
+        """Whether a comment hides the rule at that place. Each that does is noted as used."""
+        is_covered = False
+        for directive in self.directives:
+            if not directive.covers.start <= span.start <= directive.covers.end or directive.verb not in SUPPRESSING:
+                continue
+            if name in directive.rules:
+                self._used.add((directive.span, name))
+                is_covered = True
+            elif not directive.rules and name != _OWN_RULE:
+                self._used.add((directive.span, ALL))
+                is_covered = True
+        return is_covered
 
     def unused(self, directive: Directive) -> list[str]:
-        names = (directive.rules or (ALL,)) if directive.verb in SUPPRESSING else ()
-        return [
-            name
-            for name in names
-            if (directive.span, name) not in self._used and name in self.ran and name != _OWN_RULE
-        ]
+        if directive.verb not in SUPPRESSING:
+            return []
+        names = directive.rules or (ALL,)
+        checked = [name for name in names if name in self.ran and name != _OWN_RULE]
+        return [name for name in checked if (directive.span, name) not in self._used]

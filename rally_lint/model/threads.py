@@ -54,7 +54,9 @@ class Turn(NamedTuple):
         """Its place in the cycle: task, scaffold, review, correction, approval."""
         if self.kind == "task":
             return 0
-        return (3 if self.is_final else 1) if self.kind == "handoff" else (4 if self.is_final else 2)
+        if self.kind == "handoff":
+            return 3 if self.is_final else 1
+        return 4 if self.is_final else 2
 
     def is_by_author_of(self, other: "Turn") -> bool:
         """Only a first name is surely a name: what follows a comma may be a remark."""
@@ -94,13 +96,14 @@ def claims_of(document: Document) -> tuple[Claim, ...]:
 def _turns(parsed: ParsedFile, documents: list[Document]) -> Iterator[Turn]:
     handoff = Span(0, 0)
     for document in documents:
-        handoff = document.root.span if document.kind.name == "handoff" else handoff
+        if document.kind.name == "handoff":
+            handoff = document.root.span
         yield _turn(parsed, document, handoff)
 
 
 def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
     root, kind = document.root, document.kind.name
-    author = root.known(_AUTHOR_FIELD[kind])
+    author, date = root.known(_AUTHOR_FIELD[kind]), root.known("Date")
     status = root.string("Status") if kind == "review" else ""
     return Turn(
         path=parsed.source.path,
@@ -113,7 +116,7 @@ def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
         recipient=root.string("To") or root.string("Agent"),
         status=status,
         is_final=status == APPROVED or "Ready for Final Approval" in root.fields,
-        moment=dates.moment_or_none(date.text) if (date := root.known("Date")) else None,
+        moment=dates.moment_or_none(date.text) if date else None,
         claims=claims_of(document),
         digest=root.string("Reviewed"),
         text=parsed.source.slice(root.span) if status == APPROVED else "",
@@ -132,11 +135,13 @@ def grouped(files: Iterable[ThreadFile]) -> list[list[ThreadFile]]:
     for first in files:
         thread, waiting = [], [first]
         while waiting:
-            if (file := waiting.pop()).path not in seen:
+            file = waiting.pop()
+            if file.path not in seen:
                 seen.add(file.path)
                 thread.append(file)
                 waiting += [other for link in file.links for other in by_link.pop(link, [])]
-        threads += [thread] if thread else []
+        if thread:
+            threads.append(thread)
     return threads
 
 
@@ -150,8 +155,11 @@ def in_order(files: list[ThreadFile]) -> tuple[Turn, ...]:
 
     def place(file: ThreadFile) -> tuple[float, tuple[int, ...], int, tuple[int, ...], str]:
         moment = moments[file.path]
-        when = (moment.timestamp() if timed else moment.toordinal()) if dated and moment else 0
-        return when, numbers[file.path] if numbered else (), file.turns[0].stage, numbers[file.path], file.path
+        when = 0.0
+        if dated and moment:
+            when = moment.timestamp() if timed else moment.toordinal()
+        shared_numbering = numbers[file.path] if numbered else ()
+        return when, shared_numbering, file.turns[0].stage, numbers[file.path], file.path
 
     return tuple(turn for file in sorted(files, key=place) for turn in file.turns)
 

@@ -44,16 +44,21 @@ def _cell(text: str) -> str:
 
 
 def _table(head: list[str], rows: list[list[str]]) -> list[str]:
-    lines = [head, ["---"] * len(head), *([_cell(cell) for cell in row] for row in rows[:_MAX_SUMMARY_ROWS])]
-    more = [f"\n{len(rows) - _MAX_SUMMARY_ROWS} more are in the log."] if len(rows) > _MAX_SUMMARY_ROWS else []
-    return [*(f"| {' | '.join(line)} |" for line in lines), *more, ""] if rows else []
+    if not rows:
+        return []
+    shown = [[_cell(cell) for cell in row] for row in rows[:_MAX_SUMMARY_ROWS]]
+    lines = [f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *shown)]
+    if len(rows) > _MAX_SUMMARY_ROWS:
+        lines.append(f"\n{len(rows) - _MAX_SUMMARY_ROWS} more are in the log.")
+    return [*lines, ""]
 
 
 def render_summary(report: Report) -> str:
     """A job shows few annotations, and none on a line that was deleted, so this has the full list."""
     worst_first = sorted(report.diagnostics, key=lambda found: list(_LEVELS).index(found.severity))
     findings = [[one.severity, one.rule, f"{one.path}:{one.line}", one.message, one.help] for one in worst_first]
-    files = [[one.path, one.state, one.thread or "", one.reviewer or ""] for one in report.reviews or ()]
+    reviews = report.reviews or ()
+    files = [[one.path, one.state, one.thread or "", one.reviewer or ""] for one in reviews]
     lines = ["## rally-lint", "", _cell(last_line(report)), ""]
     lines += _table(["Level", "Rule", "Place", "Finding", "Help"], findings)
     lines += _table(["Changed file", "State", "Thread", "Reviewer"], files)

@@ -53,11 +53,11 @@ def render_sarif(report: Report) -> str:
         }
         for found, identity in _identified(report)
     ]
-    gaps = [{"level": "warning", "message": _sarif_text(f"Not checked: {gap}")} for gap in report.not_checked]
+    notes = [{"level": "warning", "message": _sarif_text(f"Not checked: {what}")} for what in report.not_checked]
     run = {
         "tool": {"driver": {"name": "rally-lint", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": gaps}],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "results": results,
     }
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -101,8 +101,8 @@ def render_junit(report: Report, *, strict: bool = False) -> str:
     suite = ElementTree.SubElement(suites, "testsuite", totals, name="rally-lint", skipped=str(len(report.not_checked)))
     run = ElementTree.SubElement(suite, "testcase", classname="rally-lint", name="run")
     ElementTree.SubElement(run, "system-out").text = last_line(report)
-    for gap in report.not_checked:
-        ElementTree.SubElement(ElementTree.SubElement(suite, "testcase", classname="rally-lint", name=gap), "skipped")
+    for what in report.not_checked:
+        ElementTree.SubElement(ElementTree.SubElement(suite, "testcase", classname="rally-lint", name=what), "skipped")
     for found in report.diagnostics:
         path = printable(found.path)
         case = ElementTree.SubElement(

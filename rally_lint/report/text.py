@@ -7,7 +7,7 @@ from rally_lint.results import Diagnostic, Excerpt, Report
 from rally_lint.text.wording import counted, printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "place": "1", "frame": "34", "help": "1;32"}
-_MAX_GAPS_NAMED = 5
+_MAX_NOT_CHECKED = 5
 
 
 def _painted(text: str, style: str, colour: bool) -> str:
@@ -21,18 +21,15 @@ def render_text(report: Report, *, colour: bool = False) -> str:
 
 
 def render_concise(report: Report, *, colour: bool = False) -> str:
-    return (
-        "\n".join(
-            [*(headline(found, colour) for found in report.diagnostics), *review_lines(report), last_line(report)]
-        )
-        + "\n"
-    )
+    headlines = [headline(found, colour) for found in report.diagnostics]
+    return "\n".join([*headlines, *review_lines(report), last_line(report)]) + "\n"
 
 
 def headline(found: Diagnostic, colour: bool = False) -> str:
     path = printable(found.path)
     # A CI runner would take a line that starts so for a command.
-    path = f"./{path}" if path.lstrip().startswith(("::", "##")) else path
+    if path.lstrip().startswith(("::", "##")):
+        path = f"./{path}"
     place = _painted(f"{path}:{found.line}:{found.column}:", "place", colour)
     return f"{place} {_painted(f'{found.severity}[{found.rule}]', found.severity, colour)} {found.message}"
 
@@ -61,8 +58,10 @@ def _width(text: str) -> int:
 
 def review_lines(report: Report) -> list[str]:
     """The gate's table of changed files."""
+    if report.reviews is None:
+        return []
     if not report.reviews:
-        return [] if report.reviews is None else ["No file has changed since the base."]
+        return ["No file has changed since the base."]
     rows = [["State", "Changed file", "Thread", "Reviewer"]]
     rows += [[one.state, *map(printable, (one.path, one.thread or "", one.reviewer or ""))] for one in report.reviews]
     widths = [min(60, max(_width(row[column]) for row in rows)) for column in range(len(rows[0]))]
@@ -83,7 +82,9 @@ def last_line(report: Report) -> str:
         line = "No protocol documents found."
     if fixable := sum(found.fixable for found in report.diagnostics):
         line += f" `--fix` mends {fixable:,}."
-    gaps = list(report.not_checked)
-    if len(gaps) > _MAX_GAPS_NAMED:
-        gaps[_MAX_GAPS_NAMED:] = [f"{len(gaps) - _MAX_GAPS_NAMED} more, which `--format json` lists"]
-    return f"{line} Not checked: {'; '.join(gaps)}." if gaps else line
+    skipped = list(report.not_checked)
+    if len(skipped) > _MAX_NOT_CHECKED:
+        skipped[_MAX_NOT_CHECKED:] = [f"{len(skipped) - _MAX_NOT_CHECKED} more, which `--format json` lists"]
+    if skipped:
+        line += f" Not checked: {'; '.join(skipped)}."
+    return line

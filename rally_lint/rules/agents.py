@@ -48,8 +48,10 @@ def unknown_agent(check: Check) -> Iterator[Finding]:
     """
     yield from _missing_agents(check)
     members = check.settings.members
+    if not members:
+        return
     known = set(map(agent_key, (*members, check.settings.lead, *lead_names(), *_NOT_AGENTS)))
-    for document in check.file.documents if members else []:
+    for document in check.file.documents:
         for value, span in _named_agents(document):
             # `nexus:01` is one session of nexus.
             for name in spelling.agent_names(value):
@@ -63,9 +65,9 @@ def _named_agents(document: Document) -> Iterator[tuple[str, Span]]:
     if document.kind.name == "ownership-map":
         yield from ((name, node.label) for name, node in root.fields.items() if "{{" not in name)
     elif document.kind.name == "message":
-        yield from (
-            (root.string(key), root.fields[key].span) for key in ("to", "recipient", "from") if root.string(key)
-        )
+        for key in ("to", "recipient", "from"):
+            if root.string(key):
+                yield root.string(key), root.fields[key].span
     else:
         named = (node for node in root.walk() if node.part and node.part.format == "agent")
         yield from ((node.text, node.span) for node in named if not node.is_unknown)
@@ -73,13 +75,15 @@ def _named_agents(document: Document) -> Iterator[tuple[str, Span]]:
 
 def _missing_agents(check: Check) -> Iterator[Finding]:
     defined = check.context.agents
-    for command in check.file.of_kind("command") if defined is not None else []:
+    if defined is None:
+        return
+    for command in check.file.of_kind("command"):
         name = command.root.string("agent")
         key = agent_key(name.rpartition("/")[2].removesuffix(".md"))
-        known = map(agent_key, (*(defined or ()), *built_in_agents()))
+        known = map(agent_key, (*defined, *built_in_agents()))
         # `plugin:agent` lives outside the repository.
         if name and ":" not in name and key not in known:
-            close = nearest(name, sorted(defined or ()))
+            close = nearest(name, sorted(defined))
             guess = f"Did you mean `{shorten(close, 60)}`? If not, add" if close else "Add"
             remedy = f"{guess} `.ai/agents/{shorten(name, 60)}.md`, or remove the `agent` key."
             yield Finding(command.root.fields["agent"].span, f"There is no agent named {quote(name)}", remedy)

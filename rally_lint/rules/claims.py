@@ -9,7 +9,9 @@ from rally_lint.text.wording import quote
 
 def _false_claims(check: Check, *, missing: bool) -> list[FalseClaim]:
     history = check.context.history
-    return [found for found in history.false_claims if found.is_missing is missing] if history else []
+    if history is None:
+        return []
+    return [found for found in history.false_claims if found.is_missing is missing]
 
 
 def _guess(found: FalseClaim) -> str:

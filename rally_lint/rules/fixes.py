@@ -1,4 +1,4 @@
-"""The edits that mend findings. A safe one changes only spelling; none invents content."""
+"""The edits that fix findings. A safe one changes only spelling; none invents content."""
 
 import re
 
@@ -17,6 +17,7 @@ from rally_lint.validation.violations import Violation
 _WORDS = lazy(r"[^\W\d_](?:[^(\[:]*[^\W_])?")
 # A hyphen or a dot that touches the next word belongs to it, as in `-1` and `.env`.
 _SEPARATOR = r"(?:[:,—–]\s*|[.-]+(?:\s+|$))?"
+_VERDICT_WORD = lazy(rf"^[\W_]*(?:partial\W+)?[^\W_]+[*_`]*\s*{_SEPARATOR}", re.IGNORECASE)
 
 
 def respelling(source: Source, span: Span, name: str) -> Fix | None:
@@ -32,8 +33,11 @@ def _is_typo(written: str, name: str) -> bool:
     given, wanted = spelling.words(written), spelling.words(name)
     if len(given) != len(wanted):
         return "".join(given) == "".join(wanted)
-    pairs = (sorted(pair, key=len) for pair in zip(given, wanted, strict=True))
-    return all(len(long) - len(short) < 2 or long.startswith(short) for short, long in pairs)
+    for pair in zip(given, wanted, strict=True):
+        short, long = sorted(pair, key=len)
+        if len(long) - len(short) >= 2 and not long.startswith(short):
+            return False
+    return True
 
 
 def for_violation(parsed: ParsedFile, document: Document, violation: Violation) -> Fix | None:
@@ -42,26 +46,19 @@ def for_violation(parsed: ParsedFile, document: Document, violation: Violation) 
         return respelling(source, violation.misspelt.span, violation.wanted[0].name)
     if violation.nearest:
         value = re.compile(r"\w(?:.*\w)?").search(source.text, *violation.span)
-        return (
-            Fix(f"Change to `{violation.nearest}`", (Edit(Span(*value.span()), violation.nearest),), is_safe=False)
-            if value
-            else None
-        )
-    part = violation.wanted[0] if violation.wanted else None
-    if (
-        part is None
-        or document.is_data
-        or document.message
-        or part.layout
-        or part.role == "phrase"
-        or violation.is_elsewhere
-    ):
+        if value is None:
+            return None
+        return Fix(f"Change to `{violation.nearest}`", (Edit(Span(*value.span()), violation.nearest),), is_safe=False)
+    if not violation.wanted or violation.is_elsewhere or document.is_data or document.message:
         return None
-    edit = _skeleton(source, violation.holder, part)
+    part = violation.wanted[0]
+    if part.layout or part.role == "phrase":
+        return None
+    edit = _blank_part(source, violation.holder, part)
     return Fix(f"Add a blank `{part.name}`", (edit,), is_safe=False) if edit else None
 
 
-def _skeleton(source: Source, holder: Node, part: Part) -> Edit | None:
+def _blank_part(source: Source, holder: Node, part: Part) -> Edit | None:
     blank = holder.notes.blank.get(part.name) if holder.notes else None
     line = source.line_span((blank or holder.label).start)
     written, value = source.slice(line), blank_for(part.name)
@@ -69,12 +66,10 @@ def _skeleton(source: Source, holder: Node, part: Part) -> Edit | None:
         return None
     if part.shape:
         value = "".join(f"\n- {name}: {blank_for(name)}" for name in sorted(part.shape.required))
+    if blank and written.startswith("#"):
+        return insertion(line.end, f"\n\n{value.strip()}")
     if blank:
-        return (
-            insertion(line.end, f"\n\n{value.strip()}")
-            if written.startswith("#")
-            else insertion(blank.end, f" {value}")
-        )
+        return insertion(blank.end, f" {value}")
     end = min(source.line_span(holder.span.end).end + 1, len(source.text))
     if part.role == "body":
         return paragraph_at(source.text, end, value)
@@ -82,39 +77,59 @@ def _skeleton(source: Source, holder: Node, part: Part) -> Edit | None:
         return paragraph_at(source.text, end, f"**{part.name}:** {value}".replace(" \n", "\n"))
     # Beside the object's own label, where it cannot fall into a section.
     marker = re.match(r"\s*[-*+] ", written)
-    return insertion(
-        line.end, f"\n{' ' * marker.end()}- **{part.name}:** {value}" if marker else f"\n\n**{part.name}:** {value}\n"
-    )
+    if marker:
+        indent = " " * marker.end()
+        return insertion(line.end, f"\n{indent}- **{part.name}:** {value}")
+    return insertion(line.end, f"\n\n**{part.name}:** {value}\n")
 
 
 def portable_verdict(source: Source, entry: Verdict) -> Fix | None:
     """Whatever build-loop's form has no room for moves into brackets before the dash, or to a `Note`."""
-    node = entry.node
-    day, verifier, label = (node.get(name) for name in ("Date", "Verifier", "Label"))
-    line = source.line_span(node.label.start)
-    if not (day and verifier and label and source.slice(line).startswith("#") and dates.moment_or_none(day.text)):
+    heading = _portable_heading(source, entry)
+    if heading is None:
         return None
-    actor = "_".join(entry.verifier.partition(":")[0].split())
-    if not re.fullmatch(r"[A-Za-z0-9_-]+", actor):
-        return None
-    time = source.text[day.span.end : verifier.span.start].rstrip(" -–—:*")
-    rest = source.text[verifier.span.end : line.end].replace(re.split(r"[\s(]", label.text)[0], "", 1)
-    rest = re.sub(r"^\((.*)\)$", r"\1", re.sub(rf"^\s*{_SEPARATOR}", "", rest).strip())
-    if re.search(r"[()—]", rest):
-        return None
-    remarks = [entry.verifier] * (":" in entry.verifier) + [rest]
-    remark = "; ".join(one for one in remarks if spelling.words(one))
-    edits = [Edit(line, f"### {day.value}{time}{f' ({remark})' * bool(remark)} — {actor} {entry.verdict}")]
-    if field := node.get("Verdict"):
-        own = source.line_span(field.span.start)
-        if not source.slice(own).startswith("**Verdict:**") or spelling.words(field.text)[:1] == ["pass"]:
+    edits = [heading]
+    field = entry.node.get("Verdict")
+    if field:
+        line = source.line_span(field.span.start)
+        if not source.slice(line).startswith("**Verdict:**") or spelling.words(field.text)[:1] == ["pass"]:
             return None
-        note = re.sub(
-            rf"^[\W_]*(?:partial\W+)?[^\W_]+[*_`]*\s*{_SEPARATOR}",
-            "",
-            source.text[field.span.start : own.end],
-            flags=re.IGNORECASE,
-        )
-        edits.append(Edit(own, f"**Verdict:** {entry.verdict}" + f"\n**Note:** {note}" * bool(note)))
+        text = f"**Verdict:** {entry.verdict}"
+        note = _VERDICT_WORD.sub("", source.text[field.span.start : line.end])
+        if note:
+            text += f"\n**Note:** {note}"
+        edits.append(Edit(line, text))
     edits = [edit for edit in edits if source.slice(edit.span) != edit.text]
     return Fix("Write it in build-loop's form", tuple(edits), is_safe=True) if edits else None
+
+
+def _portable_heading(source: Source, entry: Verdict) -> Edit | None:
+    """None if something in the heading has no place in that form."""
+    day, verifier, label = (entry.node.get(name) for name in ("Date", "Verifier", "Label"))
+    if day is None or verifier is None or label is None:
+        return None
+    line = source.line_span(entry.node.label.start)
+    if not source.slice(line).startswith("#") or dates.moment_or_none(day.text) is None:
+        return None
+    agent, colon, _session = entry.verifier.partition(":")
+    actor = "_".join(agent.split())
+    if not re.fullmatch(r"[A-Za-z0-9_-]+", actor):
+        return None
+    remark = _remark_in(source.text[verifier.span.end : line.end], label.text)
+    if re.search(r"[()—]", remark):
+        return None
+    remarks = [entry.verifier, remark] if colon else [remark]
+    in_brackets = "; ".join(one for one in remarks if spelling.words(one))
+    time = source.text[day.span.end : verifier.span.start].rstrip(" -–—:*")
+    opening = f"### {day.value}{time}"
+    if in_brackets:
+        opening += f" ({in_brackets})"
+    return Edit(line, f"{opening} — {actor} {entry.verdict}")
+
+
+def _remark_in(after_verifier: str, label: str) -> str:
+    """What is left of a heading's end without the verdict, and without brackets round it all."""
+    verdict_word = re.split(r"[\s(]", label)[0]
+    remark = after_verifier.replace(verdict_word, "", 1)
+    remark = re.sub(rf"^\s*{_SEPARATOR}", "", remark).strip()
+    return re.sub(r"^\((.*)\)$", r"\1", remark)

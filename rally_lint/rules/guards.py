@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rally_lint import layout
 from rally_lint.conventions.protection import guard_of
+from rally_lint.history.parsing import parse_protected
 from rally_lint.model.memory import elisions
-from rally_lint.parse.page import Page
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.source import Span
 from rally_lint.text.wording import quote
@@ -40,16 +40,12 @@ def elided_content(check: Check) -> Iterator[Finding]:
     file = check.file
     guard = guard_of(file.source.path, check.settings)
     if file.of_kind("memory") or (guard and guard.kind == "memory" and not layout.has_memory_name(file.source.path)):
-        page = file.page or _page_of(check)
+        page = file.page
+        if page is None:
+            _, page = parse_protected(file.source, check.settings.catalog, "memory")
         for line in elisions(page.lines):
             remedy = "Run `rally-lint memory restore`, or `memory audit` for an older loss. Then remove this line."
             yield Finding(page.span(line), f"{quote(line.text, 80)} stands in for removed text", remedy)
-
-
-def _page_of(check: Check) -> Page:
-    from rally_lint.history.protected_text import ProtectedText
-
-    return ProtectedText(check.file.source, check.settings.catalog, "memory").page
 
 
 @rule("info", Stage.HISTORY)
@@ -111,8 +107,12 @@ def guard_weakened(check: Check) -> Iterator[Finding]:
     exempt = ["**/*.lock"]
     ```
     """
+    if check.context.history is None:
+        return
     source = check.file.source
-    for weakening in check.context.history.weakenings if check.context.history else ():
-        at = source.text.find(weakening.search_text, max(source.text.find("tool.rally-lint"), 0))
+    for weakening in check.context.history.weakenings:
+        # In pyproject.toml, skip the tables of other tools.
+        table_start = max(source.text.find("tool.rally-lint"), 0)
+        at = source.text.find(weakening.search_text, table_start)
         remedy = "Undo it, unless the user wants it. It takes effect once it is in the base."
         yield Finding(source.line_span(at) if at >= 0 else Span(0, 0), f"This change {weakening.what}", remedy)

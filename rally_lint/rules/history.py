@@ -17,40 +17,55 @@ def _base(check: Check) -> str:
     return check.context.history.base[:12] if check.context.history else "HEAD"
 
 
-def _restoring(check: Check, loss: Loss) -> str:
+def _restore_command(check: Check, loss: Loss) -> str:
     """It names the commits, because the reader's clone may choose others than CI did."""
     path, history = check.file.source.path, check.context.history
-    commit = loss.commit or (history.base if history and history.is_dropped else None)
-    options = [
-        f"--base {_base(check)}",
-        *([f"--commit {commit[:12]}"] if commit else []),
-        *([f"--file {shell_word(path)}"] if path != layout.MEMORY else []),
-    ]
+    commit = loss.commit
+    if commit is None and history and history.is_dropped:
+        commit = history.base
+    options = [f"--base {_base(check)}"]
+    if commit:
+        options.append(f"--commit {commit[:12]}")
+    if path != layout.MEMORY:
+        options.append(f"--file {shell_word(path)}")
     return f"`rally-lint memory restore {' '.join(options)}`"
 
 
 def describe(loss: Loss, entry: str) -> str:
-    text = quote(loss.text, 100)
+    """`entry` is the word for one of the file's entries."""
     if loss.how == "deleted":
-        count = counted(loss.lines, entry, "entries" if entry == "entry" else "") if loss.is_entry else "its text"
-        return f"The file was deleted or renamed, with {count}, starting at {quote(loss.title or loss.text, 100)}"
-    named = f"{entry if loss.is_entry else 'topic'} {quote(loss.title, 100)}" if loss.title else "file"
-    added = f", which commit {loss.commit[:12]} had," if loss.commit else ""
+        return _describe_deletion(loss, entry)
+    text = quote(loss.text, 100)
+    subject = "file"
+    if loss.title:
+        noun = entry if loss.is_entry else "topic"
+        subject = f"{noun} {quote(loss.title, 100)}"
     if loss.how == "reordered":
-        return f"The {named} was moved before an earlier one on its step"
+        return f"The {subject} was moved before an earlier one on its step"
     if loss.how == "hidden":
-        return f"Text of the {named} was put inside a comment or fence: {text}"
+        return f"Text of the {subject} was put inside a comment or fence: {text}"
+    in_commit = f", which commit {loss.commit[:12]} had" if loss.commit else ""
     if loss.whole:
-        return f"The {named}{added} was removed" + (f": {text}" if loss.text not in ("", loss.title) else "")
+        if in_commit:
+            subject += f"{in_commit},"
+        if loss.text in ("", loss.title):
+            return f"The {subject} was removed"
+        return f"The {subject} was removed: {text}"
     more = f", and {counted(loss.lines - 1, 'more line')}" if loss.lines > 1 else ""
-    return (
-        f"The {named} was changed; it said {text}{more}"
-        if loss.how == "changed"
-        else f"The {named} lost {text}{added.rstrip(',')}{more}"
-    )
+    if loss.how == "changed":
+        return f"The {subject} was changed; it said {text}{more}"
+    return f"The {subject} lost {text}{in_commit}{more}"
 
 
-def _redaction(loss: Loss) -> str:
+def _describe_deletion(loss: Loss, entry: str) -> str:
+    contents = "its text"
+    if loss.is_entry:
+        plural = "entries" if entry == "entry" else f"{entry}s"
+        contents = counted(loss.lines, entry, plural)
+    return f"The file was deleted or renamed, with {contents}, starting at {quote(loss.title or loss.text, 100)}"
+
+
+def _redaction_hint(loss: Loss) -> str:
     if not loss.title or loss.how == "deleted":
         return ""
     return f" To do this on purpose, add a memory entry with `**Redacts:** {shorten(loss.title, 200)}`."
@@ -90,7 +105,7 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "memory-rewritten"):
-        remedy = f"Run {_restoring(check, loss)}, which keeps new entries.{_redaction(loss)}"
+        remedy = f"Run {_restore_command(check, loss)}, which keeps new entries.{_redaction_hint(loss)}"
         yield Finding(loss.span, describe(loss, "entry"), remedy)
 
 
@@ -263,5 +278,7 @@ def verdict_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "verdict-rewritten"):
-        undo = "Move it back" if loss.how == "reordered" else f"Run {_restoring(check, loss)}"
-        yield Finding(loss.span, describe(loss, "verdict"), f"{undo}, and add a new verdict instead.{_redaction(loss)}")
+        undo = "Move it back" if loss.how == "reordered" else f"Run {_restore_command(check, loss)}"
+        yield Finding(
+            loss.span, describe(loss, "verdict"), f"{undo}, and add a new verdict instead.{_redaction_hint(loss)}"
+        )

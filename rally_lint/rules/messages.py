@@ -139,15 +139,20 @@ def json_status_message(check: Check) -> Iterator[Finding]:
     ```
     """
     for message in check.messages:
-        if message.text and (status := _json_object(message.text.text)) is not None:
+        if message.text is None:
+            continue
+        status = _json_object(message.text.text)
+        if status is not None:
             is_request = str(status.get("type")).startswith(("shutdown_", "plan_approval_"))
             remedy = "Send it as keys of the call, not as a string." if is_request else "Say it in a sentence or two."
             yield Finding(message.text.label, "The message's text is a JSON object", remedy, message.document)
 
 
 def _json_object(text: str) -> dict[str, object] | None:
+    if not text.lstrip().startswith("{"):
+        return None
     try:
-        value = json.loads(text) if text.lstrip().startswith("{") else None
+        value = json.loads(text)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -213,7 +218,9 @@ def peer_message(check: Check) -> Iterator[Finding]:
         sender, recipient, copied = message.root.string("from"), message.recipient, message.root.get("cc")
         if not (sender and recipient and message.is_conversation) or message.is_broadcast:
             continue
-        named = [sender, recipient.text, *(node.text for node in (copied.walk() if copied else []))]
+        named = [sender, recipient.text]
+        if copied:
+            named += [node.text for node in copied.walk()]
         if not any(leads & agent_keys(name) for name in named):
             text = f"{quote(sender)} messages {quote(recipient.text)} without the lead"
             remedy = f"Send it to `{check.settings.lead}`. If the lead asked for this, add `cc: {check.settings.lead}`."

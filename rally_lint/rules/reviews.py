@@ -44,11 +44,9 @@ def self_review(check: Check) -> Iterator[Finding]:
     """
     for review, handoff in check.reviews:
         if handoff and review.author_span and review.is_by_author_of(handoff):
-            place = (
-                f"on line {handoff.line}"
-                if handoff.path == review.path
-                else f"at {shorten(handoff.path, 200)}:{handoff.line}"
-            )
+            place = f"at {shorten(handoff.path, 200)}:{handoff.line}"
+            if handoff.path == review.path:
+                place = f"on line {handoff.line}"
             message = f"{quote(review.author)} reviews its own handoff, {place}"
             yield Finding(review.author_span, message, "Have another agent review the work and write this review.")
     for run in check.runs:

@@ -67,7 +67,7 @@ def piece_mismatch(check: Check) -> Iterator[Finding]:
         sections = run.document.root.fields
         for piece in run.pieces:
             parts = {PACKETS: piece.packet, TABLE: piece.row, CRITERIA: piece.criteria}
-            # A whole section that is absent is one fault, which `missing-section` reports.
+            # A whole section that is absent is one problem, which `missing-section` reports.
             lacking = [name for name, node in parts.items() if node is None and name in sections]
             if not lacking:
                 continue
@@ -146,7 +146,7 @@ def unverified_step(check: Check) -> Iterator[Finding]:
     ```
     """
     for run in check.runs:
-        # A log that is missing, or a PASS with no step, is one fault and has its own finding.
+        # A log that is missing, or a PASS with no step, is one problem and has its own finding.
         if any(document is run.document and _hides_a_pass(violation) for document, violation in check.violations):
             continue
         for piece in run.pieces:
@@ -228,16 +228,20 @@ def nonportable_verdict(check: Check) -> Iterator[Finding]:
     """
     for run in check.runs:
         blocking = run.open_verdicts
-        seen = build_loop.blocking_lines(check.file.source.text) if blocking else set()
-        # A later entry in the exact form is the mend for one that is already committed.
-        last_seen = {tuple(one.steps): one.node.label for one in blocking if check.line(one.node.label) in seen}
+        if not blocking:
+            continue
+        portable_lines = build_loop.blocking_lines(check.file.source.text)
+        # A later entry in the exact form is the fix for one that is already committed.
+        portable = [one for one in blocking if check.line(one.node.label) in portable_lines]
+        last_portable = {tuple(one.steps): one.node.label for one in portable}
         for entry in blocking:
-            if entry.node.label <= last_seen.get(tuple(entry.steps), (-1, -1)):
+            if entry.node.label <= last_portable.get(tuple(entry.steps), (-1, -1)):
                 continue
             span, field = entry.node.label, entry.node.get("Verdict")
             remedy = f"Head it `### YYYY-MM-DD HH:MM UTC — <verifier> {entry.verdict}`, with an em dash and no remark."
             if build_loop.is_portable_heading(check.file.source.slice(check.file.source.line_span(span.start))):
-                span = field.span if field else span
+                if field:
+                    span = field.span
                 remedy = f"Write exactly `**Verdict:** {entry.verdict}`, and head the next entry in the standard form."
             yield Finding(
                 span,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rally_lint import layout
+from rally_lint.kinds.catalog import Catalog
 from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
 from rally_lint.rules import fixes
@@ -135,16 +136,17 @@ def duplicate_field(check: Check) -> Iterator[Finding]:
     """
     for document in check.file.documents:
         for node in document.root.walk():
-            for name, repeat, clashes in node.notes.repeats if node.notes else []:
-                if clashes and name in node.fields:
-                    first, second = sorted((node.fields[name], repeat), key=lambda one: one.label)
-                    values = (
-                        f": {quote(second.text)} here, {quote(first.text)}"
-                        if first.text and second.text
-                        else ", here and"
-                    )
-                    message = f"`{shorten(name, 60)}` is given twice{values} on line {check.line(first.label)}"
-                    yield Finding(second.label, message, "Keep the one that holds, and remove the other.", document)
+            if node.notes is None:
+                continue
+            for name, repeat, contradicts in node.notes.repeats:
+                if not contradicts or name not in node.fields:
+                    continue
+                first, second = sorted((node.fields[name], repeat), key=lambda one: one.label)
+                values = ", here and"
+                if first.text and second.text:
+                    values = f": {quote(second.text)} here, {quote(first.text)}"
+                message = f"`{shorten(name, 60)}` is given twice{values} on line {check.line(first.label)}"
+                yield Finding(second.label, message, "Keep the one that holds, and remove the other.", document)
 
 
 @rule("error")
@@ -176,6 +178,7 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
     ```
     """
     spans = {span for document in check.file.documents if not document.is_instruction for span in document.placeholders}
+    # Of placeholders that lie inside each other, only the outermost is reported.
     end = -1
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.start >= end:
@@ -249,31 +252,31 @@ def unrecognised_document(check: Check) -> Iterator[Finding]:
         yield Finding(file.source.line_span(0), "The file has no message or other document in it", remedy)
         return
     heading = next((line for line in file.page.lines if line.level), None)
-    forms = {
-        form.text.partition("<")[0].strip(": "): form.text
-        for kind in check.settings.catalog
-        if not kind.is_whole_file
-        for form in kind.shape.headings
-    }
-    close = nearest(heading.text.partition(":")[0], filter(None, forms), 0.6) if heading else None
+    written = heading.text.partition(":")[0] if heading else ""
+    forms = _heading_forms(check.settings.catalog)
+    close = nearest(written, filter(None, forms), 0.6) if heading else None
     usual = {"reports": "Task Completion Report", "messages": "Task Start Instruction"}
     example = forms[close] if close else usual.get(layout.record_folder(file.source.path) or "", "Handoff: <subject>")
     remedy = f"Give it a heading that names its kind, such as `## {example}`, or move it out of this folder."
-    written = heading.text.partition(":")[0] if heading else ""
-    is_typo = (
-        heading is not None
-        and close is not None
-        and nearest(written, [close], 0.85) is not None
-        and written.casefold() != f"{close}s".casefold()
-    )
-    fix = (
-        fixes.respelling(file.source, Span(heading.start, heading.start + len(written)), close)
-        if heading and close and is_typo
-        else None
-    )
-    yield Finding(
-        file.page.span(heading) if heading else file.source.line_span(0),
-        "The file has no document in it",
-        remedy,
-        fix=fix,
-    )
+    fix = None
+    if heading and close and _is_mistyped(written, close):
+        fix = fixes.respelling(file.source, Span(heading.start, heading.start + len(written)), close)
+    span = file.page.span(heading) if heading else file.source.line_span(0)
+    yield Finding(span, "The file has no document in it", remedy, fix=fix)
+
+
+def _heading_forms(catalog: Catalog) -> dict[str, str]:
+    """The headings that start a document, by their fixed words: `Handoff` gives `Handoff: <subject>`."""
+    forms = {}
+    for kind in catalog:
+        if not kind.is_whole_file:
+            for form in kind.shape.headings:
+                fixed_words = form.text.partition("<")[0].strip(": ")
+                forms[fixed_words] = form.text
+    return forms
+
+
+def _is_mistyped(written: str, name: str) -> bool:
+    """A plural, such as `Handoffs`, is the title of a list and no typing mistake."""
+    is_plural = written.casefold() == f"{name}s".casefold()
+    return not is_plural and nearest(written, [name], 0.85) is not None

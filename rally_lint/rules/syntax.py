@@ -30,7 +30,8 @@ def unreadable_file(check: Check) -> Iterator[Finding]:
     - Deploy from main.
     ```
     """
-    if (error := check.file.unreadable) and check.file.is_protocol:
+    error = check.file.unreadable
+    if error and check.file.is_protocol:
         yield Finding(Span(0, 0), f"The file was not checked, because {error.reason}", error.remedy, is_fatal=True)
 
 
@@ -134,7 +135,9 @@ def unclosed_fence(check: Check) -> Iterator[Finding]:
 
 def _closed_early(check: Check, before: Span) -> Span | None:
     """The first fence that has another's opener in its text, since each later one may be misread because of it."""
-    for fence in check.file.page.fences if check.file.page else []:
+    if check.file.page is None:
+        return None
+    for fence in check.file.page.fences:
         inner = re.compile(rf"^ *{fence.marker[:12]}+\w", re.MULTILINE)
         if fence.opener[0] < before.start and inner.search(check.file.source.text, *fence.body):
             return Span(*fence.opener)
