@@ -4,16 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rally_lint import engine
-from rally_lint.context import Context
 from rally_lint.errors import RallyError
-from rally_lint.lint.run import LintRun, Options
-from rally_lint.parse.file import parse
-from rally_lint.project.clock import utc_today
-from rally_lint.project.project import Project
+from rally_lint.ops.check import CheckOptions, check
+from rally_lint.ops.check_text import check_text
+from rally_lint.ops.project import open_project
 from rally_lint.results import Diagnostic, Report
-from rally_lint.settings import Settings
-from rally_lint.text.source import Source
 
 __all__ = ["Diagnostic", "RallyError", "Report", "lint_paths", "lint_text"]
 
@@ -34,12 +29,8 @@ def lint_text(
     Nothing is read from the disk, so the default settings apply, and rules that need history or other files are silent.
     Raises `RallyError` for an unknown kind, profile or rule, and for text that is too large or complex to check.
     """
-    options = Options(kind=kind, profile=profile, select=_names(select), ignore=_names(ignore))
-    settings = options.applied_to(Settings())
-    parsed = parse(Source(Path(path).as_posix(), text), settings.catalog, options.forced_kind(settings))
-    if parsed.unreadable and not parsed.is_protocol:
-        raise RallyError(f"The text was not checked, because {parsed.unreadable.reason}.")
-    return engine.lint(parsed, settings, Context(today=utc_today()))
+    options = CheckOptions(kind=kind, profile=profile, select=_names(select), ignore=_names(ignore))
+    return list(check_text(None, Path(path).as_posix(), text, options).diagnostics)
 
 
 def lint_paths(
@@ -56,8 +47,8 @@ def lint_paths(
     Raises `RallyError` where the command would exit with 2.
     """
     named = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
-    options = Options(kind=kind, profile=profile, select=_names(select), ignore=_names(ignore), base=base)
-    return LintRun(Project.around(named[0] if named else Path.cwd()), options).check(named)
+    options = CheckOptions(kind=kind, profile=profile, select=_names(select), ignore=_names(ignore))
+    return check(open_project(named[0] if named else Path.cwd(), base=base), named, options)
 
 
 def _names(rules: Iterable[str]) -> tuple[str, ...]:

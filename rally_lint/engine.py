@@ -190,13 +190,22 @@ def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Fin
             finding = _noting_no_suppression(finding)
         if finding.fix and (_changes_nothing(check, finding.fix) or _edits_protected_text(check, finding, finding.fix)):
             finding = finding._replace(fix=None)
-        level = level_of(rule, check.settings, _base_levels(check.context), finding.severity)
+        level = level_of(rule, check.settings, _base_levels(check.context), _usual_severity(rule, check, finding))
         if level == "off":
             continue
         is_in_instruction = finding.document is not None and finding.document.is_instruction
         if is_in_instruction and level != "error":
             continue
         yield diagnostic_of(rule.name, level, finding, check.file.source), finding
+
+
+def _usual_severity(rule: Rule[Check], check: Check, finding: Finding) -> Severity:
+    """A team that follows another convention has not agreed to our rules, so they only warn until it raises them."""
+    severity = finding.severity or rule.severity
+    is_about_the_file = finding.document is None and not rule.is_guard
+    if severity == "error" and check.file.is_foreign and is_about_the_file:
+        return "warning"
+    return severity
 
 
 def _noting_no_suppression(finding: Finding) -> Finding:

@@ -1,11 +1,33 @@
-"""What a run returns."""
+"""What the operations return."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Literal
 
 from rally_lint.text.splice import Edit
 
 Severity = Literal["error", "warning", "info"]
+ChangeType = Literal["added", "changed", "deleted"]
+
+
+class Part(Enum):
+    """A part of a project that can be broken, with what is not checked until it is fixed."""
+
+    REPOSITORY = "history"
+    CONFIGURATION = "the configuration, so the defaults were used"
+    BASE = "earlier commits, so HEAD was the base"
+    BASELINE = "the baseline, so it hid nothing"
+
+
+@dataclass(frozen=True)
+class Problem:
+    part: Part
+    # Why it is broken, and what to do.
+    message: str
+
+    @property
+    def not_checked(self) -> str:
+        return f"{self.part.value} ({self.message})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +75,7 @@ class FileReview:
     """Where one changed file stands at the gate."""
 
     path: str
-    change: Literal["added", "changed", "deleted"]
+    change: ChangeType
     state: Literal["approved", "stale", "unreviewed", "exempt"]
     reason: str = ""
     thread: str | None = None

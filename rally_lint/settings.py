@@ -1,11 +1,14 @@
 """The configuration, as data."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rally_lint.conventions.layout import Layout
+from rally_lint.conventions.loader import Convention
 from rally_lint.kinds.catalog import Catalog, builtin_catalog
 from rally_lint.results import Severity
+from rally_lint.text.keys import key_of
 
 Level = Severity | Literal["off"]
 PROFILES = ("protocol", "relaxed")
@@ -31,3 +34,13 @@ class Settings:
     # From the command line, so they are the caller's choice and not the change's.
     select: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
+
+    @property
+    def layout(self) -> Layout:
+        return self.catalog.layout
+
+    def with_conventions(self, conventions: Sequence[Convention]) -> "Settings":
+        if list(conventions) == list(self.layout.conventions):
+            return self
+        catalog = Catalog(self.catalog, self.layout.with_conventions(conventions))
+        return replace(self, catalog=catalog, origin=key_of(self.origin, [one["name"] for one in conventions]))

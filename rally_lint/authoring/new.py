@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from rally_lint import engine, layout
+from rally_lint import engine
 from rally_lint.authoring.filling import Values, filled, template_for, without_unused_parts
 from rally_lint.context import Context
 from rally_lint.coord.identity import calling_tool
@@ -55,7 +55,7 @@ class NewDocument:
 
     def _team_template(self) -> str | None:
         with suppress(FileNotFoundError, UnreadableError):
-            return self.session.project.source(self.kind.team_template).text if self.kind.team_template else None
+            return self.session.project.tree.source(self.kind.team_template).text if self.kind.team_template else None
         return None
 
     @property
@@ -71,7 +71,7 @@ class NewDocument:
         if not re.fullmatch(r"\w[\w .-]*", name):
             raise RallyError(f"{quote(name)} cannot name a thread. Use letters, digits and hyphens.")
         path = f"{self.folder}.ai/handoffs/{name}"
-        return self._next_in(path) if self.session.project.is_folder(path) else f"{path}.md"
+        return self._next_in(path) if self.session.project.tree.is_folder(path) else f"{path}.md"
 
     def _next_in(self, path: str) -> str:
         names = [file.name for file in (self.session.project.root / path).glob("*.md")]
@@ -84,9 +84,9 @@ class NewDocument:
     def turns(self) -> tuple[Turn, ...]:
         """The named thread, or for a review the only one that awaits it."""
         path = self.thread_path
-        threads = self.session.siblings.all_threads() if path or self.kind.name == "review" else []
+        threads = self.session.threads.all_threads() if path or self.kind.name == "review" else []
         if path:
-            folder = layout.thread_folder(path)
+            folder = self.session.project.layout.classify(path).thread_folder
             threads = [
                 one
                 for one in threads
@@ -108,7 +108,11 @@ class NewDocument:
 
     def _known(self) -> Values:
         history, today = self.session.history, self.session.today.isoformat()
-        changed = sorted(path for path in (history.changed if history else ()) if not layout.needs_no_review(path))
+        changed = sorted(
+            path
+            for path in (history.changed if history else ())
+            if self.session.project.layout.classify(path).needs_review
+        )
         claims = [
             f"`{path}`" + " (deleted)" * (history is not None and history.changed[path] == "deleted")
             for path in changed
@@ -135,7 +139,7 @@ class NewDocument:
     def text(self, given: Values) -> str:
         text = filled(self.template, {**self._known(), **given}, is_markdown=self.suffix == ".md")
         if self.kind.name == "review" and self.turns and self.session.project.git:
-            digest = digest_of(self.turns, self.session.project.entries())
+            digest = digest_of(self.turns, self.session.project.tree.entries(), self.session.project.layout)
             text = re.sub(
                 r"(?m)^\*\*Status:\*\*.*", lambda status: f"{status[0]}\n**Reviewed:** {digest}", text, count=1
             )
@@ -157,7 +161,7 @@ class NewDocument:
         if self.thread_path:
             return self.thread_path
         if self.kind.name == "review":
-            folder = layout.thread_folder(last := self.turns[-1].path)
+            folder = self.session.project.layout.classify(last := self.turns[-1].path).thread_folder
             return self._next_in(folder.rstrip("/")) if folder else last
         said = next(
             (given[key][0] for key in ("NAME", "TITLE", "SUBJECT", "TASK", "TO") if key in given), self.kind.name

@@ -6,17 +6,20 @@ from collections import Counter
 from dataclasses import dataclass, field
 from importlib import metadata
 
-from rally_lint import layout
-from rally_lint.conventions.protection import Guard, guard_of
-from rally_lint.disk.config_files import CONFIG_FILE
-from rally_lint.lint.baseline import Baseline
-from rally_lint.lint.run import LintRun, Options
+from rally_lint.conventions.protection import Guard
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.reporting import report_on
+from rally_lint.lint.run import LintRun
+from rally_lint.own_files import BASELINE, CONFIG_FILE
+from rally_lint.project.baseline import Baseline
 from rally_lint.project.config import config_table
+from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
 from rally_lint.resources import TEMPLATES
 from rally_lint.results import Report
 from rally_lint.rules.registry import BY_NAME
 from rally_lint.templates import fill
+from rally_lint.text.paths import is_readme
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import counted
 
@@ -33,10 +36,14 @@ class Plan:
 
 def plan_for(project: Project, ci: str | None, *, pre_commit: bool, source: str | None) -> Plan:
     plan = Plan()
-    documents = (one for parsed in project.parse_all(project.candidates) for one in parsed.documents)
+    documents = (one for parsed in parse_files(project, project.layout.checked_files) for one in parsed.documents)
     kinds = Counter(one.kind.name for one in documents if not one.is_instruction)
     paths, logs = _likely_paths(project), _unprotected_logs(project)
-    if kinds or paths or any(layout.ai_folder(path) for path in project.candidates):
+    if (
+        kinds
+        or paths
+        or any(project.layout.classify(path).project is not None for path in project.layout.checked_files)
+    ):
         plan.notes.append(
             "Recognised: "
             + (", ".join(f"{count} {kind}" for kind, count in kinds.most_common()) or "none in the protocol's layouts")
@@ -65,9 +72,9 @@ def plan_for(project: Project, ci: str | None, *, pre_commit: bool, source: str 
 
 
 def _add(plan: Plan, project: Project, path: str, text: str) -> None:
-    if not project.exists(path):
+    if not project.tree.exists(path):
         plan.files[path] = text
-    elif b"rally-lint" not in (project.read_optional(path) or b""):
+    elif b"rally-lint" not in (project.tree.read_optional(path) or b""):
         plan.notes += [
             f"{path} exists, and is left as it is. Add this to it:",
             *(f"    {line}" for line in text.splitlines()),
@@ -77,8 +84,8 @@ def _add(plan: Plan, project: Project, path: str, text: str) -> None:
 def _likely_paths(project: Project) -> dict[str, list[str]]:
     folders = {
         path.rpartition("/")[0]
-        for path in project.candidates
-        if not layout.record_folder(path) and not layout.is_readme(path)
+        for path in project.layout.checked_files
+        if not project.layout.classify(path).holds and not is_readme(path)
     }
     found = {
         kind: [
@@ -93,12 +100,16 @@ def _likely_paths(project: Project) -> dict[str, list[str]]:
 
 def _unprotected_logs(project: Project) -> list[str]:
     """Outside `.ai/`, only the dated entries of an AGENT_MEMORY.md are protected, and it may have none."""
-    likely = (path for path in project.candidates if _LIKELY_LOG.search(path) or layout.has_memory_name(path))
+    likely = (
+        path
+        for path in project.layout.checked_files
+        if _LIKELY_LOG.search(path) or project.layout.classify(path).may_be
+    )
     return [
         parsed.source.path
-        for parsed in project.parse_all(likely)
+        for parsed in parse_files(project, likely)
         if not parsed.of_kind("memory")
-        and guard_of(parsed.source.path, project.settings) in (None, Guard.DATED_ENTRIES)
+        and project.settings.layout.classify(parsed.source.path).protection in (None, Guard.DATED_ENTRIES)
     ]
 
 
@@ -107,13 +118,13 @@ def _append_only(paths: list[str]) -> str:
 
 
 def _check_with(project: Project, config: str | None) -> Report:
-    trial = Project(project.root, project.git, {CONFIG_FILE: config.encode()} if config else None)
-    return LintRun(trial, Options(no_baseline=True)).check()
+    trial = project.with_unsaved({CONFIG_FILE: config.encode()} if config else {})
+    return report_on(LintRun(trial, CheckOptions(no_baseline=True)))
 
 
 def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]], logs: list[str]) -> None:
     config = None
-    if not config_table(project.read_optional)[1] and not project.exists(CONFIG_FILE):
+    if not config_table(project.tree.read_optional)[1] and not project.tree.exists(CONFIG_FILE):
         kinds = "".join(
             f"\n[kinds.{kind}]\npaths = {json.dumps(globs, ensure_ascii=False)}\n" for kind, globs in paths.items()
         )
@@ -128,8 +139,8 @@ def _adopt(plan: Plan, project: Project, paths: dict[str, list[str]], logs: list
                 "infer FILE...` enforces yours."
             )
     soft = [found for found in _check_with(project, config).diagnostics if not BY_NAME[found.rule].is_guard]
-    if soft and not project.exists(layout.BASELINE):
-        plan.files[layout.BASELINE] = Baseline(project, layout.BASELINE).rewritten(soft, lambda _key: True)
+    if soft and not project.tree.exists(BASELINE):
+        plan.files[BASELINE] = Baseline().rewritten(soft, lambda _key: True)
         plan.notes.append(
             f"The baseline hides {counted(len(soft), 'finding')} for now. `rally-lint --no-baseline` shows them."
         )

@@ -5,8 +5,9 @@ import io
 import os
 import sys
 
+from rally_lint.cli import output
+from rally_lint.cli.names import with_command
 from rally_lint.errors import RallyError
-from rally_lint.text.wording import printable
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -19,34 +20,28 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        return _dispatch(arguments)
+        return _replay_or_run(with_command(arguments))
     except KeyboardInterrupt:
         return INTERRUPTED
     except (RallyError, OSError) as error:
-        return fail(error)
+        output.show_error(error)
     except Exception as error:
         if os.environ.get("RALLY_LINT_DEBUG"):
             raise
         advice = "Please report it, with the output of RALLY_LINT_DEBUG=1."
-        return fail(RallyError(f"Internal error ({type(error).__name__}). {advice}"))
+        output.show_error(RallyError(f"Internal error ({type(error).__name__}). {advice}"))
+    return COULD_NOT_RUN
 
 
-def _dispatch(arguments: list[str]) -> int:
-    from rally_lint.cli.names import plain_check, with_command
+def _replay_or_run(arguments: list[str]) -> int:
+    """Each way loads only what it needs. A replay is over before click could have been imported."""
+    as_typed = (arguments, output.wants_colour())
+    if arguments[0] == "check" and "--no-cache" not in arguments and "_RALLY_LINT_COMPLETE" not in os.environ:
+        from rally_lint.ops.replay import replay
 
-    arguments = with_command(arguments)
-    if (request := plain_check(arguments)) is not None:
-        from rally_lint.cli.repeating import check_plainly
-
-        return check_plainly(request)
+        if answer := replay(as_typed):
+            output.write(answer.output)
+            return answer.status
     from rally_lint.cli.lazy import run_command
 
-    return run_command(arguments)
-
-
-def fail(error: RallyError | OSError) -> int:
-    message = str(error)
-    if isinstance(error, OSError):
-        message = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
-    print(f"rally-lint: {printable(message)}", file=sys.stderr)
-    return COULD_NOT_RUN
+    return run_command(arguments, as_typed)

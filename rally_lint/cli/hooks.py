@@ -11,7 +11,8 @@ from rally_lint.hooks import entry
 from rally_lint.hooks.event import HOSTS
 from rally_lint.ops.doctor import examine
 from rally_lint.ops.install import Plan
-from rally_lint.project.project import Project
+from rally_lint.ops.project import open_project
+from rally_lint.results import Part
 from rally_lint.text.encoding import decode
 
 _hosts = click.argument("hosts", nargs=-1, type=click.Choice(list(HOSTS)))
@@ -34,7 +35,7 @@ def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
 
     With no host named: each that has a folder in the project, or else all.
     """
-    plan = Plan(Project.around(Path.cwd()))
+    plan = Plan(open_project(Path.cwd()).require(Part.REPOSITORY))
     chosen = list(hosts) or [host for host in HOSTS if (plan.project.root / f".{host}").is_dir()] or list(HOSTS)
     plan.install(chosen, program)
     if "codex" in chosen and plan.changes:
@@ -49,7 +50,7 @@ def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
 @_dry_run
 def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
     """Remove what `install` added, for the named hosts or all."""
-    plan = Plan(Project.around(Path.cwd()))
+    plan = Plan(open_project(Path.cwd()).require(Part.REPOSITORY))
     plan.uninstall(hosts or list(HOSTS))
     _finish(plan, dry_run)
 
@@ -70,7 +71,7 @@ def _finish(plan: Plan, dry_run: bool) -> None:
 @click.command()
 def doctor() -> int:
     """Check the configuration, base, channel and hooks. Exits with 1 on a problem."""
-    results = list(examine(Project.around(Path.cwd())))
+    results = list(examine(open_project(Path.cwd()).require(Part.REPOSITORY)))
     for name, result in results:
         output.say(f"{result.state:8}{name}: {result.text}", *[f"{'':8}help: {result.remedy}"] * bool(result.remedy))
     return int(any(result.state == "problem" for _, result in results))

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from rally_lint import layout
 from rally_lint.authoring.starting import plan_for
 from rally_lint.cli import output
 from rally_lint.disk.editing import Draft
-from rally_lint.project.project import Project
+from rally_lint.ops.project import open_project
+from rally_lint.own_files import BASELINE
+from rally_lint.results import Part
 
 
 @click.command()
@@ -23,12 +24,12 @@ def init(ci: str | None, pre_commit: bool, source: str | None, dry_run: bool, ye
 
     It writes starter files, or settings that fit the documents that you have. It replaces nothing.
     """
-    project = Project.around(Path.cwd())
+    project = open_project(Path.cwd()).require(Part.REPOSITORY, Part.CONFIGURATION)
     plan = plan_for(project, ci, pre_commit=pre_commit, source=source)
-    files = {path: text for path, text in plan.files.items() if not project.exists(path)}
+    files = {path: text for path, text in plan.files.items() if not project.tree.exists(path)}
     asks = bool(files) and not (yes or dry_run) and sys.stdin.isatty() and sys.stdout.isatty()
     for path, text in files.items() if dry_run or asks else []:
-        shown = text.splitlines() if dry_run or path != layout.BASELINE else []
+        shown = text.splitlines() if dry_run or path != BASELINE else []
         output.say(f"Would write {path}", *(f"    {line}" for line in shown), "")
     output.say(*plan.notes if dry_run or asks else ())
     if dry_run or (asks and not click.confirm("Write these files?", default=True)):

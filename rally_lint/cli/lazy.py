@@ -28,7 +28,9 @@ class LazyGroup(click.Group):
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] not in self.modules and not ctx.resilient_parsing and (close := nearest(args[0], self.modules)):
+        is_unknown = args[0] not in self.modules and not ctx.resilient_parsing
+        close = nearest(args[0], self.modules) if is_unknown else None
+        if close:
             ctx.fail(f"No such command {args[0]!r}. Did you mean {close!r}?")
         return super().resolve_command(ctx, args)
 
@@ -44,9 +46,10 @@ app = LazyGroup(
 click.version_option(__version__, message="rally-lint %(version)s")(app)
 
 
-def run_command(arguments: list[str]) -> int:
+def run_command(arguments: list[str], as_typed: object) -> int:
+    """`check` keeps its answer under `as_typed`, for a replay."""
     try:
-        status = app.main(arguments, "rally-lint", standalone_mode=False)
+        status = app.main(arguments, "rally-lint", standalone_mode=False, obj=as_typed)
     except click.Abort:
         raise KeyboardInterrupt from None
     except click.exceptions.NoArgsIsHelpError as error:

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from rally_lint import layout
 from rally_lint.authoring.new import NewDocument, option_for
 from rally_lint.cli import output
 from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError
-from rally_lint.lint.run import LintRun, Options
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.run import LintRun
 from rally_lint.memory.files import memory_path
-from rally_lint.project.project import Project
-from rally_lint.results import Diagnostic
+from rally_lint.ops.project import open_project
+from rally_lint.results import Diagnostic, Part
 from rally_lint.templates import BLANK
 from rally_lint.text.splice import paragraph_at
 from rally_lint.text.wording import printable, shorten, suggestion
@@ -57,9 +57,11 @@ def new(name: str, arguments: tuple[str, ...], thread: str | None, write: bool, 
 
     Each {{BLANK}} is an option: {{READY_FOR_REVIEW}} is --ready-for-review. Repeat one for more list items.
     """
-    project = Project.around(Path.cwd())
-    session = LintRun(project, Options(base=base))
-    document = NewDocument(session, name, thread, layout.project_folder(memory_path(project, Path.cwd())))
+    project = open_project(Path.cwd(), base=base).require(Part.REPOSITORY, Part.CONFIGURATION)
+    session = LintRun(project, CheckOptions(no_baseline=True))
+    document = NewDocument(
+        session, name, thread, project.layout.classify(memory_path(project, Path.cwd())).project or ""
+    )
     given = _values(arguments, document.blanks)
     text = document.text(given)
     left = " ".join(map(option_for, dict.fromkeys(BLANK.findall(text))))

@@ -1,4 +1,4 @@
-"""Writes to standard output."""
+"""Writes to the terminal."""
 
 import os
 import select
@@ -36,6 +36,14 @@ def write(text: str) -> bool:
 def say(*lines: str) -> bool:
     """Lines that may hold a user's text."""
     return write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def show_error(error: RallyError | OSError) -> None:
+    message = str(error)
+    if isinstance(error, OSError):
+        reason = error.strerror or error
+        message = f"{reason}: {error.filename}." if error.filename else f"{reason}."
+    print(f"rally-lint: {printable(message)}", file=sys.stderr)
 
 
 def clear_screen() -> None:

@@ -18,7 +18,7 @@ class Progress:
         self.is_shown = False
 
     def __call__(self, done: int, total: int) -> None:
-        if self.is_wanted and time.monotonic() >= self.due and done < total:
+        if self.is_wanted and done < total and time.monotonic() >= self.due:
             self.due = time.monotonic() + (0.1 if self.on_terminal else _LOG_EVERY_SECONDS)
             self.is_shown = self.on_terminal
             print(

@@ -1,37 +1,40 @@
 """The output that `check` and `gate` share."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from rally_lint.cli import output
-from rally_lint.report import github, text
+from rally_lint.report import github
+from rally_lint.report.formats import rendered
 from rally_lint.results import Report
 
 
-def rendered(report: Report, form: str, *, strict: bool, colour: bool) -> str:
-    if form in ("text", "concise"):
-        shown = (text.render_text if form == "text" else text.render_concise)(report, colour=colour)
-        return github.without_commands(shown) if os.environ.get("GITHUB_ACTIONS") else shown
-    if form == "github":
-        return github.render_github(report)
-    if form == "json":
-        from rally_lint.report.json_report import render_json
+@dataclass(frozen=True)
+class Reporter:
+    form: str
+    # A file that takes the format, while the terminal gets text.
+    destination: Path | None
+    strict: bool
 
-        return render_json(report)
-    from rally_lint.report import services
+    def for_terminal(self, report: Report) -> str:
+        form = "text" if self.destination else self.form
+        return rendered(report, form, strict=self.strict, colour=output.wants_colour())
 
-    if form == "junit":
-        return services.render_junit(report, strict=strict)
-    return services.render_sarif(report) if form == "sarif" else services.render_gitlab(report)
+    def exit_code(self, report: Report) -> int:
+        return int(report.failed(strict=self.strict))
 
+    def show(self, report: Report) -> int:
+        """Writes the report wherever it goes, and gives the exit code."""
+        if self.destination:
+            self.destination.parent.mkdir(parents=True, exist_ok=True)
+            self.destination.write_bytes(rendered(report, self.form, strict=self.strict, colour=False).encode())
+        output.write(self.for_terminal(report))
+        self.add_to_job_summary(report)
+        return self.exit_code(report)
 
-def finish(report: Report, form: str, destination: Path | None, *, strict: bool) -> int:
-    """Write the report wherever it goes, and give the exit code."""
-    if destination:
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        destination.write_bytes(rendered(report, form, strict=strict, colour=False).encode())
-    output.write(rendered(report, "text" if destination else form, strict=strict, colour=output.wants_colour()))
-    if (summary := os.environ.get("GITHUB_STEP_SUMMARY")) and (form == "github" or os.access(summary, os.W_OK)):
-        with open(summary, "a", encoding="utf-8") as file:
-            file.write(github.render_summary(report))
-    return int(report.failed(strict=strict))
+    def add_to_job_summary(self, report: Report) -> None:
+        summary = os.environ.get("GITHUB_STEP_SUMMARY")
+        if summary and (self.form == "github" or os.access(summary, os.W_OK)):
+            with open(summary, "a", encoding="utf-8") as file:
+                file.write(github.render_summary(report))

@@ -10,13 +10,14 @@ import click
 from rally_lint.authoring.filling import template_for
 from rally_lint.authoring.inference import infer
 from rally_lint.cli import output
-from rally_lint.conventions.protection import guard_of
-from rally_lint.disk.config_files import PYPROJECT
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.kinds.catalog import Kind, template_beside
+from rally_lint.ops.project import open_project
+from rally_lint.own_files import PYPROJECT
 from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
+from rally_lint.results import Part
 from rally_lint.text import globs
 from rally_lint.text.splice import paragraph_at
 from rally_lint.text.wording import printable
@@ -32,7 +33,9 @@ def _patterns(project: Project, paths: list[str]) -> list[str]:
     patterns = []
     for folder in dict.fromkeys(map(posixpath.dirname, paths)):
         pattern = posixpath.join(folder, "*.md")
-        others = [path for path in project.candidates if path not in paths and globs.compiled(pattern).matches(path)]
+        others = [
+            path for path in project.layout.checked_files if path not in paths and globs.compiled(pattern).matches(path)
+        ]
         is_whole = folder not in ("", ".ai") and all(posixpath.basename(path).lower() == "readme.md" for path in others)
         patterns += [pattern] if is_whole else [path for path in paths if posixpath.dirname(path) == folder]
     return patterns
@@ -46,7 +49,7 @@ def _patterns(project: Project, paths: list[str]) -> list[str]:
 )
 def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
     """Draft a kind, and its template, from what FILES have in common."""
-    project = Project.around(files[0])
+    project = open_project(files[0]).require(Part.REPOSITORY, Part.CONFIGURATION)
     paths = [project.relative(file) for file in files]
     name = name or "our-" + (
         re.sub(r"[^a-z0-9]+", "-", posixpath.dirname(paths[0]).rpartition("/")[2].lower()).strip("-") or "document"
@@ -55,7 +58,7 @@ def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
         raise RallyError(
             f"`{printable(name)}` is taken, or is not lower-case letters, digits and hyphens. Pass another `--name`."
         )
-    if guarded := next((path for path in paths if guard_of(path, project.settings)), None):
+    if guarded := next((path for path in paths if project.settings.layout.classify(path).protection), None):
         raise RallyError(f"History protects {printable(guarded)}, and would not as another kind. Leave it out.")
     present = {kind.name: kind for path in paths if (kind := project.settings.catalog.kind_at(path))}
     if own := next((kind.name for kind in present.values() if kind.builtin_schema is None), None):
@@ -64,12 +67,12 @@ def infer_kind(files: tuple[Path, ...], name: str | None, write: bool) -> None:
         f"These files are now read as `{old}`. As `{name}`, they no longer get the rules of `{old}`." for old in present
     ]
     try:
-        drafted = infer(name, [project.source(path) for path in paths])
+        drafted = infer(name, [project.tree.source(path) for path in paths])
     except UnreadableError as error:
         raise RallyError(f"A file was not read, because {error.reason}. {error.remedy}") from None
     if not drafted["properties"]:
         raise RallyError("These files share no field or section. Name files of one kind.")
-    config, schema_path = config_table(project.read_optional)[0], f"schemas/{name}.json"
+    config, schema_path = config_table(project.tree.read_optional)[0], f"schemas/{name}.json"
     table = f"[{'tool.rally-lint.' * (config == PYPROJECT)}kinds.{name}]"
     texts = {
         schema_path: json.dumps(drafted, indent=2, ensure_ascii=False) + "\n",

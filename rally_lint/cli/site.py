@@ -12,7 +12,8 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
-from rally_lint.project.project import Project
+from rally_lint.ops.project import open_project
+from rally_lint.results import Part
 from rally_lint.site.page import SiteOptions
 from rally_lint.text.wording import counted, printable
 
@@ -37,7 +38,7 @@ def _mkdocs(options: dict[str, Any], *arguments: str) -> None:
     os.environ["NO_MKDOCS_2_WARNING"] = "1"
     from rally_lint.site.standalone import run_mkdocs
 
-    run_mkdocs(Project.around(Path.cwd()).root, options, *arguments)
+    run_mkdocs(open_project(Path.cwd()).require(Part.REPOSITORY, Part.CONFIGURATION).root, options, *arguments)
 
 
 def _claim(folder: Path) -> set[str]:
@@ -114,7 +115,9 @@ def export(folder: Path, source_url: str, **options: Any) -> None:
     from rally_lint.site.documents import Documents
 
     chosen = SiteOptions(source_url=source_url and source_url.rstrip("/") + "/", **options)
-    pages = list(site_pages(Documents(Project.around(Path.cwd()).root), chosen))
+    pages = list(
+        site_pages(Documents(open_project(Path.cwd()).require(Part.REPOSITORY, Part.CONFIGURATION).root), chosen)
+    )
     files = {page.path: (page.content + f"\n{page.html}\n" * bool(page.html)).encode() for page in pages}
     _publish(folder, _claim(folder), files)
     output.say(f"Wrote {counted(len(pages), 'file')} to {folder}.")

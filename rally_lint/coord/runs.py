@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from rally_lint import layout
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
+from rally_lint.conventions.layout import default_layout
 from rally_lint.coord.location import ChannelLocation
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.text.encoding import decode
+from rally_lint.text.paths import is_readme
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
@@ -48,9 +49,7 @@ def coord_files(checkout: Path) -> list[Path]:
         names = sorted(os.listdir(checkout / FOLDER))
     except (FileNotFoundError, NotADirectoryError):
         return []
-    wanted = (
-        name for name in names if layout.is_candidate(name) and not (layout.is_readme(name) or layout.is_skipped(name))
-    )
+    wanted = (name for name in names if default_layout().classify(name).is_checked and not is_readme(name))
     return [checkout / FOLDER / name for name in wanted]
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rally_lint import layout
 from rally_lint.disk import files
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.own_files import STATE_FOLDER
 from rally_lint.text.encoding import decode
 from rally_lint.text.source import Source
 from rally_lint.text.splice import Edit, spliced_bytes
@@ -19,9 +19,9 @@ from rally_lint.text.wording import printable
 
 def state_folder(root: Path) -> Path:
     """For locks and copies. It is in the working tree because a sandbox may allow nothing else."""
-    folder = root / layout.STATE_FOLDER
+    folder = root / STATE_FOLDER
     if folder.is_symlink():
-        raise RallyError(f"{layout.STATE_FOLDER} is a symbolic link. Remove it.")
+        raise RallyError(f"{STATE_FOLDER} is a symbolic link. Remove it.")
     make_ignored_folder(folder)
     return folder
 
@@ -63,7 +63,8 @@ class Draft:
 
     def apply(self, edits: Iterable[Edit]) -> None:
         try:
-            if edits := list(edits):
+            edits = list(edits)
+            if edits:
                 self.data = spliced_bytes(self.data, edits)
             self.source = Source(self.path, decode(self.data))
         except UnreadableError as error:

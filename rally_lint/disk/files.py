@@ -23,7 +23,7 @@ def resolve_inside(root: Path, path: str) -> str:
 
 
 def read_bytes(root: Path, path: str) -> bytes:
-    """Raises `FileNotFoundError` if nothing is there, and `UnreadableError` for any other fault."""
+    """Raises `FileNotFoundError` if nothing is there, and `UnreadableError` for any other problem."""
     real = resolve_inside(root, path)
     try:
         status = os.stat(real)
@@ -68,16 +68,14 @@ class FileStats:
             self._is_plain[folder] = not is_link and self._is_plain_folder(folder.rpartition("/")[0])
         return self._is_plain[folder]
 
-    def stamp(self, path: str) -> FileStat | None:
+    def of(self, path: str) -> FileStat | None:
         """None where only the content can tell: behind a link, and on Windows, which gives no change time."""
         try:
             status = os.lstat(self._root + path)
         except (OSError, ValueError):
             return None
-        if not (
-            stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFDIR)
-            and self._is_plain_folder(path.rpartition("/")[0])
-        ):
+        is_plain = stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFDIR)
+        if not (is_plain and self._is_plain_folder(path.rpartition("/")[0])):
             return None
-        stamp = self.taken[path] = status.st_dev, status.st_ctime_ns, status.st_ino, status.st_size, status.st_mtime_ns
-        return stamp
+        self.taken[path] = status.st_dev, status.st_ctime_ns, status.st_ino, status.st_size, status.st_mtime_ns
+        return self.taken[path]

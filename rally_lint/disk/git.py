@@ -31,6 +31,12 @@ def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
     return Entry(old_mode, old) if int(old_mode) else None, Entry(new_mode, new) if int(new_mode) else None
 
 
+def _quoted_line(path: str) -> bytes:
+    """In the quoting of C, which lets a path with a line break in it stand on one line."""
+    escaped = re.sub(rb'["\\\x00-\x1f]', lambda sign: b"\\%03o" % sign[0][0], os.fsencode(path))
+    return b'"%s"\n' % escaped
+
+
 class Git(GitProcess):
     def start_listing(self) -> None:
         """`visible_files` and `ignored` must follow."""
@@ -44,7 +50,9 @@ class Git(GitProcess):
         found = self.output("cat-file", "--batch-check=%(objectname)", feed=b"HEAD\nMERGE_HEAD\n").decode().splitlines()
         if found[0].endswith("missing") and self.answer("rev-parse", "--verify", "--quiet", "HEAD"):
             raise GitError("HEAD names a commit that is not in this repository. Run `git fsck`.")
-        return [] if found[0].endswith("missing") else [line for line in found if " " not in line]
+        if found[0].endswith("missing"):
+            return []
+        return [line for line in found if " " not in line]
 
     def parents(self, commit: str) -> list[str]:
         """As the commit records them, which a shallow clone does not hide."""
@@ -54,24 +62,30 @@ class Git(GitProcess):
     def refs(self, *patterns: str) -> tuple[dict[str, str], str]:
         """Each ref with what it points to if it is symbolic, and the branch that is checked out."""
         lines = os.fsdecode(self.output("for-each-ref", "--format=%(HEAD)%(refname) %(symref)", *patterns)).split("\n")
-        rows = [(line[0], *line[1:].partition(" ")) for line in lines if line]
-        return {name: target for _, name, _, target in rows}, next((row[1] for row in rows if row[0] == "*"), "")
+        targets, checked_out = {}, ""
+        for line in filter(None, lines):
+            name, _, target = line[1:].partition(" ")
+            targets[name] = target
+            if line.startswith("*"):
+                checked_out = name
+        return targets, checked_out
 
     def revisions(self, tips: Iterable[str], base: str | None) -> list[list[str]]:
         """Each commit followed by its parents, oldest first."""
-        listed = self.output(
-            "rev-list", "--parents", "--topo-order", "--reverse", *tips, *([f"^{base}"] if base else []), "--"
-        )
+        wanted = list(tips)
+        if base:
+            wanted.append(f"^{base}")
+        listed = self.output("rev-list", "--parents", "--topo-order", "--reverse", *wanted, "--")
         return [line.split() for line in listed.decode().splitlines()]
 
     def changes(
         self, commits: Sequence[str], paths: Sequence[str]
     ) -> Iterator[tuple[str, str, Entry | None, Entry | None]]:
         """Commit, path, and the entries before and after, once for each parent that differs."""
+        if not commits:
+            return
         arguments = ("diff-tree", "--stdin", "-r", "-m", "--root", *_RAW_DIFF, "--", *paths)
-        fields = iter(
-            _split(self.output(*arguments, feed="".join(f"{one}\n" for one in commits).encode())) if commits else []
-        )
+        fields = iter(_split(self.output(*arguments, feed="".join(f"{one}\n" for one in commits).encode())))
         commit = ""
         for field in fields:
             if field.startswith(":"):
@@ -79,55 +93,40 @@ class Git(GitProcess):
             else:
                 commit = field
 
-    def index(self) -> dict[str, Entry]:
-        rows = [(*line.split("\t", 1),) for line in _split(self.output("ls-files", "-z", "--stage"))]
-        if unmerged := next((path for about, path in rows if not about.endswith(" 0")), None):
-            raise GitError(f"{shorten(unmerged, 200)} is not merged yet. Resolve it and run `git add`.")
-        return {path: Entry(*about.split()[:2]) for about, path in rows}
+    def index(self, *, allow_unmerged: bool = False) -> dict[str, Entry]:
+        entries = {}
+        for line in _split(self.output("ls-files", "-z", "--stage")):
+            about, _, path = line.partition("\t")
+            mode, blob_id, stage = about.split()
+            if stage != "0" and not allow_unmerged:
+                raise GitError(f"{shorten(path, 200)} is not merged yet. Resolve it and run `git add`.")
+            entries[path] = Entry(mode, blob_id)
+        return entries
 
-    def working_tree(self, untracked: Iterable[str]) -> dict[str, Entry]:
-        """What `git add --all` would stage, worked out with no write to the repository."""
-        listed = (line.split("\t", 1) for line in _split(self.output("ls-files", "-z", "--stage")))
-        entries = {path: Entry(*about.split()[:2]) for about, path in listed}
+    def unstaged_changes(self) -> dict[str, Entry | None]:
+        """Each tracked file that may differ from the index, with its mode now. None if git gives it none."""
         fields = _split(self.output("diff-files", *_RAW_DIFF))
-        modes = {path: self._mode(path) for path in untracked if path not in entries}
-        for about, path in zip(fields[::2], fields[1::2], strict=True):
-            entries.pop(path, None)
-            modes[path] = now.mode if (now := _sides(about)[1]) else self._mode(path)
-        return entries | self._hashed({path: mode for path, mode in modes.items() if mode})
+        return {path: _sides(about)[1] for about, path in zip(fields[::2], fields[1::2], strict=True)}
 
-    def _mode(self, path: str) -> str | None:
-        full = self.root / path
-        if full.is_symlink() or not full.is_file():
-            return SYMLINK_MODE if full.is_symlink() else None
-        return "100755" if full.stat().st_mode & 0o100 and os.name == "posix" else "100644"
+    def ids_of_files(self, paths: Sequence[str]) -> dict[str, str]:
+        """The ids that `git add` would give them."""
+        if not paths:
+            return {}
+        ids = self.output("hash-object", "--stdin-paths", feed=b"".join(map(_quoted_line, paths))).decode().split()
+        return dict(zip(paths, ids, strict=True))
 
-    def _hashed(self, modes: dict[str, str]) -> dict[str, Entry]:
-        files = [path for path, mode in modes.items() if mode not in (SYMLINK_MODE, SUBMODULE_MODE)]
-        quoted = b"".join(
-            b'"%s"\n' % re.sub(rb'["\\\x00-\x1f]', lambda sign: b"\\%03o" % sign[0][0], os.fsencode(path))
-            for path in files
-        )
-        objects = dict(
-            zip(
-                files,
-                self.output("hash-object", "--stdin-paths", feed=quoted).decode().split() if files else [],
-                strict=True,
-            )
-        )
-        for path, mode in modes.items():
-            if mode == SUBMODULE_MODE:
-                objects[path] = self.answer("--git-dir", f"{path}/.git", "rev-parse", "HEAD") or ""
-            elif mode == SYMLINK_MODE:
-                full = self.root / path
-                target = os.fsencode(os.readlink(full)) if full.is_symlink() else full.read_bytes()
-                objects[path] = self.output("hash-object", "--stdin", feed=target).decode().strip()
-        return {path: Entry(mode, objects[path]) for path, mode in modes.items()}
+    def id_of_content(self, content: bytes) -> str:
+        return self.output("hash-object", "--stdin", feed=content).decode().strip()
+
+    def submodule_head(self, path: str) -> str:
+        return self.answer("--git-dir", f"{path}/.git", "rev-parse", "HEAD") or ""
 
     def ignores(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git would ignore, whether or not they exist."""
+        if not paths:
+            return set()
         feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        found = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout if paths else b""
+        found = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout
         return {path.removeprefix("./") for path in _split(found)}
 
     def dirty_files(self, timeout: float) -> list[str]:

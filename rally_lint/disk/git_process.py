@@ -1,5 +1,6 @@
 """The one module that starts git."""
 
+import hashlib
 import os
 import subprocess
 from collections.abc import Sequence
@@ -56,8 +57,6 @@ def _failure(arguments: Sequence[str], stderr: bytes) -> GitError:
 
 
 def _digest(done: subprocess.CompletedProcess[bytes]) -> bytes:
-    import hashlib
-
     return hashlib.sha256(b"%d %b" % (done.returncode, done.stdout)).digest()
 
 
@@ -90,24 +89,22 @@ class GitProcess:
         self._started = {arguments: _start(self.root, arguments) for arguments in commands}
 
     @classmethod
-    def find(cls, folder: Path) -> Self | None:
-        """None outside a repository. A repository that git cannot or will not read is an error, never a pass."""
-        marked = any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents))
-        if not marked and "GIT_DIR" not in os.environ:
-            return None
-        # With GIT_DIR set, as in a hook, git takes the folder that it runs in for the top.
-        folder = Path.cwd() if "GIT_DIR" in os.environ else folder
+    def at(cls, root: Path) -> Self | None:
+        """None if git sees no repository there. One that git cannot or will not read is an error, never a pass."""
         try:
-            done = _run(folder, ["rev-parse", "--show-toplevel"])
+            done = _run(root, ["rev-parse", "--show-toplevel"])
         except OSError:
             raise GitError(
                 "This is a git repository, but `git` could not be run. Install it and put it on PATH."
             ) from None
-        if done.returncode == 0:
-            return cls(Path(os.fsdecode(done.stdout.rstrip(b"\r\n"))).resolve())
         if b"not a git repository (or any" in done.stderr:
             return None
-        raise _failure(["rev-parse"], done.stderr)
+        if done.returncode:
+            raise _failure(["rev-parse"], done.stderr)
+        top = os.fsdecode(done.stdout.rstrip(b"\r\n"))
+        if not os.path.samefile(top, root):
+            raise GitError(f"Git takes {shorten(top, 200)} for the top of this checkout. Run rally-lint there.")
+        return cls(root)
 
     def output(self, *arguments: str, feed: bytes = b"", timeout: float | None = None) -> bytes:
         done = self.ask(arguments, feed, timeout)

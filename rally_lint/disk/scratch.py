@@ -1,4 +1,7 @@
-"""Disposable notes that save work, kept outside every project so that reading changes nothing there."""
+"""Disposable notes that save work, kept outside every project so that reading changes nothing there.
+
+A note is read only by the build that wrote it, since another might have come to another result.
+"""
 
 import hashlib
 import json
@@ -7,14 +10,16 @@ import stat
 from contextlib import suppress
 from typing import Any
 
-from rally_lint import __version__
 from rally_lint.disk.atomic import write_atomically
+from rally_lint.disk.build import build_key
+from rally_lint.text.keys import key_of
 
 
 def private_folder() -> str | None:
     """In the temporary folder, which sandboxes allow. None if someone else could write there."""
     user = os.getuid() if hasattr(os, "getuid") else None
-    folder = os.path.join(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp", f"rally-lint-{user or 0}")
+    temporary = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    folder = os.path.join(temporary, f"rally-lint-{user or 0}")
     try:
         with suppress(FileExistsError):
             os.mkdir(folder, 0o700)
@@ -25,23 +30,28 @@ def private_folder() -> str | None:
     return folder if is_mine and stat.S_ISDIR(status.st_mode) else None
 
 
-def _path(key: str) -> str | None:
+def _path(key: str) -> str:
     folder = private_folder()
-    return folder and os.path.join(folder, hashlib.sha256(ascii((__version__, key)).encode()).hexdigest()[:32])
+    if folder is None:
+        raise PermissionError("There is no private folder for notes.")
+    return os.path.join(folder, key_of(build_key(), key))
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
 
 
 def recall(key: str) -> Any:
     """None if there is no such note, or it is damaged."""
     try:
-        with open(_path(key) or "", "rb") as file:
+        with open(_path(key), "rb") as file:
             checksum, _, data = file.read().partition(b"\n")
     except OSError:
         return None
-    return json.loads(data) if checksum == hashlib.sha256(data).hexdigest().encode() else None
+    return json.loads(data) if checksum == _checksum(data) else None
 
 
 def remember(key: str, value: Any) -> None:
     data = json.dumps(value).encode()
-    if path := _path(key):
-        with suppress(OSError):
-            write_atomically(path, hashlib.sha256(data).hexdigest().encode() + b"\n" + data, durable=False)
+    with suppress(OSError):
+        write_atomically(_path(key), _checksum(data) + b"\n" + data, durable=False)

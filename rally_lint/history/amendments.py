@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rally_lint import layout
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.parse.node import Node
@@ -22,15 +21,13 @@ class Amendment(NamedTuple):
     verb: str
     target: str
     span: Span
+    # In a monorepo, the folder of the memory's own package.
+    project: str
 
     @property
     def identity(self) -> tuple[str, str, str]:
         """It stays the same when the entry moves, also into another file."""
         return self.entry_key, self.verb, self.target
-
-    @property
-    def project(self) -> str:
-        return layout.project_folder(self.path)
 
     def amends(self, path: str) -> bool:
         # A package's memory speaks for that package's files, and not for the root's.
@@ -59,6 +56,7 @@ def may_have_amendments(text: str) -> bool:
 
 def amendments_in(memory: ProtectedText) -> Iterator[Amendment]:
     """An entry in a mutable region could vanish again, so it permits nothing."""
+    project = memory.parsed.classification.project or ""
     for block in memory.blocks:
         entry = memory.node_of(block)
         if entry is None or block.is_mutable:
@@ -66,7 +64,7 @@ def amendments_in(memory: ProtectedText) -> Iterator[Amendment]:
         for verb in ("Amends", "Redacts"):
             for field in entry.every(verb):
                 for target in _targets(field):
-                    yield Amendment(memory.source.path, block.title, block.key, verb, target, field.span)
+                    yield Amendment(memory.source.path, block.title, block.key, verb, target, field.span, project)
 
 
 def _targets(field: Node) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
-from rally_lint import layout
+from rally_lint.conventions.layout import Layout
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.history.additions import only_adds_lines
@@ -97,8 +97,8 @@ class Change:
         """The file as it is now. Archiving a coord file keeps it."""
         if path in self.after or self.guards[path] is not Guard.VERDICTS:
             return self.after.get(path)
-        folder, _, name = path.rpartition("/")
-        return self.after.get(f"{folder}/archived/{name}")
+        name = path.rpartition("/")[2]
+        return self.after.get(f"{self.catalog.layout.archive_folder('coord', path)}/{name}")
 
     def protected_text(self, source: Source) -> ProtectedText:
         key = (source.path, source.text)
@@ -152,7 +152,9 @@ class Change:
         return [
             self.protected_text(source)
             for other, source in sources.items()
-            if other != path and self.guards.get(other) in wanted and _is_in_project_of(path, other)
+            if other != path
+            and self.guards.get(other) in wanted
+            and _is_in_project_of(path, other, self.catalog.layout)
         ]
 
     def _system_changes(self, path: str) -> list[Loss]:
@@ -204,11 +206,10 @@ class Change:
         return self._branches[path]
 
 
-def _is_in_project_of(path: str, other: str) -> bool:
+def _is_in_project_of(path: str, other: str, layout: Layout) -> bool:
     """A memory outside the protocol's folder belongs to each project that lies above it."""
-    if layout.project_folder(other) == layout.project_folder(path):
-        return True
-    return not layout.ai_folder(path) and path.startswith(layout.project_folder(other))
+    own, others = layout.classify(path).project, layout.classify(other).project or ""
+    return path.startswith(others) if own is None else own == others
 
 
 def _as_deletion(losses: list[Loss]) -> Loss:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rally_lint.conventions.protection import guard_of
 from rally_lint.settings import Settings
 from rally_lint.text.wording import quote
 
@@ -22,7 +21,10 @@ def weakenings(before: Settings, now: Settings, paths: Iterable[str]) -> Iterato
     for pattern in now.gate_exempt:
         if pattern not in before.gate_exempt:
             yield Weakening(f"exempts {quote(pattern)} from review", pattern)
-    unguarded = [path for path in paths if guard_of(path, before, now) is not guard_of(path, now)]
+    stricter = now.layout.over((), at_base=before.layout)
+    unguarded = [
+        path for path in paths if stricter.classify(path).protection is not now.layout.classify(path).protection
+    ]
     for path in unguarded[:_MAX_PATHS]:
         yield Weakening(f"stops protecting {quote(path, 120)}", _likely_setting(before, now))
 

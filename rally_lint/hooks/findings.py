@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rally_lint.conventions.protection import guard_of
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.notes import Notes, name_for
 from rally_lint.hooks.projects import by_project, session_of
+from rally_lint.lint.reporting import report_on
 from rally_lint.lint.run import LintRun
 from rally_lint.results import Diagnostic
 from rally_lint.text.source import Source
@@ -28,13 +28,13 @@ def listed(lead: str, found: list[Diagnostic], *, with_place: bool = True) -> st
 def _checked(paths: Iterable[str], troubles: list[str]) -> Iterator[tuple[LintRun, str, list[Diagnostic]]]:
     for project, group in by_project(paths, troubles):
         session = session_of(project, troubles)
-        guarded = session.history.guards if session.history else {}
+        guarded = session.protected.guards if session.protected else {}
         names = [
             name
             for name in (project.relative(Path(path)) for path in group)
-            if name in guarded or (project.exists(name) and project.is_covered(name))
+            if name in guarded or (project.tree.exists(name) and project.layout.classify(name).is_checked)
         ]
-        found = session.check([project.root / name for name in names]).diagnostics if names else ()
+        found = report_on(session, [project.root / name for name in names]).diagnostics if names else ()
         for name in names:
             yield session, name, [one for one in found if one.path == name and one.severity != "info"]
 
@@ -45,7 +45,7 @@ def _key(found: Diagnostic) -> str:
 
 def _committed(session: LintRun, path: str) -> list[str]:
     text = session.history.texts_at("HEAD", [path]).get(path) if session.history else None
-    if text is None or guard_of(path, session.settings):
+    if text is None or session.settings.layout.classify(path).protection:
         return []
     return [_key(one) for one in session.lint_source(Source(path, text))[1]]
 

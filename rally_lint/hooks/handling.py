@@ -4,10 +4,10 @@ import os
 import time
 from collections.abc import Callable
 
-from rally_lint.disk import config_files
 from rally_lint.hooks import writes
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.notes import Notes, name_for, root_of, stamp_of
+from rally_lint.own_files import CONFIG_FILE, PYPROJECT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _UNTOLD = "session-untold"
 
 def _is_configured(root: str | None) -> bool:
     """Whether the configuration may give other files a part in the protocol."""
-    return root is not None and any(b"append-only" in text or b"kinds" in text for text in config_files.raw_texts(root))
+    return root is not None and any(os.path.exists(os.path.join(root, name)) for name in (CONFIG_FILE, PYPROJECT))
 
 
 def _may_be_guarded(path: str) -> bool:

@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rally_lint.errors import RallyError
 from rally_lint.hooks.notes import root_of
-from rally_lint.lint.run import LintRun, Options
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.run import LintRun
+from rally_lint.ops.project import open_project
 from rally_lint.project.project import Project
-from rally_lint.settings import Settings
+from rally_lint.results import Part
 
 
 def project_at(path: str, troubles: list[str]) -> Project:
-    project = Project.around(Path(path))
-    try:
-        project.settings  # noqa: B018
-    except RallyError as error:
-        troubles.append(f"the defaults were used, because of {error}")
-        project.settings = Settings()
+    project = open_project(Path(path))
+    troubles += [problem.not_checked for problem in project.problems_in(Part.REPOSITORY, Part.CONFIGURATION)]
     return project
 
 
@@ -28,8 +25,5 @@ def by_project(paths: Iterable[str], troubles: list[str]) -> list[tuple[Project,
 
 
 def session_of(project: Project, troubles: list[str]) -> LintRun:
-    try:
-        return LintRun(project, Options())
-    except RallyError as error:
-        troubles.append(f"HEAD was used as the base: {error}")
-        return LintRun(project, Options(base="HEAD"))
+    troubles += [problem.not_checked for problem in project.problems_in(Part.BASE)]
+    return LintRun(project, CheckOptions(despite_problems=True))

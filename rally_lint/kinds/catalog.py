@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from rally_lint import layout
+from rally_lint.conventions import loader
+from rally_lint.conventions.layout import Layout, default_layout
 from rally_lint.kinds.heading import HeadingForm
 from rally_lint.kinds.shape import Aliases, Shape
 from rally_lint.resources import Schema, load_schema
-from rally_lint.text import globs
 
 RECORD_KINDS = (
     "task",
@@ -66,13 +66,18 @@ class Kind:
     def shapes(self) -> list[Shape]:
         """The named forms of the kind, most specific first."""
         root = self.builtin_schema or {}
-        team = [(self.team_schema, self.team_schema)] if self.team_schema else []
+        team = [(schema, schema) for schema in self.schemas if schema is self.team_schema]
         forms = [Shape([(root["$defs"][name], root), *team], self.aliases) for name in root.get("x-rally-forms", [])]
         return [*forms, self.shape]
 
-    @cached_property
+    @property
+    def schema_paths(self) -> tuple[str, ...]:
+        return tuple((self.team_schema or {}).get("x-rally-paths", ()))
+
+    @property
     def paths(self) -> tuple[str, ...]:
-        return tuple(self.shape.annotation("paths", ()))
+        """Where its files are, apart from the configured `team_paths`."""
+        return (*loader.usual_paths(self.name), *self.schema_paths)
 
     @cached_property
     def is_data(self) -> bool:
@@ -81,7 +86,9 @@ class Kind:
     @cached_property
     def is_whole_file(self) -> bool:
         """Whether one document fills the file, as against documents that each start at a heading."""
-        return not self.is_data and (bool((self.builtin_schema or {}).get("x-rally-paths")) or not self.shape.headings)
+        if self.builtin_schema is not None and self.name not in RECORD_KINDS:
+            return True
+        return not (self.is_data or self.shape.headings)
 
 
 class Title(NamedTuple):
@@ -94,8 +101,11 @@ class Title(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, kinds: Iterable[Kind]) -> None:
+    """The kinds that a project has, and the layout that says where their files are."""
+
+    def __init__(self, kinds: Iterable[Kind], layout: Layout | None = None) -> None:
         self.kinds = {kind.name: kind for kind in kinds}
+        self.layout = layout or default_layout()
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self.kinds.values())
@@ -103,48 +113,9 @@ class Catalog:
     def __getitem__(self, name: str) -> Kind:
         return self.kinds[name]
 
-    def extended(
-        self, name: str, schema: Schema | None, paths: Iterable[str], aliases: Aliases, template: str | None
-    ) -> "Catalog":
-        kind = replace(
-            self.kinds.get(name, Kind(name)),
-            team_schema=schema,
-            team_paths=tuple(paths),
-            aliases=aliases,
-            team_template=template,
-        )
-        return Catalog([*self, kind])
-
     def kind_at(self, path: str) -> Kind | None:
-        """The kind that a path implies. A team's own kinds come first, then its paths for the protocol's."""
-        for kind in self._with_team_paths:
-            if self._team_claims(kind, path):
-                return kind
-        lowered = path.lower()
-        if not (self._has_team_schema or ".ai/" in lowered or ".build-loop/" in lowered) or layout.is_readme(path):
-            return None
-        kinds, pattern = self._path_pattern
-        found = pattern.fullmatch(path)
-        return kinds[found.lastindex - 1] if found and found.lastindex else None
-
-    @cached_property
-    def _with_team_paths(self) -> list[Kind]:
-        return sorted((kind for kind in self if kind.team_paths), key=lambda kind: kind.builtin_schema is not None)
-
-    @staticmethod
-    def _team_claims(kind: Kind, path: str) -> bool:
-        return path in kind.team_paths or (globs.matches_any(kind.team_paths, path) and not layout.is_readme(path))
-
-    @cached_property
-    def _has_team_schema(self) -> bool:
-        return any(kind.team_schema for kind in self)
-
-    @cached_property
-    def _path_pattern(self) -> tuple[list[Kind], re.Pattern[str]]:
-        """A group for each kind in the list. A schema's own paths hold in any folder and any letter case."""
-        pairs = [(kind, re.escape(path).replace(r"\*", "[^/]*")) for kind in self for path in kind.paths]
-        pattern = "|".join(f"((?:.*/)?{path})" for _, path in pairs)
-        return [kind for kind, _ in pairs], re.compile(pattern, re.IGNORECASE | re.DOTALL)
+        """The kind that a path implies."""
+        return self.kinds.get(self.layout.classify(path).kind or "")
 
     @cached_property
     def _forms(self) -> list[tuple[Kind, Shape, HeadingForm]]:
@@ -157,9 +128,13 @@ class Catalog:
         return frozenset(form.keyword for _, _, form in self._forms)
 
     def title(self, heading: str) -> Title | None:
-        lowered = heading.lower() if heading.isascii() and "\\" not in heading else None
+        # In plain text, looking for a form's keyword is much quicker than matching the form.
+        is_plain = heading.isascii() and "\\" not in heading
+        lowered = heading.lower()
         for kind, shape, form in self._forms:
-            if found := (lowered is None or form.keyword in lowered) and form.match(heading):
+            if is_plain and form.keyword not in lowered:
+                continue
+            if found := form.match(heading):
                 return Title(kind, shape, form, found)
         return None
 

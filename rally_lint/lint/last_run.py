@@ -5,18 +5,17 @@ It imports little, since starting the linter takes longer than finding that noth
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from rally_lint.disk.cache_file import LAST_RUN, CacheFile
 from rally_lint.disk.files import FileStat, FileStats, is_absent
-from rally_lint.disk.git import Git
+from rally_lint.disk.git_process import GitProcess
 from rally_lint.text.keys import key_of
 
-if TYPE_CHECKING:
-    from rally_lint.project.project import Project
-
-
+# A replay asks git all the run's questions again, which with more of them would save nothing.
 _MAX_QUESTIONS = 20
 
 
@@ -25,61 +24,60 @@ class Answer(NamedTuple):
     status: int
 
 
-class LastRun:
-    """Make it before the run reads anything. `situation` stands for all that is neither a file nor in git."""
+def last_answer(root: Path, situation: object) -> Answer | None:
+    """None unless it still holds. `situation` stands for all that is neither a file nor in git."""
+    last = CacheFile(root).load(LAST_RUN)
+    if not last or last["situation"] != key_of(situation):
+        return None
+    stats = FileStats(root)
+    if any(stats.of(path) != before for path, before in last["stats"].items()):
+        return None
+    if not all(is_absent(root, path) for path in last["absent"]):
+        return None
+    with suppress(OSError):
+        if GitProcess(root).still_gives(last["answers"]):
+            return Answer(*last["answer"])
+    return None
 
-    def __init__(self, git: Git, situation: object) -> None:
+
+class Recording:
+    """Make it before the run reads anything."""
+
+    def __init__(self, git: GitProcess, situation: object) -> None:
         self.git = git
         self.situation = key_of(situation)
         self._file = CacheFile(git.root)
         self._started = time.monotonic()
-        self._was_loaded = False
         git.keep_answers()
 
-    def answer(self) -> Answer | None:
-        last, root = self._file.load(LAST_RUN), self.git.root
-        self._was_loaded = bool(last)
-        if not last or last["situation"] != self.situation:
-            return None
-        stamp = FileStats(root).stamp
-        with suppress(OSError):
-            if (
-                all(stamp(path) == before for path, before in last["stamps"].items())
-                and all(is_absent(root, path) for path in last["absent"])
-                and self.git.still_gives(last["answers"])
-            ):
-                return Answer(*last["answer"])
-        return None
-
-    def keep(self, project: "Project", answer: Answer) -> None:
-        """Nothing is kept if any doubt is left."""
-        if project.tracks_cache:
-            return
-        if self._was_loaded:
-            # It may quote text that has since been redacted.
+    def forget_last(self) -> None:
+        """It may quote text that has since been redacted."""
+        if self._file.load(LAST_RUN):
             with suppress(OSError):
                 os.unlink(self.git.root / LAST_RUN)
-        consulted = project.consulted()
-        if consulted is None or len(self.git.answers or ()) > _MAX_QUESTIONS:
+
+    def keep(self, answer: Answer, consulted: Iterable[str], taken: FileStats) -> None:
+        """`consulted` are the files and folders that the run depended on. Nothing is kept if any doubt is left."""
+        if len(self.git.answers or ()) > _MAX_QUESTIONS:
             return
-        stamps: dict[str, FileStat] = {}
-        absent, above = list[str](), set[FileStat]()
+        stats: dict[str, FileStat] = {}
+        absent: dict[str, FileStat] = {}
         for path in consulted:
-            if stamp := project.stamper.taken.get(path) or project.stamper.stamp(path):
-                stamps[path] = stamp
-            elif stamp := self._around_nothing(project.stamper, path):
-                absent.append(path)
-                above.add(stamp)
+            if stat := taken.taken.get(path) or taken.of(path):
+                stats[path] = stat
+            elif stat := self._around_nothing(taken, path):
+                absent[path] = stat
             else:
                 return
+        wanted = {*stats.values(), *absent.values()}
         with suppress(OSError):
-            if self._file.settled(wanted := above.union(stamps.values()), self._started) == wanted:
-                looked_at = {"stamps": stamps, "absent": absent, "answers": self.git.answers}
+            if self._file.settled(wanted, self._started) == wanted:
+                looked_at = {"stats": stats, "absent": list(absent), "answers": self.git.answers}
                 self._file.save(LAST_RUN, looked_at | {"situation": self.situation, "answer": tuple(answer)})
 
-    def _around_nothing(self, stamper: FileStats, path: str) -> FileStat | None:
-        """For a path that is absent, the nearest folder's stamp. It shows that the path was absent all along."""
+    def _around_nothing(self, stats: FileStats, path: str) -> FileStat | None:
+        """For a path that is absent, the nearest folder's stat. It shows that the path was absent all along."""
         folder = path
         while folder and is_absent(self.git.root, folder):
             folder = folder.rpartition("/")[0]
-        return stamper.stamp(folder) if folder != path else None
+        return stats.of(folder) if folder != path else None

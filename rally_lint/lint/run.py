@@ -1,166 +1,122 @@
-"""One run of the linter over a project.
+"""One run of the linter over a project: its settings, and what it has found out so far."""
 
-The parser and the rules are imported where they are first needed, since a run that the cache answers needs neither.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rally_lint.conventions.protection import guard_of
-from rally_lint.errors import RallyError
-from rally_lint.kinds.catalog import Kind
-from rally_lint.lint.baseline import beyond_baseline
-from rally_lint.lint.checking import Checking
-from rally_lint.lint.claims import Claims, Wrong
-from rally_lint.lint.config_changes import weakened_guards
-from rally_lint.lint.selection import select
-from rally_lint.lint.siblings import Siblings
-from rally_lint.lint.summary import FileSummary
+from rally_lint.lint import uncached
+from rally_lint.lint.agent_files import AgentFiles
+from rally_lint.lint.cache import Cache, is_cache_tracked
+from rally_lint.lint.claims import Claims
+from rally_lint.lint.files import Files
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.summary import FileSummary, PackedFalseClaim
+from rally_lint.lint.thread_files import ThreadFiles
 from rally_lint.project import clock
-from rally_lint.project.base import Base, choose_base
-from rally_lint.project.config import known_rule
-from rally_lint.project.history import History
 from rally_lint.project.project import Project
-from rally_lint.results import Diagnostic, Report
-from rally_lint.settings import PROFILES, Settings
+from rally_lint.project.protected_files import ProtectedFiles
+from rally_lint.results import Diagnostic
 from rally_lint.text.keys import key_of
 from rally_lint.text.source import Source
-from rally_lint.text.wording import shorten, suggestion
 
 if TYPE_CHECKING:
     from rally_lint.history.change import Change
     from rally_lint.parse.document import ParsedFile
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """What the caller has chosen for one run."""
-
-    kind: str | None = None
-    profile: str | None = None
-    select: Sequence[str] = ()
-    ignore: Sequence[str] = ()
-    base: str | None = None
-    no_baseline: bool = False
-    write_baseline: bool = False
-
-    def applied_to(self, settings: Settings) -> Settings:
-        if self.profile is not None and self.profile not in PROFILES:
-            raise RallyError(f"Unknown profile `{shorten(self.profile, 60)}`. {suggestion(self.profile, PROFILES)}")
-        return replace(
-            settings,
-            profile=self.profile or settings.profile,
-            select=frozenset(known_rule(name, "`--select`") for name in self.select),
-            ignore=frozenset(known_rule(name, "`--ignore`") for name in self.ignore),
-        )
-
-    def forced_kind(self, settings: Settings) -> Kind | None:
-        kinds = settings.catalog.kinds
-        if self.kind is not None and self.kind not in kinds:
-            raise RallyError(f"Unknown kind `{shorten(self.kind, 60)}`. {suggestion(self.kind, kinds)}")
-        return kinds[self.kind] if self.kind else None
-
-
 class LintRun:
-    def __init__(self, project: Project, options: Options) -> None:
+    """Raises `RallyError` if a part of the project is broken, unless the options say to go on."""
+
+    def __init__(self, project: Project, options: CheckOptions) -> None:
         self.project = project
+        self.options = options
+        if not options.despite_problems:
+            project.require(*options.parts_needed)
+        # What the cache knows of a file holds for the kind that its path gives it.
+        self.cache = Cache(project.root if options.use_cache and not options.kind else None)
+        self.history = project.history
         self.settings = options.applied_to(project.settings)
         self.kind = options.forced_kind(project.settings)
         self.today = clock.utc_today()
-        self.siblings = Siblings(project)
-        self.not_checked: list[str] = []
-        self.options = options
+        self.files = Files(project, self.cache)
+        self.threads = ThreadFiles(self.files)
+        self.agents = AgentFiles(self.files)
+        self.protected = ProtectedFiles(project, self.history) if self.history else None
+        self.claims = Claims(self.history, self.files) if self.history else None
+        # The rules that no baseline hides in this run, beyond the guards.
         self.never_baselined: set[str] = set()
         # Runs with different purposes keep their results side by side in the cache.
         self.purpose = "check"
-        # Only a program's own front end may fork it.
-        self.workers = 1
-        self.progress: Callable[[int, int], None] = lambda _done, _total: None
-        self.history: History | None = None
-        base = choose_base(project.git, options.base)
-        if isinstance(base, Base) and project.git:
-            self.history = History(project, project.git, base, self.today)
-        else:
-            self.not_checked.append(f"history ({base})")
-        self.claims = Claims(self.history, self.siblings.files) if self.history else None
 
     @property
     def key(self) -> str:
         """Stands for what every finding depends on, beyond the configuration."""
-        settings, base_levels = self.settings, self.history and self.history.base_settings.levels
+        settings = self.settings
         rules = (settings.profile, settings.levels, sorted(settings.select), sorted(settings.ignore))
-        return key_of(self.today, rules, base_levels)
+        base_levels = self.project.base_settings.levels if self.history else None
+        return key_of(self.today, rules, base_levels, settings.lead, settings.members)
 
-    def check(self, named: Sequence[Path] = ()) -> Report:
-        """With no paths, the whole project."""
-        project, history = self.project, self.history
-        chosen = select(project, named, history, forced=self.kind is not None)
-        if self.kind:
-            self.siblings.files.forced = dict.fromkeys(chosen.paths, self.kind)
-        diagnostics = weakened_guards(self, chosen)
-        found, files, documents, gaps = Checking(self, chosen).outcome()
-        self.not_checked += [*chosen.gaps, *gaps]
-        for place, channel in chosen.channels:
-            from rally_lint.lint.channel_files import check_channel
+    @property
+    def not_checked(self) -> list[str]:
+        """What is broken or missing in the project. It is complete only once the files have been checked."""
+        found = [problem.not_checked for problem in self.project.problems_in(*self.options.parts_needed)]
+        if self.history is None:
+            found.append(f"history ({self.project.why_no_history})")
+        return found
 
-            damage, in_files, records = check_channel(project.root, place, channel, self.settings)
-            diagnostics, files, documents = diagnostics + damage, files + in_files, documents + records
-        shown, hidden = beyond_baseline(self, diagnostics + found, chosen)
-        # A folder with no saved documents is no project of ours, and is left as it was.
-        if ((files and not project.unsaved) or project.cache.was_loaded) and not project.tracks_cache:
-            project.cache.save(project.listing.paths)
-        return Report(
-            diagnostics=tuple(sorted(shown, key=lambda found: found.order)),
-            files=files,
-            documents=documents,
-            base=history.base.commit if history else None,
-            base_name=history.base.name if history else None,
-            not_checked=tuple(dict.fromkeys([*self.not_checked, *(history.not_checked if history else [])])),
-            baselined=hidden,
+    @cached_property
+    def linter(self) -> "uncached.file_linter.FileLinter":
+        return uncached.file_linter.FileLinter(
+            self.project, self.protected, self.settings, self.today, self.cache.valid
         )
 
-    def lint_known(
+    def is_protected(self, path: str) -> bool:
+        return self.project.layout.classify(path).protection is not None
+
+    def agents_for(self, path: str, summary: FileSummary) -> frozenset[str] | None:
+        return self.agents.names_for(path) if summary.names_agent else None
+
+    def lint_parsed(
         self,
         parsed: "ParsedFile",
-        facts: FileSummary,
-        wrong: tuple[Wrong, ...] | None = None,
+        summary: FileSummary,
+        false_claims: tuple[PackedFalseClaim, ...] | None = None,
         *,
         history_only: bool = False,
         change: "Change | None" = None,
     ) -> list[Diagnostic]:
-        """`wrong` holds the file's false claims, if they have been judged already."""
-        from rally_lint import engine
-        from rally_lint.context import Context
-
+        """`false_claims` are the file's, if they have been checked already."""
         path = parsed.source.path
-        past = self.history.past(parsed, facts, change) if self.history else None
-        if past and self.claims and not history_only:
-            wrong = self.claims.wrong(path, facts) if wrong is None else wrong
-            past = past._replace(false_claims=tuple(one.as_false_claim() for one in wrong))
-        context = Context(
-            today=self.today,
-            agents=self.siblings.agents(path, facts),
-            thread=self.siblings.thread(path, facts),
-            history=past,
-            history_only=history_only,
-            valid=self.project.cache.valid,
+        if history_only or self.claims is None:
+            false_claims = ()
+        elif false_claims is None:
+            false_claims = self.claims.false_claims(path, summary)
+        surroundings = uncached.file_linter.Surroundings(
+            self.agents_for(path, summary), self.threads.around(path, summary), false_claims
         )
-        return engine.lint(parsed, self.settings, context)
+        return self.linter.lint(parsed, summary, surroundings, history_only=history_only, change=change)
 
     def lint_source(self, source: Source, at_base: Source | None = None) -> "tuple[ParsedFile, list[Diagnostic]]":
         """Text that stands in for a file from now on. `at_base` stands in for the base's version, for this call."""
-        from rally_lint.parse.file import parse
+        parsed = uncached.summaries.parse(source, self.settings.catalog, self.kind)
+        before = self.files.known(source.path)
+        summary = self.files.remember(parsed)
+        self.threads.note_edit(before, summary)
+        change = None
+        if self.protected and self.protected.guard(source.path):
+            change = self.linter.change.with_version(source, at_base)
+            if at_base is None:
+                self.linter.change = change
+        if not (parsed.is_relevant or self.is_protected(source.path)):
+            return parsed, []
+        return parsed, self.lint_parsed(parsed, summary, change=change)
 
-        parsed, history, change = parse(source, self.settings.catalog, self.kind), self.history, None
-        facts = self.siblings.remember(parsed)
-        if history and history.guard(source.path):
-            change = history.change.with_version(source, at_base)
-            history.change = history.change if at_base else change
-        is_ours = parsed.is_relevant or change is not None or guard_of(source.path, self.settings)
-        return parsed, self.lint_known(parsed, facts, change=change) if is_ours else []
+    def affects_others(self, path: str) -> bool:
+        """Whether an edit of the file can change the findings in another."""
+        summary = self.files.known(path)
+        return bool(summary and summary.links) or self.is_protected(path)
 
-    def affects_others(self, parsed: "ParsedFile") -> bool:
-        facts = self.siblings.files.known(parsed.source.path)
-        return bool(facts and facts.links) or guard_of(parsed.source.path, self.settings) is not None
+    def save_cache(self, *, found_documents: bool) -> None:
+        # A folder with no saved documents is no project of ours, and is left as it was.
+        is_ours = self.cache.was_loaded or (found_documents and not self.project.unsaved)
+        if is_ours and not is_cache_tracked(self.project):
+            self.cache.save(self.project.listing.paths)

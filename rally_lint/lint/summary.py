@@ -1,15 +1,15 @@
 """What a run needs to know of a file without parsing it again."""
 
 import hashlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rally_lint.disk.git import SYMLINK_MODE
+from rally_lint.project.history import History
 from rally_lint.text.source import Source
 
-if TYPE_CHECKING:
-    from rally_lint.parse.document import ParsedFile
-
-# A path, where it is written, and its end.
-Claimed = tuple[str, int, int]
+# A claimed path, with the start and end of the place where it is written.
+PackedClaim = tuple[str, int, int]
+_SHA256_BYTES = 32
 
 
 class FileSummary(NamedTuple):
@@ -18,10 +18,10 @@ class FileSummary(NamedTuple):
     # The text's ids as a git blob, by SHA-256 and then SHA-1. Empty if the file could not be read.
     ids: bytes
     is_relevant: bool = False
-    # It could not be checked, in whole or in part.
-    has_gap: bool = False
+    # It could not be read or parsed, in whole or in part.
+    is_broken: bool = False
     documents: int = 0
-    claims: tuple[Claimed, ...] = ()
+    claims: tuple[PackedClaim, ...] = ()
     headings: tuple[str, ...] = ()
     names_agent: bool = False
     has_review: bool = False
@@ -29,9 +29,13 @@ class FileSummary(NamedTuple):
     links: tuple[str, ...] = ()
     turns: bytes = b""
 
-    def is_blob(self, name: str) -> bool:
-        """It may say no for a file that differs only in its line endings or encoding."""
-        return bytes.fromhex(name) in (self.ids[:32], self.ids[32:])
+
+class PackedFalseClaim(NamedTuple):
+    """A claim of a path that is missing, or else unchanged. `nearest` is a similar path."""
+
+    claim: PackedClaim
+    is_missing: bool
+    nearest: str | None
 
 
 def ids_of(source: Source) -> bytes:
@@ -40,26 +44,14 @@ def ids_of(source: Source) -> bytes:
     return hashlib.sha256(blob).digest() + hashlib.sha1(blob, usedforsecurity=False).digest()
 
 
-def summary_of(parsed: "ParsedFile") -> FileSummary:
-    ids = b"" if parsed.unreadable and not parsed.source.text else ids_of(parsed.source)
-    has_gap = bool(parsed.unreadable or parsed.is_broken)
-    if not parsed.documents:
-        return FileSummary(ids, parsed.is_relevant, has_gap)
-    from rally_lint.lint.packing import packed_turns
-    from rally_lint.model.threads import claims_of, thread_file
+def is_as_at_base(history: History, path: str, ids: bytes) -> bool:
+    """A cheap test. It may say no for a file that differs only in its line endings or encoding."""
+    entry = history.base_tree.entries().get(path)
+    if entry is None or entry.mode == SYMLINK_MODE:
+        return False
+    return bytes.fromhex(entry.object) in (ids[:_SHA256_BYTES], ids[_SHA256_BYTES:])
 
-    thread = thread_file(parsed)
-    claims = (claim for one in parsed.documents if not one.is_instruction for claim in claims_of(one))
-    claimed = tuple((claim.path, *claim.span) for claim in claims if claim.certain)
-    return FileSummary(
-        ids,
-        parsed.is_relevant,
-        has_gap,
-        documents=len(parsed.documents),
-        claims=claimed,
-        headings=tuple(document.root.text for document in parsed.documents) if claimed else (),
-        names_agent=any(command.root.string("agent") for command in parsed.of_kind("command")),
-        has_review=bool(parsed.of_kind("review")),
-        links=tuple(sorted(thread.links)) if thread else (),
-        turns=packed_turns(thread.turns) if thread else b"",
-    )
+
+def is_untouched(history: History, path: str, ids: bytes) -> bool:
+    """Neither the file nor any commit since the base has changed it, so it has lost nothing."""
+    return is_as_at_base(history, path, ids) and path not in history.commits.paths

@@ -84,7 +84,7 @@ def code_actions(buffer: Buffer, positions: Positions, params: types.CodeActionP
             )
     losses = [one for one in here if one.rule in ("memory-rewritten", "verdict-rewritten")]
     if losses and session.history:
-        change = session.history.change.with_version(buffer.source)
+        change = session.linter.change.with_version(buffer.source)
         for loss in change.losses(buffer.source.path):
             reported = next((one for one in losses if one.line == buffer.source.position(loss.span.start)[0]), None)
             with suppress(RallyError, UnreadableError):

@@ -3,16 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rally_lint import layout
-from rally_lint.errors import RallyError
 from rally_lint.history.trimming import chunks
-from rally_lint.lint.baseline import Baseline
-from rally_lint.lint.run import LintRun, Options
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.run import LintRun
+from rally_lint.ops.project import open_project
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic
 from rally_lint.rules.registry import BY_NAME
-from rally_lint.settings import Settings
 from rally_lint.text.source import Source
 
 _WORTH_THINNING = 20_000
@@ -35,47 +33,32 @@ class Buffer:
 
 class OpenProject:
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.unsaved: dict[str, bytes] = {}
+        self.project = Project(project.root, unsaved=self.unsaved)
         self.reload()
 
     def reload(self) -> None:
-        """A fault in the configuration or the base is kept in `trouble`, and all else is still checked."""
-        old = self.project
-        self.project = project = Project(old.root, old.git, old.unsaved)
-        self.trouble: str | None = None
+        """A problem in the configuration or the base is kept in `trouble`, and all else is still checked."""
+        self.project = self.project.afresh()
         self._clean: dict[str, set[tuple[str, str]]] = {}
-        self.baseline: Baseline | None = None
-        try:
-            self.baseline = Baseline(project, layout.BASELINE)
-            project.settings  # noqa: B018
-        except RallyError as error:
-            self.trouble = f"{error} Until then, the defaults apply."
-            project.settings = Settings()
-        try:
-            self.session = LintRun(project, Options())
-        except RallyError as error:
-            self.trouble = f"{error} Until then, history is judged from HEAD."
-            self.session = LintRun(project, Options(base="HEAD"))
+        self.baseline = self.project.baseline
+        self.session = LintRun(self.project, CheckOptions(despite_problems=True))
+        self.trouble = next((f"Not checked: {problem.not_checked}" for problem in self.project.problems), None)
 
     @classmethod
     def around(cls, path: Path) -> "OpenProject":
-        try:
-            return cls(Project.around(path))
-        except RallyError as error:
-            opened = cls(Project(next(folder for folder in (path, *path.parents) if folder.is_dir()).resolve(), None))
-            opened.trouble = f"{error} Until then, history is not checked."
-            return opened
+        return cls(open_project(path))
 
     def check(self, buffer: Buffer) -> None:
         source = buffer.source
-        self.project.unsaved[source.path] = source.text.encode(errors="replace")
-        if source.path not in self.project.listing.paths and self.project.is_candidate(source.path):
+        self.unsaved[source.path] = source.text.encode(errors="replace")
+        if source.path not in self.project.listing.paths and self.project.layout.classify(source.path).is_readable:
             self.reload()
-        if not self.project.is_covered(source.path):
+        if not self.project.layout.classify(source.path).is_checked:
             buffer.checked, buffer.findings = None, []
             return
         entries = self._entries(source)
-        past = self.session.history.change.before.get(source.path) if self.session.history and entries else None
+        past = self.session.linter.change.before.get(source.path) if self.session.history and entries else None
         # An entry that was clean, and is as it was at the base, has nothing to add.
         idle = {text for topic, text, _ in entries if (topic, text) in self._clean.get(source.path, ())}
         idle -= {text for topic, text, _ in entries if (topic, text) not in self._clean.get(source.path, ())}

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from rally_lint import layout
 from rally_lint.hosts.catalog import hosts_with_hooks
 from rally_lint.hosts.names import agent_key
 from rally_lint.kinds.catalog import BUILTIN_KINDS, builtin_catalog
@@ -17,6 +16,7 @@ from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
 from rally_lint.templates import BLANK, templates_of
 from rally_lint.text import spelling
+from rally_lint.text.paths import is_data
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 
@@ -75,7 +75,9 @@ def completions(session: LintRun, parsed: ParsedFile, positions: Positions, offs
         return items(((value, value) for value in _values(session, parsed, part)), Kind.Value, labelled.end())
     if found and item and _lists_paths(found[1], found[2], offset):
         changed = sorted(
-            path for path in (session.history.changed if session.history else ()) if not layout.needs_no_review(path)
+            path
+            for path in (session.history.changed if session.history else ())
+            if session.project.layout.classify(path).needs_review
         )
         return items(((path, f"`{path}`") for path in changed), Kind.File, item.end())
     if not parsed.is_protocol or not re.fullmatch(r"[\s#*-]*[\w ]*", typed):
@@ -128,7 +130,7 @@ def _snippets(parsed: ParsedFile) -> Iterator[tuple[str, str]]:
     own = parsed.kind.name if parsed.kind and parsed.kind.is_whole_file else None
     for kind in [own] if own else [name for name in BUILTIN_KINDS if not builtin_catalog()[name].is_whole_file]:
         for template in templates_of(kind):
-            if (template.language == "yaml") == layout.is_data(parsed.source.path):
+            if (template.language == "yaml") == is_data(parsed.source.path):
                 yield f"{template.name} template", _snippet(template.text)
 
 

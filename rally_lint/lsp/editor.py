@@ -64,12 +64,12 @@ class Editor(LanguageServer):
         if buffer := self.buffers.get(uri):
             buffer.source, buffer.raw = Source(buffer.source.path, text), text
             self.publish(uri)
-            if buffer.checked and buffer.project.session.affects_others(buffer.checked):
+            if buffer.checked and buffer.project.session.affects_others(buffer.source.path):
                 self.publish_all(buffer.project, but=uri)
 
     def close(self, uri: str) -> None:
         if buffer := self.buffers.pop(uri, None):
-            buffer.project.project.unsaved.pop(buffer.source.path, None)
+            buffer.project.unsaved.pop(buffer.source.path, None)
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
             if buffer.checked and buffer.checked.is_relevant:
                 self.refresh(buffer.project)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from rally_lint import reference
-from rally_lint.lint.claims import readings
 from rally_lint.lsp.positions import Positions
 from rally_lint.model.messages import messages_of, word_count
 from rally_lint.model.threads import claims_of
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.node import Node
 from rally_lint.project.project import Project
+from rally_lint.review.claims import readings
 from rally_lint.settings import Settings
 from rally_lint.text.source import Span
 from rally_lint.text.wording import counted, shorten
@@ -75,8 +75,8 @@ def links(parsed: ParsedFile, project: Project, positions: Positions) -> Iterato
     for claim in (claim for document in parsed.documents for claim in claims_of(document)):
         files = (
             project.root / path
-            for path in readings(claim.path, parsed.source.path)
-            if project.exists(path) and not project.is_folder(path)
+            for path in readings(claim.path, parsed.source.path, project.layout)
+            if project.tree.exists(path) and not project.tree.is_folder(path)
         )
         if file := next(files, None):
             yield types.DocumentLink(positions.range(claim.span), file.as_uri())

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from rally_lint import layout
-from rally_lint.conventions.protection import Guard, guard_of
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
@@ -41,9 +40,11 @@ class Audit:
             path
             for commit in self.commits
             for path in commit.changes
-            if path == memory.path or layout.is_memory_archive(path)
+            if path == memory.path or project.settings.layout.classify(path).archive_of == "memory"
         }
-        self.guards = {path: guard_of(path, project.settings) or Guard.APPEND_ONLY for path in sorted(paths)}
+        self.guards = {
+            path: project.settings.layout.classify(path).protection or Guard.APPEND_ONLY for path in sorted(paths)
+        }
         self.unreadable: list[str] = []
 
     def losses(self, progress: Callable[[int, int], None]) -> list[OldLoss]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from rally_lint import engine, layout
+from rally_lint import engine
 from rally_lint.context import Context
 from rally_lint.disk.editing import Draft, editing
 from rally_lint.errors import RallyError, UnreadableError
@@ -16,6 +16,7 @@ from rally_lint.memory import entries
 from rally_lint.memory.entries import Entry
 from rally_lint.parse.file import parse
 from rally_lint.project.clock import utc_today
+from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
 from rally_lint.text.source import Source, Span
 from rally_lint.text.splice import Edit, paragraph_at
@@ -26,18 +27,18 @@ REDACTED = "(redacted)"
 
 def memory_path(project: Project, folder: Path) -> str:
     """The memory nearest above a folder; else the project's only one; else where a new one belongs."""
-    catalog = project.settings.catalog
-    known = [path for path in project.candidates if catalog.kind_at(path) is catalog["memory"]]
+    layout = project.settings.layout.over(project.listing.paths)
+    known = layout.files_of_kind("memory")
     here = project.relative(folder) + "/"
-    above = [path for path in known if here.startswith(layout.project_folder(path))]
+    packages = {path: layout.classify(path).project for path in known}
+    above = [path for path in known if here.startswith(packages[path] or "")]
     if above:
-        return max(above, key=lambda path: (len(layout.project_folder(path)), path.startswith(".ai/")))
-    others = [
-        parsed.source.path
-        for parsed in project.parse_all(filter(layout.has_memory_name, project.candidates))
-        if parsed.kind
-    ]
-    return others[0] if len(others) == 1 and not known else layout.MEMORY
+        return max(above, key=lambda path: (len(packages[path] or ""), packages[path] is not None))
+    named_so = [path for path in layout.checked_files if layout.classify(path).may_be == "memory"]
+    others = [parsed.source.path for parsed in parse_files(project, named_so) if parsed.kind]
+    if len(others) == 1 and not known:
+        return others[0]
+    return layout.path_for("memory", "MEMORY") or ""
 
 
 class MemoryFiles:
@@ -48,7 +49,7 @@ class MemoryFiles:
 
     @property
     def archive_folder(self) -> str:
-        return f"{layout.ai_folder(self.path) or '.ai/'}archive"
+        return self.project.configuration.layout.archive_folder("memory", self.path)
 
     def drafts(self) -> list[Draft]:
         """The memory, then its archives."""
@@ -101,7 +102,7 @@ class MemoryFiles:
 
     def _check_entry(self, text: str) -> None:
         settings = replace(self.project.settings, profile="protocol", levels={})
-        parsed = parse(Source(layout.MEMORY, text), settings.catalog)
+        parsed = parse(Source(self.path, text), settings.catalog, settings.catalog["memory"])
         if parsed.page and parsed.page.comments:
             raise RallyError(
                 "The entry was not added, because a comment in it would hide its text. Put it in backticks."

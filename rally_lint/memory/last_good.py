@@ -6,8 +6,7 @@ Each branch has its own, so that switching branches is no loss. Callers hold the
 from contextlib import suppress
 from pathlib import Path
 
-from rally_lint import layout
-from rally_lint.conventions.protection import Guard, guard_of
+from rally_lint.conventions.protection import Guard
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.disk.editing import Draft, state_folder, state_name
 from rally_lint.errors import RallyError, UnreadableError
@@ -15,6 +14,7 @@ from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
 from rally_lint.memory.restore import Restored, mend
+from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.project.clock import utc_today
 from rally_lint.project.project import Project
@@ -28,7 +28,7 @@ def _folder(project: Project, head: str = "HEAD") -> Path:
     git = project.git
     branch = git and (git.answer("symbolic-ref", "-q", head) or git.answer("rev-parse", "--symbolic-full-name", head))
     name = git.commit(head) if git and branch == "HEAD" else branch
-    return project.root / layout.STATE_FOLDER / FOLDER / state_name(name or "")
+    return project.root / STATE_FOLDER / FOLDER / state_name(name or "")
 
 
 def _source_folder(project: Project) -> Path:
@@ -40,7 +40,7 @@ def _source_folder(project: Project) -> Path:
 
 def has_more_than_the_files(project: Project) -> bool:
     """On any branch."""
-    folders = (project.root / layout.STATE_FOLDER / FOLDER).glob("*")
+    folders = (project.root / STATE_FOLDER / FOLDER).glob("*")
     copies = ((folder, path) for folder in folders for path in kept_paths(project, folder))
     return any(put_back(project, Draft(project.root, path), folder) for folder, path in copies)
 
@@ -48,7 +48,11 @@ def has_more_than_the_files(project: Project) -> bool:
 def kept_paths(project: Project, folder: Path | None = None) -> list[str]:
     folder = folder or _source_folder(project)
     paths = (file.relative_to(folder).as_posix().removesuffix(".copy") for file in folder.rglob("*.copy"))
-    return sorted(path for path in paths if guard_of(path, project.settings) in (Guard.MEMORY, Guard.DATED_ENTRIES))
+    return sorted(
+        path
+        for path in paths
+        if project.settings.layout.classify(path).protection in (Guard.MEMORY, Guard.DATED_ENTRIES)
+    )
 
 
 def keep(project: Project, path: str) -> list[Loss]:
@@ -73,7 +77,7 @@ def restore(project: Project, path: str) -> Restored | None:
 
 def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list[Loss]:
     """Only what is gone comes back: rewording a line before its commit is its writer's right."""
-    path, guard = draft.path, guard_of(draft.path, project.settings)
+    path, guard = draft.path, project.settings.layout.classify(draft.path).protection
     try:
         copy = Source(path, decode(((folder or _source_folder(project)) / f"{path}.copy").read_bytes()))
     except (OSError, UnreadableError):
@@ -81,9 +85,9 @@ def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list
     if guard is None or only_adds_lines(copy.text, draft.source.text):
         return []
     guards, after = {path: guard}, {path: draft.source}
-    for archive in filter(layout.is_memory_archive, project.listing.paths):
+    for archive in project.settings.layout.over(project.listing.paths).archives_of("memory"):
         with suppress(FileNotFoundError, UnreadableError):
-            after[archive], guards[archive] = project.source(archive), Guard.ARCHIVE
+            after[archive], guards[archive] = project.tree.source(archive), Guard.ARCHIVE
     change = Change(guards, {path: copy}, after, project.settings.catalog, utc_today())
     gone = (loss for loss in change.losses(path) if loss.whole or loss.how == "removed")
     losses = [loss for loss in gone if not change.was_ever_redacted(path, loss)]

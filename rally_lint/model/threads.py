@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from rally_lint import layout
 from rally_lint.hosts.names import agent_key
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
@@ -84,7 +83,7 @@ def thread_file(parsed: ParsedFile) -> ThreadFile | None:
     path = parsed.source.path
     names = ("".join(spelling.words(document.root.string("Thread"))) for document in documents)
     links = {f"thread:{name}" for name in names if name}
-    if folder := layout.thread_folder(path):
+    if folder := parsed.classification.thread_folder:
         links.add(f"folder:{folder}")
     return ThreadFile(path, frozenset(links), tuple(_turns(parsed, documents)))
 

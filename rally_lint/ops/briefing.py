@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rally_lint import layout
 from rally_lint.coord.location import locate
 from rally_lint.coord.runs import Runs
 from rally_lint.coord.status import Status
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.peers import Peers
 from rally_lint.hooks.projects import project_at
-from rally_lint.lint.siblings import Siblings
 from rally_lint.memory import entries
 from rally_lint.memory.files import MemoryFiles, memory_path
+from rally_lint.ops.check import CheckOptions
+from rally_lint.ops.threads import threads_as_written
+from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
 from rally_lint.text import spelling
 from rally_lint.text.wording import quote, shorten
@@ -36,7 +37,9 @@ def briefing(event: Event, limit: int, troubles: list[str]) -> str:
         ],
         "Reviews awaited": [
             f"{quote(last.path, 80)} by {quote(', '.join(spelling.agent_names(last.recipient)) or 'anyone')}"
-            for *_, last in Siblings(project).all_threads()
+            for last in (
+                state.last for state in threads_as_written(project, CheckOptions(despite_problems=True)).states
+            )
             if last.kind == "handoff"
         ],
         "Latest decisions": _decisions(project, Path(event.cwd)),
@@ -63,12 +66,14 @@ def _line(name: str, items: list[str], limit: int) -> str:
 
 def _tasks(project: Project) -> list[str]:
     catalog = project.settings.catalog
-    paths: Iterable[str] = (path for path in project.candidates if catalog.kind_at(path) is catalog["current-task"])
+    paths: Iterable[str] = (
+        path for path in project.layout.checked_files if catalog.kind_at(path) is catalog["current-task"]
+    )
     found = []
-    for parsed in project.parse_all(paths):
+    for parsed in parse_files(project, paths):
         works = [work for one in parsed.of_kind("current-task") for work in one.root.entries("Active Work")]
         found += [quote(work.string("Name") or work.text, 120) for work in works]
-        found += [f"see {quote(parsed.source.path)}"] if not works and layout.ai_folder(parsed.source.path) else []
+        found += [f"see {quote(parsed.source.path)}"] if not works else []
     return found
 
 

@@ -21,6 +21,7 @@ from rally_lint.ops.install import DRIVER
 from rally_lint.project.base import choose_base
 from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
+from rally_lint.results import Part
 
 _RECENT_SECONDS = 86400
 _FIRST_RUN = {
@@ -57,7 +58,8 @@ def _when(age: float) -> str:
 
 
 def _configuration(project: Project) -> Result:
-    name, table = config_table(project.read_optional)
+    project.require(Part.CONFIGURATION)
+    name, table = config_table(project.tree.read_optional)
     return Result("ok", f"{name if table else 'the defaults'}, profile {project.settings.profile}")
 
 

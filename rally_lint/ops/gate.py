@@ -2,46 +2,53 @@
 
 from dataclasses import replace
 
-from rally_lint import engine, layout
+from rally_lint import engine
 from rally_lint.channel import log
 from rally_lint.conventions.protection import Guard
 from rally_lint.coord.location import LOCAL_CHANNEL, ChannelLocation, locate
 from rally_lint.errors import RallyError
-from rally_lint.lint.run import LintRun
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.reporting import report_on
+from rally_lint.ops.check import start_run
 from rally_lint.parse.document import ParsedFile
-from rally_lint.project.history import History
+from rally_lint.project.parsing import parse_file
+from rally_lint.project.project import Project
+from rally_lint.project.protected_files import ProtectedFiles
 from rally_lint.results import Report
 from rally_lint.review.reviewing import Reviewing
 from rally_lint.rules.channel import OpenEscalation
 from rally_lint.text.wording import printable
 
+_USUAL = CheckOptions()
 
-def run_gate(session: LintRun) -> Report:
-    history = session.history
-    if history is None:
-        raise RallyError(f"The gate needs a base, and could not check {session.not_checked[0]}. Pass `--base`.")
+
+def gate(project: Project, options: CheckOptions = _USUAL) -> Report:
+    """The report has a review for each changed file."""
+    run = start_run(project, options)
+    history, protected = run.history, run.protected
+    if history is None or protected is None:
+        raise RallyError(
+            f"The gate needs a base, and could not check history ({project.why_no_history}). Pass `--base`."
+        )
     if history.base.is_fallback:
         raise RallyError(
             "The gate cannot tell what this branch changed, since there is no default branch. Pass `--base`."
         )
-    is_off = history.base_settings.levels.get("missing-file") == session.settings.levels.get("missing-file") == "off"
-    session.settings = replace(
-        session.settings, levels={**session.settings.levels, "missing-file": "off" if is_off else "error"}
-    )
-    session.never_baselined = {"missing-file"}
-    session.purpose = "gate"
-    report = session.check()
-    reviews = Reviewing(history, session.siblings.all_threads()).files()
-    settings, base_levels = session.settings, history.base_settings.levels
+    base_levels = project.base_settings.levels
+    is_off = base_levels.get("missing-file") == run.settings.levels.get("missing-file") == "off"
+    settings = replace(run.settings, levels={**run.settings.levels, "missing-file": "off" if is_off else "error"})
+    run.settings, run.never_baselined, run.purpose = settings, {"missing-file"}, "gate"
+    report = report_on(run)
+    reviews = Reviewing(project, history, run.threads.all_threads()).files()
     found = [one for review in reviews for one in engine.lint_review(review, settings, base_levels)]
-    for parsed in _runs(session, history):
+    for parsed in _runs(protected):
         if parsed.unreadable or parsed.unclosed:
             raise RallyError(
                 f"The verdicts in {printable(parsed.source.path)} cannot be read. Mend it; `check --kind "
                 "coord` says how."
             )
         found += engine.lint_open_verdicts(parsed, settings, base_levels)
-    place = locate(session.project.root)
+    place = locate(project.root)
     summary = log.summarise(place.store)
     gaps = [f"escalations ({why})" for why in _channel_gaps(place, summary)]
     escalations = [
@@ -63,10 +70,10 @@ def _channel_gaps(place: ChannelLocation, summary: log.Summary) -> list[str]:
     ]
 
 
-def _runs(session: LintRun, history: History) -> list[ParsedFile]:
+def _runs(protected: ProtectedFiles) -> list[ParsedFile]:
     """The live coord files, and those archived since the base."""
-    project = session.project
-    live = [path for path, guard in history.guards.items() if guard is Guard.VERDICTS]
-    archived = [path for path in sorted(history.changed) if layout.is_archived_run(path)]
-    parsed = (project.parse(path, project.settings.catalog["coord"]) for path in (*live, *archived))
+    project = protected.project
+    live = [path for path, guard in protected.guards.items() if guard is Guard.VERDICTS]
+    archived = [path for path in project.layout.archives_of("coord") if path in protected.history.changed]
+    parsed = (parse_file(project, path, project.settings.catalog["coord"]) for path in (*live, *archived))
     return [file for file in parsed if file]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rally_lint.conventions.protection import Guard, guard_of
+from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
@@ -60,7 +60,7 @@ def refusal(event: Event, writes: list[Write], paths: list[str], notes: Notes, t
             if (real := os.path.realpath(path)) in results
             for name in _names(project, path)
         }
-        if not any(guard_of(path, project.settings) for path in texts):
+        if not any(project.settings.layout.classify(path).protection for path in texts):
             continue
         judge = _Judge(project, texts, troubles)
         own = (notes.read(note := name_for("session-entries", event.agent)) or "").split("\n")
@@ -102,16 +102,16 @@ class _Judge:
     def __init__(self, project: Project, texts: dict[str, str | None], troubles: list[str]) -> None:
         session = session_of(project, troubles)
         known = {*project.listing.paths, *texts}
-        guards = {path: guard for path in sorted(known) if (guard := guard_of(path, project.settings))}
+        guards = {path: guard for path in sorted(known) if (guard := project.settings.layout.classify(path).protection)}
         disk = {}
         for path in guards:
             with suppress(FileNotFoundError, UnreadableError):
-                disk[path] = project.source(path)
+                disk[path] = project.tree.source(path)
         after = {path: source for path, source in disk.items() if path not in texts}
         after |= {path: Source(path, text) for path, text in texts.items() if text is not None}
         self.proposed = Change(guards, disk, after, project.settings.catalog, session.today)
         # Records count for the whole change since the base, however many writes it takes.
-        self.since_base = replace(session.history.change, after=after) if session.history else None
+        self.since_base = replace(session.linter.change, after=after) if session.history else None
 
     def losses(self, path: str, own: list[str]) -> Iterator[Loss]:
         base = self.since_base

@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rally_lint import layout
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hooks import host_settings, teaching
 from rally_lint.hooks.notes import Notes, name_for
+from rally_lint.own_files import STATE_FOLDER
 from rally_lint.project.project import Project
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
@@ -132,9 +132,9 @@ class Plan:
         """Unless it has text that exists nowhere else."""
         from rally_lint.memory import last_good
 
-        state = self.project.root / layout.STATE_FOLDER
+        state = self.project.root / STATE_FOLDER
         if last_good.has_more_than_the_files(self.project) or any(state.glob("*.before-restore")):
-            self.remarks.append(f"{layout.STATE_FOLDER}/ stays: it has memory text that your files do not.")
+            self.remarks.append(f"{STATE_FOLDER}/ stays: it has memory text that your files do not.")
         else:
             shutil.rmtree(state, ignore_errors=True)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rally_lint.conventions.classification import UNCLASSIFIED, Classification
 from rally_lint.errors import UnreadableError
 from rally_lint.kinds.catalog import Kind
 from rally_lint.kinds.shape import Shape
@@ -36,6 +37,7 @@ class ParsedFile:
     kind: Kind | None = None
     # Whether the file is where only protocol documents belong.
     is_record: bool = False
+    classification: Classification = UNCLASSIFIED
     documents: list[Document] = field(default_factory=list)
     page: Page | None = None
     # Where YAML is written, and `#` starts a comment.
@@ -53,8 +55,18 @@ class ParsedFile:
         return self.is_record or self.kind is not None or any(not found.is_instruction for found in self.documents)
 
     @property
+    def is_foreign(self) -> bool:
+        """Whether it belongs to another convention, whose files none of our schemas describes."""
+        return self.classification.is_foreign and self.kind is None
+
+    @property
     def is_relevant(self) -> bool:
-        return self.is_protocol or bool(self.documents or self.syntax_errors)
+        return self.is_protocol or self.is_foreign or bool(self.documents or self.syntax_errors)
+
+    @property
+    def document_count(self) -> int:
+        """Another convention's file is itself a document."""
+        return len(self.documents) + self.is_foreign
 
     def of_kind(self, *names: str) -> list[Document]:
         return [document for document in self.documents if document.kind.name in names]

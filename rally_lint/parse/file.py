@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
-from rally_lint import layout
 from rally_lint.errors import UnreadableError
 from rally_lint.kinds.catalog import Catalog, Kind
 from rally_lint.parse import entries, placeholders
@@ -20,6 +19,7 @@ from rally_lint.parse.page import Page
 from rally_lint.parse.passage import Passage
 from rally_lint.parse.yaml_nodes import read_yaml_leniently
 from rally_lint.text import limits
+from rally_lint.text.paths import is_data, is_readme
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
@@ -35,9 +35,9 @@ def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedF
         if len(source.text) > limits.MAX_BYTES:
             raise limits.too_large()
         passage = Passage(source.text, limits.Budget())
-        if layout.is_data(source.path) or (parsed.kind and parsed.kind.is_data and _is_bare_data(source.text)):
+        if is_data(source.path) or (parsed.kind and parsed.kind.is_data and _is_bare_data(source.text)):
             _parse_data(parsed, catalog, passage)
-        elif parsed.is_protocol or _may_hold_documents(source, catalog):
+        elif parsed.is_relevant or parsed.classification.may_be or _may_hold_documents(source, catalog):
             _parse_markdown(parsed, catalog, passage, forced=kind is not None)
     except UnreadableError as error:
         parsed = unparsed(source, catalog, kind)
@@ -45,7 +45,7 @@ def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedF
     except BadSyntaxError as error:
         parsed.syntax_errors = [error]
         parsed.is_broken = True
-    if parsed.is_protocol and not parsed.unreadable:
+    if (parsed.is_protocol or parsed.is_foreign) and not parsed.unreadable:
         parsed.conflict_markers = _conflict_markers(parsed)
     parsed.documents.sort(key=lambda document: document.root.label)
     return parsed
@@ -54,8 +54,10 @@ def parse(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedF
 def unparsed(source: Source, catalog: Catalog, kind: Kind | None = None) -> ParsedFile:
     """What the path alone says."""
     kind = kind or catalog.kind_at(source.path)
-    in_folder = layout.record_folder(source.path) is not None and not layout.is_readme(source.path)
-    return ParsedFile(source, kind, is_record=in_folder or (kind is not None and not kind.is_whole_file))
+    about = catalog.layout.classify(source.path)
+    in_folder = bool(about.holds) and not is_readme(source.path)
+    is_record = in_folder or (kind is not None and not kind.is_whole_file)
+    return ParsedFile(source, kind, is_record=is_record, classification=about)
 
 
 def has_dated_entry(page: Page, catalog: Catalog) -> bool:
@@ -69,7 +71,7 @@ def _is_bare_data(text: str) -> bool:
 
 def _may_hold_documents(source: Source, catalog: Catalog) -> bool:
     """Rules out most ordinary Markdown without parsing it."""
-    if layout.has_memory_name(source.path) or may_hold_data(source.text):
+    if may_hold_data(source.text):
         return True
     lowered = source.text.casefold()
     if not any(keyword in lowered for keyword in catalog.keywords):
@@ -83,7 +85,7 @@ def _parse_data(parsed: ParsedFile, catalog: Catalog, passage: Passage) -> None:
         return
     reader = DataReader(parsed, catalog, passage)
     reader.is_instruction = False
-    bare_messages = layout.record_folder(parsed.source.path) == "messages"
+    bare_messages = "message" in parsed.classification.holds
     for node in _data_nodes(parsed, passage):
         before = len(parsed.documents)
         reader.read_data(node, bare_messages=bare_messages and parsed.kind is None)
@@ -107,7 +109,7 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     expects_front = kind is not None and kind.shape.annotation("syntax") == "front-matter"
     body_start = front_matter_end(passage.text, expected=expects_front)
     page = parsed.page = read_page(passage, _heading_test(catalog, kind), body_start)
-    if kind is None and layout.has_memory_name(parsed.source.path) and has_dated_entry(page, catalog):
+    if kind is None and parsed.classification.may_be == "memory" and has_dated_entry(page, catalog):
         kind = parsed.kind = catalog["memory"]
     front_error, front = None, None
     try:
@@ -120,14 +122,14 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     blocks = list(blocks_and_calls(page))
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
-    else:
+    elif not parsed.is_foreign:
         found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)
         has_document = any(document.kind is kind for document in found) if forced else bool(found)
         if kind and not kind.is_data and not has_document:
             found = [whole_document(page, kind, front)]
         parsed.documents += found
     _read_blocks(DataReader(parsed, catalog, passage), blocks)
-    if parsed.is_protocol:
+    if parsed.is_protocol or parsed.is_foreign:
         _note_leftovers(parsed, page)
         if front_error:
             raise front_error

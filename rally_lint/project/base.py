@@ -1,5 +1,6 @@
 """Chooses the commit that history is judged from. One that is named or detected but unreadable is an error."""
 
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from rally_lint.disk.git import Git
@@ -36,11 +37,14 @@ def choose_base(git: Git | None, revision: str | None) -> Base | str:
             raise RallyError(f"The base `{shorten(revision, 80)}` cannot be used, because {why}. Leave out `--base`.")
         return why
     event = ci_event(git.root)
+    # The event is about the repository that holds a submodule, and not about the submodule.
     if event and git.answer("rev-parse", "--show-superproject-working-tree"):
         event = None
     chooser = _Chooser(git, tips, event)
-    base = chooser.merge_base(revision) if revision is not None else chooser.detected()
-    return base if isinstance(base, str) else base._replace(tips=(*tips, *base.tips))
+    base = chooser.detected() if revision is None else chooser.merge_base(revision)
+    if isinstance(base, str):
+        return base
+    return base._replace(tips=(*tips, *base.tips))
 
 
 class _Chooser:
@@ -59,28 +63,35 @@ class _Chooser:
             return self._push(event)
         if not event.on_default_branch:
             return self._from_default_branch(event)
-        return "this is the default branch's first push" if event.sort == "new" else Base(self.tips[0], "HEAD")
+        if event.sort == "new":
+            return "this is the default branch's first push"
+        return Base(self.tips[0], "HEAD")
 
     def merge_base(self, revision: str, name: str = "") -> Base:
         named = name or shorten(revision, 80)
         commit = self.git.commit(revision)
-        merge_base = commit if commit is None or [commit] == self.tips else self.git.merge_base(commit, *self.tips)
+        if commit is None:
+            raise self._unreadable(revision)
+        merge_base = commit if [commit] == self.tips else self.git.merge_base(commit, *self.tips)
         if merge_base is None:
-            raise self._unreadable(revision, is_known=commit is not None)
+            raise self._unreadable(revision, is_known=True)
         return Base(merge_base, named if merge_base == commit else f"the merge base with {named}", spans_branch=True)
 
     def _unreadable(self, revision: str, *, is_known: bool = False) -> RallyError:
         problem = "shares no history with HEAD" if is_known else "names no commit in this clone"
         branch = revision.removeprefix("origin/")
-        fetch = f"git fetch origin {shell_word(branch if branch == revision else f'{branch}:refs/remotes/{revision}')}"
+        wanted = branch if branch == revision else f"{branch}:refs/remotes/{revision}"
+        fetch = f"git fetch origin {shell_word(wanted)}"
         # `HEAD~1` and the like are no names that a remote knows.
         can_fetch = not is_known and not any(sign in revision for sign in ("~", "^", ":", "@{"))
         if not self.git.is_shallow():
             remedy = f"Check the name, or run `{fetch}`." if can_fetch else "Name another with `--base`."
         elif self.event:
             remedy = f"The clone is shallow. {self.event.full_history}"
+        elif can_fetch:
+            remedy = f"The clone is shallow. Run `git fetch --unshallow`, then `{fetch}`."
         else:
-            remedy = f"The clone is shallow. Run `git fetch --unshallow`{f', then `{fetch}`' if can_fetch else ''}."
+            remedy = "The clone is shallow. Run `git fetch --unshallow`."
         return RallyError(f"The base `{shorten(revision, 80)}` {problem}. {remedy}")
 
     def _local(self) -> Base:
@@ -101,9 +112,8 @@ class _Chooser:
         wanted = [*remote, *(f"refs/heads/{name}" for name in _USUAL_BRANCHES)]
         refs, current = self.git.refs(*wanted, "refs/heads")
         for pattern in wanted:
-            prefix, star, suffix = pattern.partition("*")
             for name, target in refs.items():
-                if (name.startswith(prefix) and name.endswith(suffix)) if star else name == pattern:
+                if fnmatchcase(name, pattern):
                     full = target or name
                     return full, current == "refs/heads/" + full.split("/", 3)[-1]
         return None, False

@@ -37,7 +37,9 @@ def ci_event(root: Path) -> Event | None:
         return None
     if env.get("GITHUB_EVENT_NAME"):
         return _github(env["GITHUB_EVENT_NAME"], _payload(env.get("GITHUB_EVENT_PATH", "")))
-    return _gitlab() if any(map(env.get, ("GITLAB_CI", "CI_COMMIT_BEFORE_SHA", *_GITLAB_TARGETS))) else None
+    if any(map(env.get, ("GITLAB_CI", "CI_COMMIT_BEFORE_SHA", *_GITLAB_TARGETS))):
+        return _gitlab()
+    return None
 
 
 def _payload(path: str) -> Any:
@@ -61,11 +63,11 @@ def _sha(text: str) -> str:
 def _github(name: str, payload: Any) -> Event:
     env = os.environ
     default = _at(payload, "repository", "default_branch")
+    branch = (_at(payload, "ref") or env.get("GITHUB_REF", "")).removeprefix("refs/heads/")
     common: dict[str, Any] = {
         "full_history": "Set `fetch-depth: 0` on actions/checkout.",
         "default_branch": default,
-        "on_default_branch": (_at(payload, "ref") or env.get("GITHUB_REF", "")).removeprefix("refs/heads/")
-        in ([default] if default else ["main", "master"]),
+        "on_default_branch": branch == default if default else branch in ("main", "master"),
     }
     if name.startswith("pull_request"):
         return Event(
@@ -80,8 +82,9 @@ def _github(name: str, payload: Any) -> Event:
     if name == "merge_group":
         return Event(sort="request", commit=_at(payload, "merge_group", "base_sha"), **common)
     before = _sha(_at(payload, "before"))
-    sort: Any = "other" if name != "push" else "push" if before else "new"
-    return Event(sort=sort, commit=before, forced=bool(_at(payload, "forced")), **common)
+    if name != "push":
+        return Event(sort="other", commit=before, **common)
+    return Event(sort="push" if before else "new", commit=before, forced=bool(_at(payload, "forced")), **common)
 
 
 def _gitlab() -> Event:
@@ -97,5 +100,7 @@ def _gitlab() -> Event:
             sort="request", commit=target, request_head=env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", ""), **common
         )
     before = _sha(env.get("CI_COMMIT_BEFORE_SHA", ""))
-    sort: Any = "push" if before else "new" if env.get("CI_PIPELINE_SOURCE", "push") == "push" else "other"
-    return Event(sort=sort, commit=before, **common)
+    if before:
+        return Event(sort="push", commit=before, **common)
+    is_push = env.get("CI_PIPELINE_SOURCE", "push") == "push"
+    return Event(sort="new" if is_push else "other", **common)

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.text.encoding import decode
 from rally_lint.text.source import Source
-
-if TYPE_CHECKING:
-    from rally_lint.history.branch import Version
 
 # Enough to keep git calls few, and few enough that large files do not fill the memory.
 _BATCH = 25
@@ -40,23 +37,12 @@ class Commits:
         # A shallow clone's oldest commits would seem to have written every file.
         self.cut_off = {one.id for one in self.all if not one.parents and git.parents(one.id)}
         for commit, path, old, new in git.changes([one for one in by_id if one not in self.cut_off], paths):
-            blobs = [
-                entry.object if entry and entry.mode not in (SUBMODULE_MODE, SYMLINK_MODE) else None
-                for entry in (new, old)
-            ]
-            by_id[commit].changes.setdefault(path, (blobs[0], []))[1].append(blobs[1])
+            _, in_parents = by_id[commit].changes.setdefault(path, (_file_blob(new), []))
+            in_parents.append(_file_blob(old))
 
     @cached_property
     def paths(self) -> set[str]:
         return {path for commit in self.all for path in commit.changes if commit.is_own_change(path)}
-
-    def versions(self, path: str) -> "Iterator[Version]":
-        from rally_lint.history.branch import Version
-
-        commits = [commit for commit in self.all if path in commit.changes and commit.is_own_change(path)]
-        for commit, texts in self.with_texts(commits, [path]):
-            new, olds = commit.changes[path]
-            yield Version(commit.id, texts[new], tuple(texts[old] for old in olds))
 
     def with_texts(
         self, commits: Sequence[Commit], paths: Sequence[str]
@@ -67,7 +53,14 @@ class Commits:
             changes = [commit.changes[path] for commit in batch for path in paths if path in commit.changes]
             blobs = self.git.blobs(filter(None, (blob for new, olds in changes for blob in (new, *olds))))
             texts: dict[str | None, str] = {None: ""} | {name: text_of(blob) for name, blob in blobs.items()}
-            yield from ((commit, texts) for commit in batch)
+            for commit in batch:
+                yield commit, texts
+
+
+def _file_blob(entry: Entry | None) -> str | None:
+    if entry is None or entry.mode in (SUBMODULE_MODE, SYMLINK_MODE):
+        return None
+    return entry.object
 
 
 def text_of(blob: bytes | None) -> str:

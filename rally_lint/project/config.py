@@ -1,93 +1,93 @@
-"""Reads and checks the configuration."""
+"""Reads the configuration."""
 
 import re
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
+from rally_lint.conventions import loader
+from rally_lint.conventions.layout import Layout
+from rally_lint.conventions.path_table import ConfiguredPaths
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.kinds.catalog import Catalog, builtin_catalog, template_beside
+from rally_lint.kinds.catalog import Catalog, Kind, builtin_catalog, template_beside
 from rally_lint.kinds.shape import Shape
-from rally_lint.lint.cache import Cache
+from rally_lint.own_files import CONFIG_FILE, PYPROJECT
 from rally_lint.project.team_schema import parse_team_schema
-from rally_lint.resources import load_schema
+from rally_lint.project.validity import require_valid
 from rally_lint.settings import Settings
+from rally_lint.text import toml
 from rally_lint.text.encoding import decode
 from rally_lint.text.keys import key_of
+from rally_lint.text.patterns import lazy
 from rally_lint.text.spelling import label_key
 from rally_lint.text.wording import nearest, shorten, suggestion
 
 # Gives a file's bytes by its path from the root, or None. So the base's configuration reads like the present one.
 Read = Callable[[str], bytes | None]
+_OUR_TABLE = lazy(r"^\s*\[+\s*tool\b.*rally.lint|^\s*(tool\.)?\"?rally-lint\"?\s*[.=]", re.MULTILINE)
 
 
-def load_settings(read: Read, cache: Cache | None = None) -> Settings:
-    name, table = config_table(read)
+class ConfigTable(NamedTuple):
+    # The file that holds the configuration, or that would.
+    file: str
+    table: Any
+
+
+def load_settings(read: Read) -> Settings:
+    file, table = config_table(read)
     if not table:
         return Settings()
     try:
-        return _settings(table, read, cache or Cache())
+        return _settings(table, read)
     except RallyError as error:
-        raise RallyError(f"{name}: {error}") from None
+        raise RallyError(f"{file}: {error}") from None
 
 
-def config_table(read: Read) -> tuple[str, Any]:
-    """The file that holds the configuration, and its table."""
-    for name in (CONFIG_FILE, PYPROJECT):
-        try:
-            data = read(name)
-            text = "" if data is None else decode(data).removeprefix("\ufeff")
-            if name == CONFIG_FILE and data is not None:
-                return name, _toml(name, text)
-            # Another tool's mistake in pyproject.toml is not ours to stop on.
-            if "rally" in text and re.search(
-                r"^\s*\[+\s*tool\b.*rally.lint|^\s*(tool\.)?\"?rally-lint\"?\s*[.=]", text, re.MULTILINE
-            ):
-                return name, _tool_table(_toml(name, text))
-        except UnreadableError as error:
-            if name == CONFIG_FILE:
-                raise RallyError(f"{name} was not read, because {error.reason}. {error.remedy}") from None
-    return CONFIG_FILE, {}
-
-
-def _toml(name: str, text: str) -> dict[str, Any]:
-    import tomllib
-
+def config_table(read: Read) -> ConfigTable:
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RallyError(f"{name} is not valid TOML: {shorten(str(error), 200)}. Mend it there.") from None
+        data = read(CONFIG_FILE)
+        if data is not None:
+            return ConfigTable(CONFIG_FILE, _toml(CONFIG_FILE, decode(data)))
+    except UnreadableError as error:
+        raise RallyError(f"{CONFIG_FILE} was not read, because {error.reason}. {error.remedy}") from None
+    # Another tool's mistake in pyproject.toml is not ours to stop on.
+    try:
+        text = decode(read(PYPROJECT) or b"")
+    except UnreadableError:
+        text = ""
+    if "rally" in text and _OUR_TABLE.search(text):
+        return ConfigTable(PYPROJECT, _tool_table(_toml(PYPROJECT, text)))
+    return ConfigTable(CONFIG_FILE, {})
+
+
+def _toml(file: str, text: str) -> dict[str, Any]:
+    try:
+        return toml.loads(text)
+    except toml.TomlError as error:
+        raise RallyError(f"{file} is not valid TOML: {shorten(str(error), 200)}. Mend it there.") from None
 
 
 def _tool_table(pyproject: dict[str, Any]) -> Any:
     tools = pyproject.get("tool")
-    if isinstance(tools, dict) and "rally_lint" in tools:
+    if not isinstance(tools, dict):
+        return {}
+    if "rally_lint" in tools:
         raise RallyError(f"{PYPROJECT}: unknown table `tool.rally_lint`. Did you mean `tool.rally-lint`?")
-    return tools.get("rally-lint", {}) if isinstance(tools, dict) else {}
+    return tools.get("rally-lint", {})
 
 
-def known_rule(name: str, where: str) -> str:
-    from rally_lint.rules.registry import BY_NAME
-
-    if name not in BY_NAME:
-        close = nearest(name, BY_NAME, 0.6)
-        remedy = f"Did you mean `{close}`?" if close else "`rally-lint rules` lists them."
-        raise RallyError(f"unknown rule `{shorten(name, 60)}` in {where}. {remedy}")
-    return name
-
-
-def _settings(table: Any, read: Read, cache: Cache) -> Settings:
-    cache.check_once(("table", table), lambda: _validate(table))
+def _settings(table: Any, read: Read) -> Settings:
+    require_valid("configuration", table)
     summary, team = table.get("summary", {}), table.get("team", {})
     most = summary.get("max-words", Settings.max_words)
     fewest = summary.get("min-words", min(Settings.min_words, most))
     if fewest > most:
         raise RallyError(f"`summary.min-words` ({fewest}) is above `summary.max-words` ({most}). Set both.")
-    catalog = _catalog(table.get("kinds", {}), read, cache)
+    kinds = _kinds(table.get("kinds", {}), read)
+    exclude, append_only = tuple(table.get("exclude", ())), tuple(table.get("append-only", ()))
     return Settings(
         profile=table.get("profile", Settings.profile),
-        exclude=tuple(table.get("exclude", ())),
-        append_only=tuple(table.get("append-only", ())),
+        exclude=exclude,
+        append_only=append_only,
         levels=table.get("rules", {}),
         min_words=int(fewest),
         max_words=int(most),
@@ -95,59 +95,60 @@ def _settings(table: Any, read: Read, cache: Cache) -> Settings:
         members=tuple(team.get("members", ())),
         gate_exempt=tuple(table.get("gate", {}).get("exempt", ())),
         peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
-        catalog=catalog,
-        origin=key_of(table, [kind.team_schema for kind in catalog]),
+        catalog=Catalog(kinds, _layout(kinds, append_only, exclude)),
+        origin=key_of(table, [kind.team_schema for kind in kinds]),
     )
 
 
-def _validate(table: Any) -> None:
-    from rally_lint.validation.expectation import expectation
-    from rally_lint.validation.validator import errors_of
-
-    for error in errors_of(table, load_schema("config")):
-        where = shorten(".".join(key for key in error.absolute_path if isinstance(key, str)), 100)
-        if error.validator == "additionalProperties" and isinstance(error.schema, dict):
-            known: Collection[str] = error.schema["properties"]
-            given: Any = error.instance
-            key = next(key for key in given if key not in known)
-            remedy = "Here the keys need no `tool.rally-lint` prefix." if key == "tool" else suggestion(key, known)
-            raise RallyError(f"unknown key `{where}{'.' * bool(where)}{shorten(key, 60)}`. {remedy}")
-        fault, remedy = expectation(error)
-        raise RallyError(f"`{where or 'tool.rally-lint'}` {fault}. {remedy}")
-    for name in table.get("rules", {}):
-        known_rule(name, "`[rules]`")
+def _layout(kinds: list[Kind], append_only: tuple[str, ...], exclude: tuple[str, ...]) -> Layout:
+    # A team's own kinds claim a path before the built-in ones.
+    own_first = sorted(kinds, key=lambda kind: kind.builtin_schema is not None)
+    configured = ConfiguredPaths(
+        kinds=tuple((kind.name, kind.team_paths) for kind in own_first),
+        kinds_by_schema=tuple((kind.name, kind.schema_paths) for kind in kinds),
+        append_only=append_only,
+        exclude=exclude,
+    )
+    return Layout.of(loader.always_on(), configured)
 
 
-def _catalog(kinds: dict[str, Any], read: Read, cache: Cache) -> Catalog:
-    catalog = builtin_catalog()
-    for name, table in kinds.items():
+def _kinds(tables: dict[str, Any], read: Read) -> list[Kind]:
+    kinds = dict(builtin_catalog().kinds)
+    for name, table in tables.items():
         where = f"`kinds.{shorten(name, 60)}`"
-        if name not in catalog.kinds and "schema" not in table:
-            close = nearest(name, catalog.kinds)
-            raise RallyError(
-                f"{where} is a new kind, so it needs a `schema`." + (f" Did you mean `{close}`?" if close else "")
-            )
-        schema = parse_team_schema(table["schema"], read, cache) if "schema" in table else None
-        catalog = catalog.extended(
+        has_schema = "schema" in table
+        if name not in kinds and not has_schema:
+            close = nearest(name, kinds)
+            guess = f" Did you mean `{close}`?" if close else ""
+            raise RallyError(f"{where} is a new kind, so it needs a `schema`.{guess}")
+        kinds[name] = Kind(
             name,
-            schema,
-            table.get("paths", ()),
-            table.get("aliases", {}),
-            template_beside(table["schema"]) if schema is not None else None,
+            builtin_schema=kinds[name].builtin_schema if name in kinds else None,
+            team_schema=parse_team_schema(table["schema"], read) if has_schema else None,
+            team_paths=tuple(table.get("paths", ())),
+            aliases=table.get("aliases", {}),
+            team_template=template_beside(table["schema"]) if has_schema else None,
         )
-        kind = catalog[name]
-        if kind.builtin_schema is None and not (kind.team_paths or kind.paths or kind.shape.headings):
-            raise RallyError(f"{where} would match no file. Give it `paths`, or its schema an `x-rally-heading`.")
-        labels = [label for shape in kind.shapes for label in _labels(shape)]
-        for label in kind.aliases:
-            if label_key(label) not in map(label_key, labels):
-                remedy = suggestion(label, dict.fromkeys(labels)) if labels else "This kind has no labels."
-                raise RallyError(
-                    f"{where} has aliases for `{shorten(label, 60)}`, which is none of its labels. {remedy}"
-                )
-    return catalog
+        _check_kind(kinds[name], where)
+    return list(kinds.values())
+
+
+def _check_kind(kind: Kind, where: str) -> None:
+    if kind.builtin_schema is None and not (kind.team_paths or kind.paths or kind.shape.headings):
+        raise RallyError(f"{where} would match no file. Give it `paths`, or its schema an `x-rally-heading`.")
+    if not kind.aliases:
+        return
+    labels = [label for shape in kind.shapes for label in _labels(shape)]
+    for label in kind.aliases:
+        if label_key(label) not in map(label_key, labels):
+            remedy = suggestion(label, dict.fromkeys(labels)) if labels else "This kind has no labels."
+            raise RallyError(f"{where} has aliases for `{shorten(label, 60)}`, which is none of its labels. {remedy}")
 
 
 def _labels(shape: Shape, depth: int = 4) -> list[str]:
-    inner = [label for part in shape.parts.values() if part.shape and depth for label in _labels(part.shape, depth - 1)]
-    return [*shape.parts, *inner]
+    """A schema may refer to itself, so only so many levels are read."""
+    labels = list(shape.parts)
+    for part in shape.parts.values():
+        if part.shape and depth:
+            labels += _labels(part.shape, depth - 1)
+    return labels

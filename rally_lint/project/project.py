@@ -1,89 +1,179 @@
-"""A repository, or a plain folder, with its configuration and files."""
+"""A repository, or a plain folder, with its configuration, files and base."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Self
 
-from rally_lint import layout
-from rally_lint.disk import cache_file, files
-from rally_lint.disk.git import Entry, Git
+from rally_lint.conventions import loader
+from rally_lint.conventions.layout import Layout, detected
+from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.kinds.catalog import Kind
-from rally_lint.lint.cache import Cache
+from rally_lint.project.base import Base, choose_base
+from rally_lint.project.baseline import Baseline
 from rally_lint.project.config import load_settings
-from rally_lint.project.discovery import Listing, list_files
-from rally_lint.project.root import find_root
+from rally_lint.project.git_tree import GitTree
+from rally_lint.project.history import History
+from rally_lint.project.root import is_checkout
+from rally_lint.project.tree import Listing, Tree, UnsavedTree
+from rally_lint.project.working_tree import WorkingTree
+from rally_lint.results import Part, Problem
 from rally_lint.settings import Settings
-from rally_lint.text import globs
-from rally_lint.text.encoding import decode
-from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
 
-if TYPE_CHECKING:
-    from rally_lint.parse.document import ParsedFile
+
+class Version(NamedTuple):
+    """Which state of the project is read, and what it is compared with."""
+
+    # Git's index, in place of the working folder.
+    staged: bool = False
+    # A commit, in place of the working folder.
+    commit: str | None = None
+    # The revision whose merge base with HEAD is the base. By default it is detected.
+    base: str | None = None
 
 
 class Project:
-    """`unsaved` maps paths to content that stands in for the disk's: standard input, or an editor's buffer."""
+    """Each part is read when it is first needed, and then kept, so a project is one moment's view.
 
-    def __init__(self, root: Path, git: Git | None, unsaved: dict[str, bytes] | None = None) -> None:
+    A part that is broken is replaced, and listed in `problems`. `require` refuses to go on without it.
+    """
+
+    def __init__(self, root: Path, version: Version | None = None, unsaved: Mapping[str, bytes] | None = None) -> None:
         self.root = root
-        self.git = git
-        self.unsaved = unsaved or {}
-        self.cache = Cache()
-        self.stamper = files.FileStats(root)
-        self._entries: dict[str, Entry] | None = None
-        self.asked_about: set[str] = set()
-        self._has_failed = False
-
-    @classmethod
-    def around(cls, path: Path) -> "Project":
-        return cls(*find_root(path))
+        self.version = version or Version()
+        # Content that stands in for the saved files': standard input, a draft or an editor's buffers.
+        self.unsaved = {} if unsaved is None else unsaved
+        self._problems: dict[Part, Problem] = {}
 
     def afresh(self) -> "Project":
-        """The same project with the same cache, to be read again."""
-        project = type(self)(self.root, self.git)
-        project.cache = self.cache
-        return project
+        """The same project, to be read again."""
+        return Project(self.root, self.version, self.unsaved)
+
+    def with_unsaved(self, unsaved: Mapping[str, bytes]) -> "Project":
+        return Project(self.root, self.version, {**self.unsaved, **unsaved})
+
+    @cached_property
+    def git(self) -> Git | None:
+        if not (is_checkout(self.root) or "GIT_DIR" in os.environ):
+            return None
+        try:
+            return Git.at(self.root)
+        except RallyError as error:
+            self._note(Part.REPOSITORY, error)
+            return None
+
+    @cached_property
+    def working_tree(self) -> WorkingTree:
+        return WorkingTree(self.root, lambda: self.git)
+
+    @cached_property
+    def tree(self) -> Tree:
+        saved: Tree = self.working_tree
+        if self.version.staged or self.version.commit:
+            self.require(Part.REPOSITORY)
+            if self.git is None:
+                raise RallyError("`--staged` reads git's index, and this is not a git repository. Leave it out.")
+            saved = GitTree(self.git, self.version.commit)
+        return UnsavedTree(saved, self.unsaved)
+
+    @cached_property
+    def configuration(self) -> Settings:
+        """The settings before any convention is detected. Reading them starts no git."""
+        try:
+            return load_settings(self.tree.read_optional)
+        except RallyError as error:
+            self._note(Part.CONFIGURATION, error)
+            return Settings()
 
     def start_listing(self) -> None:
-        """Lets git work while this process does something else. `listing` must follow soon."""
-        if self.git:
+        """Lets git list the working folder while this process does something else. `listing` must follow soon."""
+        is_needed = "listing" not in vars(self) and not (self.version.staged or self.version.commit)
+        if is_needed and self.git:
             self.git.start_listing()
 
     @cached_property
-    def settings(self) -> Settings:
-        return load_settings(self.read_optional, self.cache)
-
-    @cached_property
     def listing(self) -> Listing:
-        listing = list_files(self.root, self.git)
-        listing.paths |= self.unsaved.keys()
-        return listing
+        return self.tree.list_paths(self.configuration.layout)
 
     @cached_property
-    def candidates(self) -> list[str]:
-        """The files that discovery covers."""
-        return sorted(filter(self.is_covered, self.listing.paths))
+    def settings(self) -> Settings:
+        return self.configuration.with_conventions(detected(loader.built_in(), self.listing.paths))
 
     @cached_property
-    def tracks_cache(self) -> bool:
-        """Then writing to the cache would change the user's files."""
-        is_listed = any(path in self.listing.paths or path in self.listing.sparse for path in cache_file.FILES)
-        return is_listed and self.git is not None and self.git.tracks(*cache_file.FILES)
+    def _base(self) -> Base | str:
+        """The base, or the reason why there is none."""
+        try:
+            return choose_base(self.git, self.version.base)
+        except RallyError as error:
+            self._note(Part.BASE, error)
+        try:
+            return choose_base(self.git, "HEAD")
+        except RallyError:
+            return "there is no base"
 
-    def is_covered(self, path: str) -> bool:
-        return self.is_candidate(path) and not self.is_left_out(path)
+    @cached_property
+    def history(self) -> History | None:
+        if self.git is None or isinstance(self._base, str):
+            return None
+        return History(self.git, self._base, self.tree)
 
-    def is_candidate(self, path: str) -> bool:
-        if layout.is_candidate(path):
-            return True
-        return layout.is_data(path) and any(globs.matches_any(kind.team_paths, path) for kind in self.settings.catalog)
+    @property
+    def why_no_history(self) -> str | None:
+        return self._base if isinstance(self._base, str) else None
 
-    def is_left_out(self, path: str) -> bool:
-        return layout.is_skipped(path) or layout.is_archived_run(path) or globs.matches_any(self.settings.exclude, path)
+    @cached_property
+    def base_settings(self) -> Settings:
+        """With no base, the present ones."""
+        if self.history is None:
+            return self.settings
+        try:
+            before = load_settings(self.history.base_tree.read_optional)
+        except (RallyError, UnreadableError):
+            # The change may be the one that mends it. The defaults turn every guard on.
+            before = Settings()
+        if before.origin == self.configuration.origin:
+            return self.settings
+        return before.with_conventions(self.settings.layout.conventions)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.settings.layout.over(self.listing.paths, at_base=self.base_settings.layout)
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        try:
+            return Baseline.read(self.tree)
+        except RallyError as error:
+            self._note(Part.BASELINE, error)
+            return Baseline()
+
+    def _note(self, part: Part, error: RallyError) -> None:
+        self._problems[part] = Problem(part, str(error))
+
+    def problems_in(self, *parts: Part) -> tuple[Problem, ...]:
+        """Reads those parts, if nothing has yet."""
+        readers: dict[Part, Callable[[], object]] = {
+            Part.REPOSITORY: lambda: self.git,
+            Part.CONFIGURATION: lambda: self.configuration,
+            Part.BASE: lambda: self._base,
+            Part.BASELINE: lambda: self.baseline,
+        }
+        for part in parts:
+            readers[part]()
+        return tuple(self._problems[part] for part in parts if part in self._problems)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return self.problems_in(*Part)
+
+    def require(self, *parts: Part) -> Self:
+        """Raises `RallyError` for the first of the parts that is broken."""
+        for part in parts:
+            for problem in self.problems_in(part):
+                raise RallyError(problem.message)
+        return self
 
     def relative(self, path: Path) -> str:
         """A path from the root, with `/`. Links inside the repository keep their own names."""
@@ -93,75 +183,3 @@ class Project:
             if real.is_relative_to(self.root):
                 return "/".join((real / absolute.relative_to(above)).relative_to(self.root).parts)
         raise RallyError(f"{printable(str(path))} is outside {printable(str(self.root))}. Check one project at a time.")
-
-    def exists(self, path: str) -> bool:
-        self.asked_about.add(path)
-        return path in self.unsaved or os.path.lexists(self.root / path)
-
-    def is_on_disk(self, path: str) -> bool:
-        """Whether reading it reads the working tree."""
-        return path not in self.unsaved
-
-    def is_folder(self, path: str) -> bool:
-        return path not in self.unsaved and os.path.isdir(self.root / path)
-
-    def entries(self) -> dict[str, Entry]:
-        """Git's id for the present content of each file that it does not ignore."""
-        if self.git is None:
-            raise RallyError("This needs git, and this is not a git repository.")
-        if self._entries is None:
-            self._entries = self.git.working_tree(self.git.visible_files())
-        return self._entries
-
-    def read(self, path: str) -> bytes:
-        """Raises `FileNotFoundError` or `UnreadableError`."""
-        self.asked_about.add(path)
-        try:
-            return self.unsaved[path] if path in self.unsaved else files.read_bytes(self.root, path)
-        except UnreadableError:
-            self._has_failed = True
-            raise
-
-    def consulted(self) -> set[str] | None:
-        """The files and folders that a check of the whole project has depended on. None if their stamps cannot tell."""
-        listing = self.listing
-        if self._has_failed or listing.closed or self._entries is not None:
-            return None
-        return self.asked_about | self.stamper.taken.keys() | listing.consulted | listing.sparse
-
-    def read_optional(self, path: str) -> bytes | None:
-        try:
-            return self.read(path)
-        except FileNotFoundError:
-            return None
-
-    def source(self, path: str) -> Source:
-        return Source(path, decode(self.read(path)))
-
-    def parse(self, path: str, kind: Kind | None = None) -> "ParsedFile | None":
-        """None if the file is not there."""
-        from rally_lint.parse.document import ParsedFile
-        from rally_lint.parse.file import parse, unparsed
-
-        try:
-            if path in self.listing.closed:
-                return ParsedFile(
-                    Source(path, ""),
-                    is_record=layout.is_protocol_folder(path) or bool(layout.record_folder(path)),
-                    unreadable=self.listing.closed[path],
-                )
-            return parse(self.source(path), self.settings.catalog, kind)
-        except FileNotFoundError:
-            return None
-        except UnreadableError as error:
-            parsed = unparsed(Source(path, ""), self.settings.catalog, kind)
-            parsed.unreadable = error
-            return parsed
-
-    def parsed_as(self, parsed: "ParsedFile", kind: Kind) -> "ParsedFile":
-        from rally_lint.parse.file import parse
-
-        return parsed if parsed.kind is kind else parse(parsed.source, self.settings.catalog, kind)
-
-    def parse_all(self, paths: Iterable[str]) -> "Iterable[ParsedFile]":
-        return (parsed for path in paths if (parsed := self.parse(path)))

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from rally_lint import layout
-from rally_lint.disk.config_files import CONFIG_FILE, PYPROJECT
+from rally_lint.own_files import BASELINE, CONFIG_FILE, PYPROJECT
 from rally_lint.project.project import Project
 
 _GIT_TIMEOUT_SECONDS = 30
@@ -28,7 +27,11 @@ def _stamps(project: Project, paths: Iterable[str]) -> dict[str, tuple[int, int,
 
 def look_at(project: Project) -> Look:
     """The channel is left out, since git ignores it and no rule reads it."""
-    fresh, git = Project(project.root, project.git), project.git
-    paths = (path for path in fresh.listing.paths if layout.is_candidate(path) or "schema" in path.lower())
-    documents = _stamps(fresh, [*paths, CONFIG_FILE, PYPROJECT, layout.BASELINE])
+    fresh, git = project.afresh(), project.git
+    paths = (
+        path
+        for path in fresh.listing.paths
+        if fresh.configuration.layout.classify(path).is_readable or "schema" in path.lower()
+    )
+    documents = _stamps(fresh, [*paths, CONFIG_FILE, PYPROJECT, BASELINE])
     return Look(documents, git and (git.heads(), _stamps(fresh, git.dirty_files(_GIT_TIMEOUT_SECONDS))))

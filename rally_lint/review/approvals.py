@@ -9,6 +9,8 @@ from rally_lint.hosts.names import agent_keys
 from rally_lint.model.threads import APPROVED, Turn, thread_file
 from rally_lint.parse.file import parse
 from rally_lint.project.history import History
+from rally_lint.project.parsing import parse_at_base, parse_file, parse_files
+from rally_lint.project.project import Project
 from rally_lint.text.source import Source
 
 
@@ -25,9 +27,9 @@ class Origin:
 class Approvals:
     """An approval is known by its words, so moving or re-wrapping it does not renew it, and nor does a small edit."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, project: Project, history: History) -> None:
+        self.project = project
         self.history = history
-        self.project = history.project
 
     def turns(self, path: str, text: str) -> tuple[Turn, ...]:
         file = thread_file(parse(Source(path, text), self.project.settings.catalog)) if text else None
@@ -40,7 +42,9 @@ class Approvals:
     def _steps(self) -> list[tuple[str | None, list[Turn], list[Turn]]]:
         """The approvals after and before each commit, in the files that it changed. What is not committed is first."""
         history, commits = self.history, self.history.own_commits
-        paths = [path for path in history.changed.keys() | commits.paths if self.project.is_candidate(path)]
+        paths = [
+            path for path in history.changed.keys() | commits.paths if self.project.layout.classify(path).is_readable
+        ]
         steps = [self._step(None, self._uncommitted(paths))]
         for commit, texts in commits.with_texts(commits.all[::-1], paths):
             own = (path for path in commit.changes.keys() & paths if commit.is_own_change(path))
@@ -53,7 +57,7 @@ class Approvals:
     def _uncommitted(self, paths: list[str]) -> Iterator[tuple[str, str, list[str]]]:
         heads = [self.history.texts_at(head, paths) for head in self.history.git.heads()]
         for path in paths:
-            parsed = self.project.parse(path)
+            parsed = parse_file(self.project, path)
             text, olds = parsed.source.text if parsed else "", [head.get(path, "") for head in heads]
             if text not in olds:
                 yield path, text, olds
@@ -94,7 +98,7 @@ class Approvals:
 
     def _is_new(self, approval: Turn) -> bool:
         """By its file alone, for when the commits cannot be seen."""
-        versions = (self.project.parse_all([approval.path]), self.history.parsed_at_base([approval.path]))
+        versions = (parse_files(self.project, [approval.path]), parse_at_base(self.project, [approval.path]))
         now, before = (
             [turn for one in files for turn in self._approvals(one.source.path, one.source.text)] for files in versions
         )
@@ -113,5 +117,6 @@ def _surplus(turns: list[Turn], others: list[Turn]) -> list[Turn]:
     found = []
     for turn in turns:
         left[turn.words] -= 1
-        found += [turn] if left[turn.words] < 0 else []
+        if left[turn.words] < 0:
+            found.append(turn)
     return found

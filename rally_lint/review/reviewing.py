@@ -7,18 +7,20 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from rally_lint import layout
+from rally_lint.conventions.layout import Layout, default_layout
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.git import Entry
 from rally_lint.errors import RallyError
 from rally_lint.kinds.catalog import RECORD_KINDS
-from rally_lint.lint.claims import covered
 from rally_lint.model.threads import APPROVED, Turn
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.page import LineType
 from rally_lint.project.history import History
+from rally_lint.project.parsing import parse_at_base, parse_files
+from rally_lint.project.project import Project
 from rally_lint.results import FileReview
 from rally_lint.review.approvals import Approvals, Origin
+from rally_lint.review.claims import covered
 from rally_lint.text import globs
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import shorten
@@ -29,57 +31,74 @@ _DIGEST = lazy(r"sha256:\S*|[0-9a-f]{7,64}$", re.IGNORECASE)
 _RANK = ("approved", "stale", "unreviewed")
 
 
-def claimed(thread: Iterable[Turn], paths: Collection[str]) -> set[str]:
-    return {path for turn in thread for claim in turn.claims for path in covered(claim.path, turn.path, paths)}
+def claimed(thread: Iterable[Turn], paths: Collection[str], layout: Layout) -> set[str]:
+    return {path for turn in thread for claim in turn.claims for path in covered(claim.path, turn.path, paths, layout)}
 
 
-def digest_of(thread: Thread, tree: Tree) -> str:
+def digest_of(thread: Thread, tree: Tree, layout: Layout) -> str:
     """Made of git's own content ids, so that it survives a rebase, a squash and converted line endings."""
     own = {turn.path for turn in thread}
-    paths = sorted(path for path in claimed(thread, tree) if path not in own and not layout.needs_no_review(path))
+    # Stored digests leave out what needs no review where the conventions put it, whatever is configured.
+    usual = default_layout()
+    paths = sorted(path for path in claimed(thread, tree, layout) - own if usual.classify(path).needs_review)
     listing = b"".join(os.fsencode(globs.composed(path)) + b"\0" + tree[path].object.encode() + b"\n" for path in paths)
     return "sha256:" + hashlib.sha256(listing).hexdigest()[:32]
 
 
 class Reviewing:
-    def __init__(self, history: History, threads: Iterable[Thread]) -> None:
+    def __init__(self, project: Project, history: History, threads: Iterable[Thread]) -> None:
+        self.project = project
+        self.layout = project.layout
         self.history = history
-        self.approvals = Approvals(history)
-        self.threads = [turns for thread in threads if (turns := tuple(turn for turn in thread if turn.kind != "task"))]
+        self.approvals = Approvals(project, history)
+        self.threads = list(filter(None, map(_without_tasks, threads)))
 
     def files(self) -> list[FileReview]:
-        changed = self.history.changed
-        best = {
-            path: FileReview(
-                path=path,
-                change=change,
-                state="exempt" if self._is_exempt(path) else "unreviewed",
-                reason="no handoff claims it",
-            )
-            for path, change in sorted(changed.items())
-        }
-        waiting = [path for path, file in best.items() if file.state != "exempt"]
-        # A thread that this change did not touch cannot end in a new approval.
-        for thread in [thread for thread in self.threads if any(turn.path in changed for turn in thread)]:
-            for file in self.judged(thread, [best[path] for path in sorted(claimed(thread, waiting))]):
+        """Each changed file, in the best state that any thread gives it."""
+        best = dict(self._unclaimed)
+        for thread in self.threads:
+            for file in self.files_of(thread):
                 if not best[file.path].thread or _RANK.index(file.state) < _RANK.index(best[file.path].state):
                     best[file.path] = file
-        return [replace(file, reason="") if file.state == "exempt" else file for file in best.values()]
+        return list(best.values())
+
+    def files_of(self, thread: Thread) -> tuple[FileReview, ...]:
+        """The changed files that one thread claims, and that need review."""
+        thread = _without_tasks(thread)
+        # A thread that this change did not touch cannot end in a new approval.
+        if not self.is_touched(thread):
+            return ()
+        paths = sorted(claimed(thread, self._waiting, self.layout))
+        return tuple(self.judged(thread, [self._unclaimed[path] for path in paths]))
+
+    def is_touched(self, thread: Thread) -> bool:
+        return any(turn.path in self.history.changed for turn in thread)
+
+    @cached_property
+    def _unclaimed(self) -> dict[str, FileReview]:
+        """Each changed file, as it stands if no thread claims it."""
+        files = {}
+        for path, change in sorted(self.history.changed.items()):
+            if self._is_exempt(path):
+                files[path] = FileReview(path=path, change=change, state="exempt")
+            else:
+                files[path] = FileReview(path=path, change=change, state="unreviewed", reason="no handoff claims it")
+        return files
+
+    @cached_property
+    def _waiting(self) -> set[str]:
+        return {path for path, file in self._unclaimed.items() if file.state != "exempt"}
 
     def _is_exempt(self, path: str) -> bool:
-        history = self.history
-        if layout.needs_no_review(path) or globs.matches_any(history.base_settings.gate_exempt, path):
+        about = self.layout.classify(path)
+        if not about.needs_review or globs.matches_any(self.project.base_settings.gate_exempt, path):
             return True
-        kind = history.base_settings.catalog.kind_at(path)
-        if kind and kind.name in (*RECORD_KINDS, "memory", "current-task", "coord"):
-            return True
-        if not layout.is_candidate(path):
+        if not about.is_readable:
             return False
-        versions = [*history.parsed_at_base([path]), *history.project.parse_all([path])]
-        is_memory = history.guards.get(path) is Guard.DATED_ENTRIES
-        return bool(versions) and all(
-            parsed.of_kind("memory") if is_memory else _is_record(parsed) for parsed in versions
-        )
+        versions = [*parse_at_base(self.project, [path]), *parse_files(self.project, [path])]
+        if about.protection is Guard.DATED_ENTRIES:
+            return bool(versions) and all(parsed.of_kind("memory") for parsed in versions)
+        return bool(versions) and all(map(_is_record, versions))
 
     def judged(self, thread: Thread, files: list[FileReview]) -> list[FileReview]:
         last = thread[-1]
@@ -90,7 +109,7 @@ class Reviewing:
         origin = self.approvals.origin(last) if last.status == APPROVED else None
         if origin is None or not origin.is_new or not last.author or self._is_copy(last):
             return [replace(file, reason=self._why_not_approved(last)) for file in files]
-        own = [file for file in files if not _has_second_agent(thread, file.path)]
+        own = [file for file in files if not _has_second_agent(thread, file.path, self.layout)]
         others = [file for file in files if file not in own]
         stale = self._stale(thread, origin, [file.path for file in others]) if others else {}
         found = [
@@ -101,7 +120,7 @@ class Reviewing:
 
     def _by_earlier_approval(self, thread: Thread, file: FileReview) -> FileReview:
         """For a file that the last approver itself claimed."""
-        claim = _latest_claim(thread, file.path)
+        claim = _latest_claim(thread, file.path, self.layout)
         ends = [at for at in range(claim, len(thread) - 1) if thread[at].status == APPROVED]
         if not ends:
             return replace(file, reason="no agent other than its author approved it")
@@ -124,7 +143,7 @@ class Reviewing:
     @cached_property
     def _trees(self) -> list[Tree]:
         """The content now and, in a trial merge, the request's, since the target's changes are not under review."""
-        history, now = self.history, self.history.project.entries()
+        history, now = self.history, self.project.tree.entries()
         if history.base.request_head is None:
             return [now]
         merged = history.git.tree("HEAD")
@@ -137,7 +156,9 @@ class Reviewing:
     def _stale(self, thread: Thread, origin: Origin, paths: list[str]) -> dict[str, str]:
         """The reason for each path that the approval no longer covers."""
         digest = _DIGEST.match(thread[-1].digest.strip("`* "))
-        if digest and any(digest[0].lower().rstrip("`") == digest_of(thread, tree) for tree in self._trees):
+        if digest and any(
+            digest[0].lower().rstrip("`") == digest_of(thread, tree, self.layout) for tree in self._trees
+        ):
             # A digest says nothing of a file that is gone.
             gone = [path for path in paths if path not in self._trees[0]]
             return self._changed_since(thread, origin, gone) if gone and origin.commit else {}
@@ -156,7 +177,7 @@ class Reviewing:
         # A thread whose other files have since moved is taken at its present word.
         is_whole = all(turn.path in texts for turn in thread if turn.path != thread[-1].path)
         turns = [turn for path, text in texts.items() for turn in self.approvals.turns(path, text)]
-        unclaimed = set(paths) - claimed(turns, paths) if is_whole else set()
+        unclaimed = set(paths) - claimed(turns, paths, self.layout) if is_whole else set()
         stale = dict.fromkeys(unclaimed, f"the file was claimed only after it, which commit {origin.commit[:7]} added")
         for path in paths:
             if all(tree.get(path) != then.get(path) for tree in self._trees):
@@ -164,12 +185,16 @@ class Reviewing:
         return stale
 
 
-def _latest_claim(thread: Thread, path: str) -> int:
-    return max(index for index, turn in enumerate(thread) if claimed([turn], [path]))
+def _without_tasks(thread: Thread) -> Thread:
+    return tuple(turn for turn in thread if turn.kind != "task")
 
 
-def _has_second_agent(thread: Thread, path: str) -> bool:
-    handoff = thread[_latest_claim(thread, path)]
+def _latest_claim(thread: Thread, path: str, layout: Layout) -> int:
+    return max(index for index, turn in enumerate(thread) if claimed([turn], [path], layout))
+
+
+def _has_second_agent(thread: Thread, path: str, layout: Layout) -> bool:
+    handoff = thread[_latest_claim(thread, path, layout)]
     return bool(handoff.author) and not thread[-1].is_by_author_of(handoff)
 
 

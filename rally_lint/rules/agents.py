@@ -85,5 +85,6 @@ def _missing_agents(check: Check) -> Iterator[Finding]:
         if name and ":" not in name and key not in known:
             close = nearest(name, sorted(defined))
             guess = f"Did you mean `{shorten(close, 60)}`? If not, add" if close else "Add"
-            remedy = f"{guess} `.ai/agents/{shorten(name, 60)}.md`, or remove the `agent` key."
+            new_file = check.settings.layout.path_for("agent", shorten(name, 60))
+            remedy = f"{guess} `{new_file}`, or remove the `agent` key."
             yield Finding(command.root.fields["agent"].span, f"There is no agent named {quote(name)}", remedy)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from rally_lint import layout
-from rally_lint.conventions.protection import guard_of
 from rally_lint.history.parsing import parse_protected
 from rally_lint.model.memory import elisions
 from rally_lint.rules.base import Check, Finding, Stage, rule
@@ -38,8 +36,8 @@ def elided_content(check: Check) -> Iterator[Finding]:
     ```
     """
     file = check.file
-    guard = guard_of(file.source.path, check.settings)
-    if file.of_kind("memory") or (guard and guard.kind == "memory" and not layout.has_memory_name(file.source.path)):
+    guard = file.classification.protection
+    if file.of_kind("memory") or (guard and guard.kind == "memory" and not file.classification.may_be):
         page = file.page
         if page is None:
             _, page = parse_protected(file.source, check.settings.catalog, "memory")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rally_lint import layout
 from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.wording import counted, quote, shell_word, shorten
@@ -26,7 +25,7 @@ def _restore_command(check: Check, loss: Loss) -> str:
     options = [f"--base {_base(check)}"]
     if commit:
         options.append(f"--commit {commit[:12]}")
-    if path != layout.MEMORY:
+    if path != check.settings.layout.path_for("memory"):
         options.append(f"--file {shell_word(path)}")
     return f"`rally-lint memory restore {' '.join(options)}`"
 

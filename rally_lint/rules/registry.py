@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rally_lint.errors import RallyError
 from rally_lint.rules import (
     agents,
     baseline,
@@ -19,6 +20,7 @@ from rally_lint.rules import (
     syntax,
 )
 from rally_lint.rules.base import Rule
+from rally_lint.text.wording import nearest, shorten
 
 # Of the syntax rules, the first that finds a problem is the one reported.
 RULES: tuple[Rule[Any], ...] = (
@@ -64,3 +66,12 @@ RULES: tuple[Rule[Any], ...] = (
     channel.open_escalation,
 )
 BY_NAME = {rule.name: rule for rule in RULES}
+
+
+def known_rule(name: str, where: str) -> str:
+    """Raises `RallyError` for a name that no rule has. `where` says where it was given."""
+    if name not in BY_NAME:
+        close = nearest(name, BY_NAME, 0.6)
+        remedy = f"Did you mean `{close}`?" if close else "`rally-lint rules` lists them."
+        raise RallyError(f"unknown rule `{shorten(name, 60)}` in {where}. {remedy}")
+    return name

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rally_lint import layout
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.text.wording import quote, shorten
 
@@ -91,7 +90,7 @@ def review_without_handoff(check: Check) -> Iterator[Finding]:
     **Ready for Final Approval**
     ```
     """
-    if layout.record_folder(check.file.source.path) == "handoffs":
+    if "handoff" in check.file.classification.holds:
         for review, handoff in check.reviews:
             if handoff is None:
                 remedy = "Put it after its handoff: in the same file or subfolder, or give both the same `**Thread:**`."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rally_lint import layout
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
@@ -255,8 +254,9 @@ def unrecognised_document(check: Check) -> Iterator[Finding]:
     written = heading.text.partition(":")[0] if heading else ""
     forms = _heading_forms(check.settings.catalog)
     close = nearest(written, filter(None, forms), 0.6) if heading else None
-    usual = {"reports": "Task Completion Report", "messages": "Task Start Instruction"}
-    example = forms[close] if close else usual.get(layout.record_folder(file.source.path) or "", "Handoff: <subject>")
+    usual = {"completion-report": "Task Completion Report", "message": "Task Start Instruction"}
+    main_kind = next(iter(file.classification.holds), "")
+    example = forms[close] if close else usual.get(main_kind, "Handoff: <subject>")
     remedy = f"Give it a heading that names its kind, such as `## {example}`, or move it out of this folder."
     fix = None
     if heading and close and _is_mistyped(written, close):

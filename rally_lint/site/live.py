@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from rally_lint.errors import RallyError
-from rally_lint.project.project import Project
+from rally_lint.ops.project import open_project
 from rally_lint.project.watching import look_at
 from rally_lint.site.builder import live_body, version_of
 from rally_lint.site.documents import Documents
@@ -26,7 +26,7 @@ class LiveSite:
         self.folder = folder
         self.options = options
         self.stopped = threading.Event()
-        self._project = Project.around(folder)
+        self._project = open_project(folder)
         self._seen = look_at(self._project)
         self.documents = Documents(folder)
         self._failure: str | None = None

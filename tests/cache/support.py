@@ -3,22 +3,27 @@
 import os
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from io import StringIO
+from unittest.mock import patch
 
-from rally_lint.cli.checking import open_project
-from rally_lint.cli.names import plain_check
-from rally_lint.cli.repeating import check_plainly
+from rally_lint.cli import app
 from rally_lint.errors import RallyError
-from rally_lint.lint.run import LintRun, Options
-from rally_lint.ops.gate import run_gate
+from rally_lint.lint import workers as worker_pool
+from rally_lint.ops import gate as gating
+from rally_lint.ops.check import CheckOptions, check
+from rally_lint.ops.project import open_project
 
 RESULTS = ".rally-lint-cache/results"
 
 
-def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, **options):
+def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, base=None, **options):
+    project = open_project(repo.root, staged=staged, base=base)
+    options = CheckOptions(use_cache=not no_cache, use_workers=True, **options)
     try:
-        session = LintRun(open_project(repo.root, staged=staged, no_cache=no_cache), Options(**options))
-        session.workers = workers
-        report = run_gate(session) if gate else session.check([repo.root / path for path in paths])
+        with patch.object(worker_pool, "available", lambda: workers):
+            if gate:
+                report = gating.gate(project, options)
+            else:
+                report = check(project, [repo.root / path for path in paths], options)
     except RallyError as error:
         return str(error)
     # Fixes and excerpts are left out of a finding's equality.
@@ -27,10 +32,7 @@ def outcome(repo, *paths, no_cache=False, staged=False, gate=False, workers=1, *
 
 def printed(repo, *arguments):
     with chdir(repo.root), redirect_stdout(StringIO()) as text, redirect_stderr(text):
-        try:
-            return check_plainly(plain_check(["check", *arguments])), text.getvalue()
-        except RallyError as error:
-            return 2, str(error)
+        return app.run(["check", *arguments]), text.getvalue()
 
 
 def rules(repo, *paths, **options):

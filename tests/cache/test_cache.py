@@ -7,8 +7,9 @@ from datetime import date
 import pytest
 
 from rally_lint.disk import cache_file
+from rally_lint.lint.uncached import summaries
 from rally_lint.project import clock
-from rally_lint.project.project import Project
+from rally_lint.project.working_tree import WorkingTree
 from tests.cache.support import RESULTS, edit_unseen, outcome, rules
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Repo
 
@@ -18,8 +19,10 @@ FAULTY = HANDOFF.replace("**From:**", "**Form:**")
 @pytest.fixture
 def parses(monkeypatch):
     """The paths that runs have parsed."""
-    seen, parse = [], Project.parse
-    monkeypatch.setattr(Project, "parse", lambda self, path, kind=None: seen.append(path) or parse(self, path, kind))
+    seen, parse = [], summaries.parse_file
+    monkeypatch.setattr(
+        summaries, "parse_file", lambda self, path, kind=None: seen.append(path) or parse(self, path, kind)
+    )
     return seen
 
 
@@ -40,8 +43,8 @@ def test_only_what_changed_is_parsed_again(ferry, parses):
 
 def test_an_edit_that_keeps_size_and_mtime_is_seen(ferry, monkeypatch):
     assert warm(ferry.write(THREAD, HANDOFF)) == []
-    read, reads = Project.read, []
-    monkeypatch.setattr(Project, "read", lambda self, path: reads.append(path) or read(self, path))
+    read, reads = WorkingTree.read, []
+    monkeypatch.setattr(WorkingTree, "read", lambda self, path: reads.append(path) or read(self, path))
     assert rules(ferry) == []
     assert THREAD not in reads
     edit_unseen(ferry, THREAD, "From", "Form")
@@ -89,7 +92,7 @@ def test_a_thread_under_another_label_is_found_with_no_cache_too(repo, setting):
 
 def test_another_build_does_not_use_the_results(ferry, parses, monkeypatch):
     warm(ferry)
-    monkeypatch.setattr(cache_file, "_program", lambda: ["another"])
+    monkeypatch.setattr(cache_file, "build_key", lambda: "another")
     parses.clear()
     rules(ferry)
     assert MEMORY in parses

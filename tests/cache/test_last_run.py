@@ -5,10 +5,10 @@ from datetime import date
 
 import pytest
 
-from rally_lint.cli import checking
-from rally_lint.cli.repeating import check_plainly
+from rally_lint.cli import app
 from rally_lint.lint import checking as file_checking
 from rally_lint.lint import workers
+from rally_lint.ops import check as checking
 from rally_lint.project import clock
 from tests.cache.support import edit_unseen, printed
 from tests.support import HANDOFF, MEMORY, THREAD
@@ -20,10 +20,8 @@ CLAIM = HANDOFF.replace("Heights are in centimetres", "`out/tides.py`")
 @pytest.fixture
 def runs(monkeypatch):
     """One item for each run that really checked."""
-    seen, whole_project = [], checking.whole_project
-    monkeypatch.setattr(
-        checking, "whole_project", lambda *given, **named: seen.append(1) or whole_project(*given, **named)
-    )
+    seen, check = [], checking.check
+    monkeypatch.setattr(checking, "check", lambda *given, **named: seen.append(1) or check(*given, **named))
     return seen
 
 
@@ -65,6 +63,23 @@ def test_a_claimed_path_that_comes_to_be_is_seen(ferry, runs):
     assert "missing-file" in settle(ferry.write(THREAD, CLAIM), runs)[1]
     ferry.write(".git/info/exclude", "").write("out/tides.py", "")
     assert "missing-file" not in printed(ferry)[1]
+
+
+def test_a_branch_with_a_new_claim_is_repeated_until_a_claimed_file_changes(ferry, runs):
+    ferry.git("switch", "-qc", "work")
+    ferry.write(THREAD, HANDOFF.replace("Heights are in centimetres", "`src/tides.py`\n- `src/new.py`"))
+    assert "unchanged-file" in settle(ferry.write("src/new.py", ""), runs)[1]
+    ferry.append("src/tides.py", "# centimetres\n")
+    assert "unchanged-file" not in settle(ferry, runs)[1]
+    assert "missing-file" in printed(ferry.delete("src/new.py"))[1]
+
+
+def test_any_option_that_only_prints_is_repeated(ferry, runs):
+    settle(ferry, runs)
+    for expected in ([1], []):
+        runs.clear()
+        assert printed(ferry, "--format=json", "--base", "start")[0] == 0
+        assert runs == expected
 
 
 def test_the_date_and_the_options_count(ferry, runs, monkeypatch):
@@ -109,7 +124,7 @@ def test_a_named_project_needs_no_current_folder(ferry, tmp_path, monkeypatch):
     (gone := tmp_path / "gone").mkdir()
     monkeypatch.chdir(gone)
     gone.rmdir()
-    assert check_plainly({"paths": (str(ferry.root),)}) == 0
+    assert app.run([str(ferry.root)]) == 0
 
 
 def test_an_edit_behind_a_link_is_seen(ferry):

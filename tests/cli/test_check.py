@@ -9,10 +9,9 @@ import jsonschema
 import pytest
 
 from rally_lint import __version__
-from rally_lint.cli.check import check
-from rally_lint.cli.checking import run_check
-from rally_lint.cli.names import plain_check
 from rally_lint.kinds.catalog import BUILTIN_KINDS
+from rally_lint.ops.project import open_project
+from rally_lint.project.parsing import parse_files
 from rally_lint.resources import load_schema
 from rally_lint.rules.registry import RULES
 from tests.support import APPROVAL, CHECKOUT, HANDOFF, MEMORY, PROGRAM, THREAD, edited
@@ -21,13 +20,15 @@ FAULTY = HANDOFF + edited(APPROVAL, "Approved", "🤔 Aproved")
 
 
 def test_the_example_is_clean_and_has_every_kind(ferry):
-    from rally_lint.project.project import Project
-
     done = ferry.run("--strict")
     assert done.returncode == 0
     assert re.fullmatch(r"Checked \d+ documents in \d+ files against \S+ \(\w{7}\): no problems\.\n", done.stdout)
-    project = Project.around(ferry.root)
-    kinds = {document.kind.name for parsed in project.parse_all(project.candidates) for document in parsed.documents}
+    project = open_project(ferry.root)
+    kinds = {
+        document.kind.name
+        for parsed in parse_files(project, project.layout.checked_files)
+        for document in parsed.documents
+    }
     assert kinds == set(BUILTIN_KINDS)
 
 
@@ -160,13 +161,3 @@ def test_version_imports_nothing_heavy():
     )
     assert done.stdout == f"rally-lint {__version__}\n"
     assert not re.search(r"\b(click|jsonschema|markdown_it|yaml)\b", done.stderr)
-
-
-@pytest.mark.parametrize(
-    "line", ["", "a b", "--strict a --staged", "--no-cache --format json", "a --format concise --format sarif"]
-)
-def test_the_shortcut_past_click_reads_a_line_as_click_does(line):
-    request = plain_check(["check", *line.split()])
-    usual = check.make_context("check", []).params
-    assert usual | request == check.make_context("check", line.split()).params
-    assert run_check.__kwdefaults__["form"] == usual["form"]

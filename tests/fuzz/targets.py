@@ -9,10 +9,11 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
+from rally_lint.lint.channel_files import check_channel
+
 from rally_lint import engine
 from rally_lint.channel import inbox
 from rally_lint.context import Context
-from rally_lint.conventions.protection import guard_of
 from rally_lint.coord import status_output
 from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
@@ -23,7 +24,6 @@ from rally_lint.history.change import Change
 from rally_lint.hooks import patches, shell
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.writes import UnknownResultError
-from rally_lint.lint.channel_files import check_channel
 from rally_lint.parse.file import parse
 from rally_lint.parse.path_lists import claims_in, globs_in
 from rally_lint.settings import Settings
@@ -52,7 +52,7 @@ def documents(data):
     with suppress(UnreadableError):
         path, text = PLACES[sum(data[:1]) % len(PLACES)], decode(data[1:])
         lint(path, text)
-        if guard := guard_of(path, Settings()):
+        if guard := Settings().layout.classify(path).protection:
             versions = ({path: Source(path, one)} for one in (example(path), text))
             Change({path: guard}, *versions, Settings().catalog, TODAY).losses(path)
 

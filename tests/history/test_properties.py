@@ -98,7 +98,7 @@ def test_restore_after_any_loss_makes_check_pass_and_keeps_new_entries(tmp_path_
     if not change(text, damaged).losses(MEMORY):
         return
     folder = Folder(tmp_path_factory.mktemp("restore")).write(MEMORY, damaged)
-    restore(Project(folder.root, None), change(text, damaged), MEMORY)
+    restore(Project(folder.root), change(text, damaged), MEMORY)
     restored = folder.read(MEMORY)
     assert change(text, restored).losses(MEMORY) == []
     assert lint_text(restored, MEMORY) == []

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from rally_lint.lint.run import LintRun, Options
-from rally_lint.ops.gate import run_gate
-from rally_lint.project.project import Project
+from rally_lint.ops.check import check
+from rally_lint.ops.gate import gate
+from rally_lint.ops.project import open_project
 from rally_lint.rules.base import Stage
 from rally_lint.rules.registry import RULES
 
@@ -23,8 +23,8 @@ def findings(repo, rule, example):
         if not at_base:
             repo.write(path, text)
     named = [repo.root / ".build-loop/channel"] if rule.stage is Stage.CHANNEL else []
-    session = LintRun(Project.around(repo.root), Options(base="main"))
-    return (run_gate(session) if rule.stage is Stage.GATE else session.check(named)).diagnostics
+    project = open_project(repo.root, base="main")
+    return (gate(project) if rule.stage is Stage.GATE else check(project, named)).diagnostics
 
 
 @each_rule

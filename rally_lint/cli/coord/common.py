@@ -17,7 +17,8 @@ from rally_lint.coord.identity import identify
 from rally_lint.coord.location import locate
 from rally_lint.coord.paths import from_root
 from rally_lint.coord.runs import Runs
-from rally_lint.disk import config_files
+from rally_lint.project.project import Project
+from rally_lint.results import Part
 
 if TYPE_CHECKING:
     from rally_lint.settings import Settings
@@ -50,14 +51,12 @@ class Call:
 
     @cached_property
     def settings(self) -> "Settings":
-        from rally_lint.project.project import Project
-
-        return Project(self.place.root, None).settings
+        return Project(self.place.root).require(Part.CONFIGURATION).configuration
 
     @property
     def runs(self) -> Runs:
         """Loading the configuration is slow, and matters only if it speaks of coord files."""
-        if any(b"kinds" in text and b"coord" in text for text in config_files.raw_texts(self.place.root)):
+        if Project(self.place.root).configuration.catalog["coord"].aliases:
             return Runs(self.place, lambda: self.settings.catalog)
         return Runs(self.place)
 

@@ -11,11 +11,13 @@ from rally_lint.cli.progress import Progress
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError
-from rally_lint.lint.run import LintRun, Options
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.run import LintRun
 from rally_lint.memory import last_good
 from rally_lint.memory.audit import Audit
 from rally_lint.memory.restore import restore
-from rally_lint.project.project import Project
+from rally_lint.ops.project import open_project
+from rally_lint.results import Part
 from rally_lint.rules.history import describe
 from rally_lint.text.wording import counted, printable, quote, shell_word
 
@@ -26,8 +28,8 @@ from rally_lint.text.wording import counted, printable, quote, shell_word
 @click.option("--commit", metavar="REV", help="Also restore what this commit added, if a force push dropped it.")
 def restore_files(base: str | None, commit: str | None, file: Path | None) -> None:
     """Put back lost entries and verdicts, and keep the new ones."""
-    project = Project.around(file or Path.cwd())
-    session = LintRun(project, Options(base=base))
+    project = open_project(file or Path.cwd(), base=base).require(Part.REPOSITORY, Part.CONFIGURATION)
+    session = LintRun(project, CheckOptions(no_baseline=True))
     history, kept = session.history, last_good.kept_paths(project)
     if history is None and (commit or not kept):
         raise RallyError(f"There is nothing to restore from: could not check {session.not_checked[0]}.")
@@ -36,7 +38,11 @@ def restore_files(base: str | None, commit: str | None, file: Path | None) -> No
         if found is None:
             raise RallyError(f"{quote(commit)} names no commit in this clone. Run `git fetch origin` with its full id.")
         history.base = history.base._replace(tips=(*history.base.tips, found))
-    guarded = [path for path, guard in history.guards.items() if guard is not Guard.SYSTEM] if history else []
+    guarded = (
+        [path for path, guard in session.protected.guards.items() if guard is not Guard.SYSTEM]
+        if session.protected
+        else []
+    )
     paths = list(dict.fromkeys(guarded + kept))
     if file:
         # A finding gives the path from the root.
@@ -46,7 +52,7 @@ def restore_files(base: str | None, commit: str | None, file: Path | None) -> No
             f"{printable(str(file))} is no memory, archive or coord file. For other files, use `git restore`."
         )
     with editing(project.root):
-        done = [restore(project, history.change, path) for path in paths if history and path in guarded]
+        done = [restore(project, session.linter.change, path) for path in paths if history and path in guarded]
         results = list(filter(None, done + [last_good.restore(project, path) for path in paths if path in kept]))
     for result in results:
         output.say(

@@ -7,7 +7,7 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.cli.memory.common import file_option, open_memory
-from rally_lint.conventions.protection import Guard, guard_of
+from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.memory import last_good
@@ -57,12 +57,12 @@ def _update_copy(files: MemoryFiles) -> None:
 def _system_path(files: MemoryFiles, given: str) -> str:
     folder = files.archive_folder.removesuffix("archive")
     paths = (folder + given, folder.removesuffix(".ai/") + given.removeprefix("./"), given.removeprefix("./"))
-    found = [path for path in paths if guard_of(path, files.project.settings) is Guard.SYSTEM]
+    found = [path for path in paths if files.project.settings.layout.classify(path).protection is Guard.SYSTEM]
     if not found:
         raise RallyError(
             f"Only the system rules can be amended, and {quote(given)} is not that file. Use {folder}SYSTEM.md."
         )
-    return next((path for path in found if files.project.exists(path)), found[-1])
+    return next((path for path in found if files.project.tree.exists(path)), found[-1])
 
 
 @click.command()

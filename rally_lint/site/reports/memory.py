@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import layout
 from rally_lint.memory.entries import Entry, dated_entries, superseded_by
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, slug, tag
 from rally_lint.site.reports import Sheet
@@ -31,7 +30,11 @@ def _body(view: View) -> Html:
     items = []
     for entry in entries:
         path, later = entry.protected_text.source.path, newer.get(entry.block)
-        marks = [badge("idle", "archived"), " "] if layout.is_memory_archive(path) else []
+        marks = (
+            [badge("idle", "archived"), " "]
+            if view.documents.project.layout.classify(path).archive_of == "memory"
+            else []
+        )
         marks += (
             [badge("warn", "superseded"), " by ", tag("a", later.block.title, href=f"#{anchors[later.block]}")]
             if later

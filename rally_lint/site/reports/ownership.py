@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import layout
 from rally_lint.hosts.names import agent_key
 from rally_lint.model import ownership
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, table, tag
@@ -30,7 +29,7 @@ def _holdings(view: View) -> Iterator[tuple[str, str, str]]:
     for parsed, run in documents.runs:
         pieces = (
             []
-            if layout.is_archived_run(parsed.source.path)
+            if parsed.classification.archive_of == "coord"
             else [one for one in run.pieces if not one.is_marked_passed]
         )
         live += [

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint import layout
 from rally_lint.model.run import BLOCKING, Run, Step, Verdict
 from rally_lint.parse.document import ParsedFile
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, table, tag
@@ -47,7 +46,7 @@ def _index(view: View) -> Html:
 def _summary(view: View, parsed: ParsedFile, run: Run) -> Html:
     state = (
         ("idle", "archived")
-        if layout.is_archived_run(parsed.source.path)
+        if parsed.classification.archive_of == "coord"
         else ("bad", "blocked")
         if run.open_verdicts
         else ("busy", "active")
@@ -147,7 +146,7 @@ def _timeline(view: View, parsed: ParsedFile, run: Run) -> Html:
     """Newest first, so that the present needs no scrolling. A live run has the channel's records too."""
     events = [(_when(entry), entry.verifier, _verdict(entry, ", ".join(entry.steps))) for entry in run.verdicts]
     start = dates.moment_or_none(run.document.root.string("Date"))
-    for record in [] if layout.is_archived_run(parsed.source.path) else view.activity:
+    for record in [] if parsed.classification.archive_of == "coord" else view.activity:
         if record["kind"] != "feedback" and (record["ts"] or 0) >= (start.timestamp() if start else 0):
             events.append((record["ts"] or 0, record["tool"], tag("span.event", shorten(described(record), 60))))
     events = sorted(events, key=lambda event: event[0])[: -_MAX_EVENTS - 1 : -1]

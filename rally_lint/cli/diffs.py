@@ -1,0 +1,33 @@
+"""Shows the changes of a plan as a diff."""
+
+import re
+from difflib import unified_diff
+
+from rally_lint.cli import output
+from rally_lint.ops.plan import Plan
+from rally_lint.text.encoding import decode
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Source
+from rally_lint.text.wording import printable
+
+# All but tabs, line endings and a byte-order mark, which a patch needs as they are.
+_TEXT_RUN = lazy(r"[^\t\r\n\ufeff]+|\r(?!\n)")
+
+
+def show(plan: Plan) -> int:
+    """`git apply` takes the result, for a UTF-8 file with no control characters. Gives 1 if there are changes."""
+    for draft in plan.changes:
+        path = printable(draft.path)
+        for line in unified_diff(_lines(draft.original or b""), _lines(draft.data), f"a/{path}", f"b/{path}"):
+            output.write(_TEXT_RUN.sub(lambda run: printable(run[0]), line))
+            if not line.endswith("\n"):
+                output.write("\n\\ No newline at end of file\n")
+    return int(bool(plan.changes))
+
+
+def _lines(data: bytes) -> list[str]:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = Source("", decode(data)).text
+    return re.findall(r"[^\n]*\n|[^\n]+", text)

@@ -1,0 +1,153 @@
+"""Says what each of a project's paths is for, and where a new file goes."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property
+
+from rally_lint.conventions import loader
+from rally_lint.conventions.classification import Classification
+from rally_lint.conventions.loader import Convention
+from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern
+from rally_lint.conventions.path_table import ConfiguredPaths, PathTable, is_for
+from rally_lint.conventions.protection import Guard, strictest
+from rally_lint.text import paths
+
+
+class Layout:
+    """The conventions, merged with the configuration.
+
+    A project's layout also knows the project's `paths`, and the table of its base. Then the stricter of the two
+    protects a file and has it reviewed, so that a change cannot switch off what checks it.
+    """
+
+    def __init__(self, table: PathTable, at_base: PathTable | None = None, paths: Collection[str] = ()) -> None:
+        self._table = table
+        self._at_base = at_base
+        self.paths = paths
+
+    @classmethod
+    def of(cls, conventions: Sequence[Convention], configured: ConfiguredPaths) -> "Layout":
+        return cls(PathTable(conventions, configured))
+
+    def over(self, paths: Collection[str], at_base: "Layout | None" = None) -> "Layout":
+        """The same layout for a project that has these paths."""
+        is_different = at_base is not None and at_base._table is not self._table
+        return Layout(self._table, at_base._table if at_base and is_different else None, paths)
+
+    def with_conventions(self, conventions: Sequence[Convention]) -> "Layout":
+        return Layout.of(conventions, self._table.configured)
+
+    @property
+    def conventions(self) -> Sequence[Convention]:
+        return self._table.conventions
+
+    @property
+    def keywords(self) -> list[str]:
+        """In lower case. A path with none of these in it has no role, kind or protection."""
+        tables = filter(None, (self._table, self._at_base))
+        return sorted({word for table in tables for word in table.keywords})
+
+    def classify(self, path: str) -> Classification:
+        now = self._table.classify(path)
+        if self._at_base is None:
+            return now
+        before = self._at_base.classify(path)
+        if before == now:
+            return now
+        return now._replace(
+            protection=strictest(now.protection, before.protection),
+            needs_review=now.needs_review or before.needs_review,
+        )
+
+    def protection_unless_excluded(self, path: str) -> Guard | None:
+        """What protects a file, or would if the configuration did not exclude it."""
+        table = self._table
+        return PathTable(table.conventions, table.configured._replace(exclude=())).classify(path).protection
+
+    @cached_property
+    def checked_files(self) -> list[str]:
+        """The files that a check of the whole project reads."""
+        return sorted(path for path in self.paths if self._table.classify(path).is_checked)
+
+    def protected(self, paths: Iterable[str] | None = None) -> dict[str, Guard]:
+        """Those of the paths, by default the project's, that history protects."""
+        guards = ((path, self.classify(path).protection) for path in (self.paths if paths is None else paths))
+        return dict(sorted((path, guard) for path, guard in guards if guard))
+
+    def files_under(self, folder: str) -> list[str]:
+        """The files in a folder that have a role, a kind or protection."""
+        inside = ((path, self.classify(path)) for path in self.paths if paths.is_under(path, folder))
+        return sorted(path for path, about in inside if about.role or about.kind or about.protection)
+
+    def files_of_kind(self, kind: str) -> list[str]:
+        """The files that have a kind by their paths."""
+        return [path for path in self.checked_files if self._table.classify(path).kind == kind]
+
+    def archives_of(self, kind: str) -> list[str]:
+        return sorted(path for path in self.paths if self._table.classify(path).archive_of == kind)
+
+    def patterns_of(self, kind: str) -> list[str]:
+        """The patterns that give a file the kind, configured ones first."""
+        return [row.pattern.text for row in self._table.rows if row.entry.get("kind") == kind]
+
+    def path_for(self, kind: str, name: str = "", project: str = "", suffix: str = ".md") -> str | None:
+        """Where a new file of a kind goes. `name` fills the pattern's `*`, and `project` is a package's folder.
+
+        None if no pattern says where.
+        """
+        rows = sorted(
+            (row for row in self._table.rows if is_for(row, kind)),
+            key=lambda row: (row in self._table.usual_rows, row.entry.get("kind") != kind),
+        )
+        found = (row.pattern.path_for(name, suffix, project) for row in rows)
+        return next(filter(None, found), None)
+
+    def folder_for(self, kind: str, project: str = "") -> str:
+        """The folder of `path_for`, for a kind that has one."""
+        return posixpath.dirname(self.path_for(kind, "name", project) or "")
+
+    def home(self, project: str = "") -> str:
+        """The folder, with its slash, in which a project keeps its files."""
+        return next(f"{project}{convention['home']}/" for convention in self.conventions if "home" in convention)
+
+    def archive_folder(self, kind: str, path: str) -> str:
+        """Where the old entries of a memory go, or a coord file once it is closed."""
+        for row in self._table.usual_rows:
+            if row.entry.get("archive-of") == kind:
+                return (self.classify(path).project or "") + posixpath.dirname(row.pattern.text)
+            if row.entry.get("kind") == kind and "closed-into" in row.entry:
+                return posixpath.join(posixpath.dirname(path), row.entry["closed-into"])
+        raise LookupError(f"The kind {kind} has no archive.")
+
+    def is_configured(self, path: str) -> bool:
+        """Whether the team's configuration names the path."""
+        return any(pattern.matches(path) for pattern in self._configured_patterns)
+
+    def is_configured_within(self, folder: str) -> bool:
+        return any(pattern.may_reach_into(folder) for pattern in self._configured_patterns)
+
+    @cached_property
+    def _configured_patterns(self) -> list[ConfiguredPattern]:
+        of_kinds = [row.pattern for row in self._table.rows if isinstance(row.pattern, ConfiguredPattern)]
+        return [*of_kinds, *self._table.append_only]
+
+
+def detected(conventions: Iterable[Convention], paths: Collection[str]) -> list[Convention]:
+    """Those that always apply, and those that have a sign among the paths."""
+    # One search of all the names rules out most conventions.
+    all_names = "\n".join(paths).lower()
+
+    def is_found(sign: ConventionPattern) -> bool:
+        return sign.keyword in all_names and any(map(sign.matches, paths))
+
+    return [
+        convention
+        for convention in conventions
+        if "detect" not in convention or any(is_found(ConventionPattern(sign)) for sign in convention["detect"])
+    ]
+
+
+@cache
+def default_layout() -> Layout:
+    """With no configuration, and nothing detected."""
+    return Layout.of(loader.always_on(), ConfiguredPaths())

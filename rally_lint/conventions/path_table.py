@@ -1,0 +1,207 @@
+"""The table of paths that the conventions and one configuration make together."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rally_lint.conventions.classification import UNCLASSIFIED, Classification
+from rally_lint.conventions.loader import Convention
+from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern
+from rally_lint.conventions.protection import Guard
+from rally_lint.text import globs, paths
+
+_ORDINARY_MARKDOWN = Classification(is_readable=True)
+# What a configured path takes over from the usual path of its kind.
+_INHERITED = ("role", "protection", "needs-review", "closed-into")
+
+
+class ConfiguredPaths(NamedTuple):
+    """What a team's configuration says of paths. Kinds are in the order in which they claim a path."""
+
+    kinds: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # From `x-rally-paths` in a team's schema. These are written as a convention's are.
+    kinds_by_schema: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    append_only: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+class Row(NamedTuple):
+    pattern: ConventionPattern | ConfiguredPattern
+    # An item of a convention's `files`.
+    entry: dict[str, Any]
+    convention: str | None = None
+
+
+class PathTable:
+    """Several rows may match one path. For each fact, the first that gives it decides."""
+
+    def __init__(self, conventions: Sequence[Convention], configured: ConfiguredPaths) -> None:
+        self.conventions = conventions
+        self.configured = configured
+        self.usual_rows = [
+            Row(ConventionPattern(entry["path"]), entry, convention["name"])
+            for convention in conventions
+            for entry in convention["files"]
+        ]
+        self.rows = [
+            *(self._row_for(kind, ConfiguredPattern(text)) for kind, texts in configured.kinds for text in texts),
+            *self.usual_rows,
+            *(
+                self._row_for(kind, ConventionPattern(text))
+                for kind, texts in configured.kinds_by_schema
+                for text in texts
+            ),
+        ]
+        self.append_only = list(map(ConfiguredPattern, configured.append_only))
+        self._homes = [f"/{convention['home']}/".lower() for convention in conventions if "home" in convention]
+        self._closed_folders = {row.entry["closed-into"] for row in self.rows if "closed-into" in row.entry}
+        patterns = [*(row.pattern for row in self.rows), *self.append_only]
+        self.keywords = _shortest([*(one.keyword for one in patterns), *(home[1:] for home in self._homes)])
+        self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
+        self._known: dict[str, Classification] = {}
+
+    def _row_for(self, kind: str, pattern: ConventionPattern | ConfiguredPattern) -> Row:
+        entry: dict[str, Any] = {"kind": kind}
+        usual = next((row for row in self.usual_rows if is_for(row, kind)), None)
+        if usual is None:
+            return Row(pattern, entry)
+        entry |= {key: usual.entry[key] for key in _INHERITED if key in usual.entry}
+        # Moving the handoffs moves their threads. Naming a place for reviews alone does not.
+        if usual.entry.get("holds", [None])[0] == kind:
+            entry |= {key: usual.entry[key] for key in ("holds", "subfolders-are-threads") if key in usual.entry}
+        return Row(pattern, entry, usual.convention)
+
+    def classify(self, path: str) -> Classification:
+        known = self._known.get(path)
+        if known is None:
+            known = self._known[path] = self._classified(path)
+        return known
+
+    def _classified(self, path: str) -> Classification:
+        lowered = path.lower()
+        if self._has_keyword(lowered) or self._is_in_closed_folder(lowered):
+            found = self._from_rows(path, lowered)
+        elif lowered.endswith(paths.MARKDOWN_SUFFIXES):
+            found = _ORDINARY_MARKDOWN
+        else:
+            found = UNCLASSIFIED
+        if found.is_readable and paths.is_left_by_a_tool(path):
+            found = found._replace(is_readable=False)
+        if globs.matches_any(self.configured.exclude, path):
+            return found._replace(left_out=found.left_out or "excluded", protection=None)
+        if paths.is_template_or_package(path):
+            protection = found.protection if self._is_append_only(path) else None
+            return found._replace(left_out=found.left_out or "template", protection=protection)
+        return found
+
+    def _from_rows(self, path: str, lowered: str) -> Classification:
+        rows = list(self._matching(path, lowered))
+        needs_review = all(row.entry.get("needs-review", True) for row in rows)
+        project = self._project_of(path, lowered)
+        if closed := self._closed_from(path, lowered):
+            return Classification(
+                closed.convention,
+                "record",
+                archive_of=closed.entry["kind"],
+                needs_review=closed.entry.get("needs-review", True),
+                project=project,
+                is_readable=True,
+                left_out="closed",
+            )
+        rows = _with_one_kind(rows, path)
+        facts: dict[str, Any] = {}
+        for row in reversed(rows):
+            facts |= row.entry
+        return Classification(
+            convention=next((row.convention for row in rows if "role" in row.entry), None),
+            role=facts.get("role"),
+            kind=facts.get("kind"),
+            may_be=facts.get("may-be"),
+            holds=tuple(facts.get("holds", ())),
+            thread_folder=_thread_folder(rows, path),
+            archive_of=facts.get("archive-of"),
+            protection=self._protection(rows, path),
+            needs_review=needs_review,
+            project=project,
+            is_readable=paths.is_markdown(path) or any(_reads(row, lowered) for row in rows),
+        )
+
+    def _matching(self, path: str, lowered: str) -> Iterator[Row]:
+        return (row for row in self.rows if row.pattern.keyword in lowered and row.pattern.matches(path))
+
+    def _project_of(self, path: str, lowered: str) -> str | None:
+        at = max((f"/{lowered}".rfind(home) for home in self._homes), default=-1)
+        if at < 0:
+            return None
+        # Lower-casing may change a name's length, so count folders and not characters.
+        depth = lowered.count("/", 0, at)
+        return "".join(f"{folder}/" for folder in path.split("/")[:depth])
+
+    def _is_in_closed_folder(self, lowered: str) -> bool:
+        return any(f"{name}/" in lowered for name in self._closed_folders)
+
+    def _closed_from(self, path: str, lowered: str) -> Row | None:
+        """The row that the file had before it was closed into a folder beside it."""
+        if not self._is_in_closed_folder(lowered) or not paths.is_markdown(path):
+            return None
+        *above, name = path.split("/")
+        before = "/".join([*above[:-1], name])
+        rows = self._matching(before, before.lower())
+        return next((row for row in rows if row.entry.get("closed-into") == above[-1].lower()), None)
+
+    def _is_append_only(self, path: str) -> bool:
+        return any(pattern.matches(path) for pattern in self.append_only)
+
+    def _protection(self, rows: list[Row], path: str) -> Guard | None:
+        """A kind's own protection comes first, then the team's `append-only`, then what the name alone gives."""
+        lowered = path.lower()
+        protecting = [
+            row
+            for row in rows
+            if "protection" in row.entry and (paths.is_markdown(path) or _names_suffix(row, lowered))
+        ]
+        if protecting and "kind" in protecting[0].entry:
+            return Guard(protecting[0].entry["protection"])
+        if self._is_append_only(path):
+            return Guard.APPEND_ONLY
+        return Guard(protecting[0].entry["protection"]) if protecting else None
+
+
+def is_for(row: Row, kind: str) -> bool:
+    return row.entry.get("kind") == kind or kind in row.entry.get("holds", ())
+
+
+def _with_one_kind(rows: list[Row], path: str) -> list[Row]:
+    """The row that gives the kind, then those that give none. A README has a kind only if it is named in full."""
+    with_kind = [row for row in rows if "kind" in row.entry]
+    if paths.is_readme(path):
+        with_kind = [row for row in with_kind if row.pattern.text == path]
+    return with_kind[:1] + [row for row in rows if "kind" not in row.entry]
+
+
+def _thread_folder(rows: list[Row], path: str) -> str | None:
+    for row in rows:
+        folder = row.pattern.folder_in(path) if row.entry.get("subfolders-are-threads") else None
+        if folder and "/" in path[len(folder) :]:
+            return path[: path.index("/", len(folder)) + 1]
+    return None
+
+
+def _reads(row: Row, lowered: str) -> bool:
+    """Whether a row makes a file readable that is not Markdown by its name."""
+    if "kind" in row.entry:
+        return lowered.endswith(paths.DATA_SUFFIXES) or _names_suffix(row, lowered)
+    if "holds" in row.entry:
+        return lowered.endswith((*paths.DATA_SUFFIXES, ".txt"))
+    return "role" in row.entry and _names_suffix(row, lowered)
+
+
+def _names_suffix(row: Row, lowered: str) -> bool:
+    """Whether the pattern spells out the file's ending, as `notes/*.mdx` does and `notes/` does not."""
+    _, dot, suffix = lowered.rpartition("/")[2].rpartition(".")
+    return bool(dot) and row.pattern.text.lower().endswith(dot + suffix)
+
+
+def _shortest(words: list[str]) -> list[str]:
+    """Without those that have another of the words in them."""
+    return sorted({word for word in words if not any(other in word and other != word for other in words)})

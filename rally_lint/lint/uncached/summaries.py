@@ -1,0 +1,87 @@
+"""Makes a file's summary from its parse, and threads from summaries."""
+
+import marshal
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from rally_lint.lint.summary import FileSummary, ids_of
+from rally_lint.model.threads import ThreadFile, Turn, claims_of, grouped, in_order, thread_file
+from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.file import parse
+from rally_lint.parse.node import Claim
+from rally_lint.project.parsing import parse_at_base, parse_file
+from rally_lint.project.project import Project
+from rally_lint.text.source import Span
+
+__all__ = ["agent_names", "at_base", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
+
+
+def summary_of(parsed: ParsedFile) -> FileSummary:
+    was_read = bool(parsed.source.text) or not parsed.unreadable
+    summary = FileSummary(
+        ids=ids_of(parsed.source) if was_read else b"",
+        is_relevant=parsed.is_relevant,
+        is_broken=bool(parsed.unreadable or parsed.is_broken),
+        documents=parsed.document_count,
+    )
+    if not parsed.documents:
+        return summary
+    thread = thread_file(parsed)
+    claims = (claim for one in parsed.documents if not one.is_instruction for claim in claims_of(one))
+    certain = tuple((claim.path, *claim.span) for claim in claims if claim.certain)
+    return summary._replace(
+        claims=certain,
+        headings=tuple(document.root.text for document in parsed.documents) if certain else (),
+        names_agent=any(command.root.string("agent") for command in parsed.of_kind("command")),
+        has_review=bool(parsed.of_kind("review")),
+        links=tuple(sorted(thread.links)) if thread else (),
+        # Bytes, so that loading the cache builds none of the turns.
+        turns=marshal.dumps(list(map(_packed, thread.turns))) if thread else b"",
+    )
+
+
+def at_base(project: Project, paths: Iterable[str]) -> list[FileSummary]:
+    return list(map(summary_of, parse_at_base(project, paths)))
+
+
+def agent_names(project: Project, parsed: ParsedFile) -> list[str]:
+    """The names that a file gives itself, read as an agent's."""
+    catalog = project.settings.catalog
+    if parsed.kind is not catalog["agent"]:
+        parsed = parse(parsed.source, catalog, catalog["agent"])
+    return [document.root.string("name") for document in parsed.of_kind("agent")]
+
+
+def thread_of(files: Mapping[str, FileSummary]) -> tuple[Turn, ...]:
+    """The turns of one thread's files, in order."""
+    return in_order(_thread_files(files))
+
+
+def threads_in(files: Mapping[str, FileSummary]) -> list[tuple[Turn, ...]]:
+    return [in_order(thread) for thread in grouped(_thread_files(files))]
+
+
+def _thread_files(files: Mapping[str, FileSummary]) -> list[ThreadFile]:
+    return [
+        ThreadFile(path, frozenset(summary.links), tuple(map(_unpacked, marshal.loads(summary.turns))))
+        for path, summary in files.items()
+    ]
+
+
+def _packed(turn: Turn) -> dict[str, Any]:
+    return turn._asdict() | {
+        "span": tuple(turn.span),
+        "author_span": tuple(turn.author_span) if turn.author_span else None,
+        "moment": turn.moment.isoformat() if turn.moment else None,
+        "claims": [(claim.path, *claim.span, claim.certain) for claim in turn.claims],
+    }
+
+
+def _unpacked(packed: dict[str, Any]) -> Turn:
+    return Turn(**packed)._replace(
+        span=Span(*packed["span"]),
+        author_span=Span(*packed["author_span"]) if packed["author_span"] else None,
+        moment=datetime.fromisoformat(packed["moment"]) if packed["moment"] else None,
+        claims=tuple(Claim(path, Span(start, end), certain) for path, start, end, certain in packed["claims"]),
+    )

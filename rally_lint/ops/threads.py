@@ -1,0 +1,99 @@
+"""Where each thread stands in the review cycle, and whether git bears it out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rally_lint.errors import RallyError
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.run import LintRun
+from rally_lint.model.threads import Turn
+from rally_lint.ops.check import start_run
+from rally_lint.project.project import Project
+from rally_lint.results import FileReview, Part
+from rally_lint.review.claims import covered
+from rally_lint.review.reviewing import Reviewing, digest_of
+from rally_lint.review.thread_state import (
+    ClaimState,
+    Step,
+    Thread,
+    ThreadState,
+    Verdict,
+    latest,
+    verdict_as_written,
+    verdict_on,
+)
+from rally_lint.text.paths import is_under
+from rally_lint.text.wording import printable
+
+__all__ = ["ClaimState", "Step", "ThreadState", "Threads", "Verdict", "digest", "threads", "threads_as_written"]
+
+_USUAL = CheckOptions(no_baseline=True)
+_DESPITE_PROBLEMS = CheckOptions(no_baseline=True, despite_problems=True)
+
+
+@dataclass(frozen=True)
+class Threads:
+    states: tuple[ThreadState, ...]
+    not_checked: tuple[str, ...] = ()
+
+
+def threads(project: Project, options: CheckOptions = _USUAL) -> Threads:
+    """Each approval and claim is held against git, as the gate does."""
+    run = start_run(project, options)
+    found, not_checked = run.threads.all_threads(), run.not_checked
+    if run.history is None:
+        states = [ThreadState(thread, verdict_as_written(thread), claims=_claims(run, thread)) for thread in found]
+        return Threads(tuple(states), tuple(not_checked))
+    reviewing = Reviewing(project, run.history, found)
+    states = []
+    for thread in found:
+        verdict, files = verdict_as_written(thread), tuple[FileReview, ...]()
+        try:
+            files = reviewing.files_of(thread)
+            if verdict is Verdict.NOT_CHECKED:
+                verdict = verdict_on(files) if reviewing.is_touched(thread) else Verdict.MERGED
+        except RallyError as error:
+            not_checked.append(f"the approval in {printable(latest(thread).path)} ({error})")
+        states.append(ThreadState(thread, verdict, files, _claims(run, thread)))
+    return Threads(tuple(states), tuple(not_checked))
+
+
+def threads_as_written(project: Project, options: CheckOptions = _USUAL) -> Threads:
+    """For a caller that needs only to know whose turn it is. It is quicker, since no approval or claim is checked."""
+    found = start_run(project, options).threads.all_threads()
+    return Threads(tuple(ThreadState(thread, verdict_as_written(thread)) for thread in found), ("approvals",))
+
+
+def digest(project: Project, place: Path) -> str:
+    """The value that binds an approval to the present content of its thread's files. `place` holds the thread."""
+    project.require(Part.REPOSITORY, Part.CONFIGURATION)
+    path = project.relative(place)
+    states = threads_as_written(project, _DESPITE_PROBLEMS).states
+    found = [state for state in states if any(is_under(turn.path, path) for turn in state.turns)]
+    if len(found) != 1:
+        raise RallyError(f"{printable(path)} holds {len(found) or 'no'} threads. Name a file with a handoff in it.")
+    return digest_of(found[0].turns, project.tree.entries(), project.layout)
+
+
+def _claims(run: LintRun, thread: Thread) -> tuple[tuple[str, ClaimState], ...]:
+    states: dict[str, ClaimState] = {}
+    for turn in thread:
+        states |= _claims_in(run, turn)
+    return tuple(states.items())
+
+
+def _claims_in(run: LintRun, turn: Turn) -> dict[str, ClaimState]:
+    claims = [claim for claim in turn.claims if claim.certain]
+    summary = run.files.summary(turn.path)
+    if run.claims is None or run.history is None or summary is None:
+        return {claim.path: ClaimState.NOT_CHECKED for claim in claims}
+    false_by_start = {one.claim[1]: one for one in run.claims.false_claims(turn.path, summary)}
+    layout, states = run.project.layout, {}
+    for claim in claims:
+        if false_claim := false_by_start.get(claim.span.start):
+            states[claim.path] = ClaimState.MISSING if false_claim.is_missing else ClaimState.UNCHANGED
+        elif any(covered(claim.path, turn.path, paths, layout) for paths in (layout.paths, run.history.changed)):
+            states[claim.path] = ClaimState.MATCHES_GIT
+        else:
+            states[claim.path] = ClaimState.GONE
+    return states

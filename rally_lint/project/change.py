@@ -1,0 +1,38 @@
+"""Hands the versions of a project's protected files to the code that compares them."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from rally_lint.errors import UnreadableError
+from rally_lint.history.branch import Version
+from rally_lint.history.change import Change
+from rally_lint.project.commits import Commits
+from rally_lint.project.history import History
+from rally_lint.project.protected_files import ProtectedFiles
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
+from rally_lint.text.wording import printable
+
+
+def change_since_base(protected: ProtectedFiles, today: date) -> Change:
+    history, before = protected.history, {}
+    for path, blob in history.base_tree.read_many(protected.guards).items():
+        try:
+            before[path] = Source(path, decode(blob))
+        except UnreadableError as error:
+            note_unreadable_version(history, path, error)
+    catalog = protected.project.settings.catalog
+    return Change(protected.guards, before, protected.present, catalog, today, partial(_versions, history.commits))
+
+
+def note_unreadable_version(history: History, path: str, error: UnreadableError) -> None:
+    history.has_unreadable_version = True
+    history.not_checked.append(f"the history of {printable(path)} (in one version, {error.reason})")
+
+
+def _versions(commits: Commits, path: str) -> Iterator[Version]:
+    changing = [commit for commit in commits.all if path in commit.changes and commit.is_own_change(path)]
+    for commit, texts in commits.with_texts(changing, [path]):
+        new, olds = commit.changes[path]
+        yield Version(commit.id, texts[new], tuple(texts[old] for old in olds))
