@@ -4,7 +4,7 @@ SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-quick test-released test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -15,6 +15,18 @@ test: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n auto
+
+# What may differ between versions of Python: patterns, parsing and rules, and a few whole commands.
+QUICK_TESTS := tests/test_patterns.py tests/test_dates.py tests/test_globs.py tests/test_limits.py tests/test_templates.py \
+	tests/parse tests/rules tests/fuzz \
+	$(foreach name,check-faulty memory coord-run hook-claude language-server,'tests/released/test_snapshots.py::test_results_are_as_recorded[$(name)]')
+
+# For another Python: make test-quick PYTHON=/usr/bin/python3 VENV=.venv-debian
+test-quick: $(VENV)/.installed-quick
+	$(BIN)/pytest -q $(QUICK_TESTS)
+
+test-released: $(VENV)/.installed
+	$(BIN)/pytest tests/released
 
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
@@ -44,6 +56,12 @@ site: $(VENV)/.installed
 
 clean:
 	rm -rf build dist site
+
+# Without the linters and browsers of `dev`, which are slow to install and late to support a new Python.
+$(VENV)/.installed-quick: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable . pytest pytest-asyncio hypothesis
+	@touch $@
 
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("rally-lint needs Python 3.11 or later. Try: make PYTHON=python3.13")'
