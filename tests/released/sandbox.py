@@ -191,4 +191,8 @@ class Sandbox:
         text = text.replace(self.first_day, "<today>").replace(today(), "<today>")
         text = re.sub(r"(rally-lint |\"(?:semanticV|producer_v|v)ersion\": ?\")[01]\.\d+\.\d+", r"\1<version>", text)
         text = re.sub(r"-\d{13}-[0-9a-f]{4}\b", "-<id>", text)
+        # A session that is given no id gets one made from the folder's path.
+        text = re.sub(r"\bcursor-[0-9a-f]{10}\b", "cursor-<id>", text)
+        # MkDocs logs its temporary folder and the time it took.
+        text = re.sub(r"(?m)^INFO +- .*\n", "", text)
         return CLOCK.sub("<time>", text)

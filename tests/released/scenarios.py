@@ -168,6 +168,9 @@ def history(box):
 
 
 def gate(box):
+    box.record("gate", note="a verdict is open")
+    shutil.rmtree(box.root / ".build-loop")
+    box.commit()
     start_branch_with_handoff(box)
     box.record("gate", note="not reviewed")
     box.record("digest .ai/handoffs/fares.md")

@@ -23,7 +23,7 @@ def answer(box, line):
 
 
 def rules(box, line):
-    return [found["rule"] for found in answer(box, f"{line} --format json")["diagnostics"]]
+    return [found["rule"] for found in answer(box, f"{line} --format json")["findings"]]
 
 
 def test_a_baseline_hides_its_findings_and_no_others(box):
@@ -36,12 +36,15 @@ def test_a_baseline_hides_its_findings_and_no_others(box):
 
 def test_a_report_has_the_findings_of_today(box):
     unpack(box, "report")
-    stored = json.loads(box.read("report.json"))["diagnostics"]
+    stored = json.loads(box.read("report.json"))["findings"]
     assert len(stored) >= 4
-    assert list(differences(stored, answer(box, "check --format json")["diagnostics"], "lines")) == []
+    assert list(differences(stored, answer(box, "check --format json")["findings"], "lines")) == []
 
 
 def test_a_digest_passes_the_gate_until_the_file_changes(box):
+    # The example's run has an open verdict, which would hold the gate.
+    box.git("rm", "-qr", ".build-loop")
+    box.commit()
     box.git("switch", "-q", "-c", "fares")
     unpack(box, "digest")
     assert "**Reviewed:** sha256:" in box.read(".ai/handoffs/fares.md")
