@@ -1,5 +1,6 @@
 """What is asked of the program. Each scenario starts in a new copy of the ferry example."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -272,6 +273,18 @@ def coord_run(box, form):
     coord("close")
 
 
+def coord_boundary(box):
+    tides = {"purpose": "Tides", "skill_entrypoints": ["src/*.py"], "owns": ["src"]}
+    tides["forbidden_parent_imports"] = ["harbour.py"]
+    box.write("harbour.py", "")
+    box.write("boundary.json", json.dumps({"plugins": {"tides": tides}}))
+    line = "coord boundary --repo . --manifest boundary.json --check"
+    box.record_in_one_process([line, f"{line} --json"])
+    box.append("src/tides.py", "import harbour\n")
+    box.record(line, note="forbidden import")
+    box.record(f"{line} --json", note="forbidden import")
+
+
 def install(box):
     box.write(".claude/settings.json", '{"model": "mine"}\n')
     box.record("install claude --dry-run", match="words")
@@ -403,6 +416,7 @@ SCENARIOS = {
     "coord-messages-json": partial(coord_messages, form="--json"),
     "coord-run": partial(coord_run, form=""),
     "coord-run-json": partial(coord_run, form="--json"),
+    "coord-boundary": coord_boundary,
     "install": install,
     **{f"hook-{host}": partial(hook, host=host) for host in HOSTS},
     "hook-input": hook_input,
