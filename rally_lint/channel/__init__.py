@@ -1,1 +1,1 @@
-"""Stores the live events that agents share."""
+"""Stores the live events that agents share. `interface.Channel` is all that other packages use to reach them."""

@@ -1,26 +1,35 @@
-"""The lead's lease."""
+"""The lead's lease, and the rules for changing it, which are the same on every channel."""
 
-import time
-from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rally_lint.channel import data
-from rally_lint.channel.channel import Channel, RefusedError
 from rally_lint.channel.data import Json
-from rally_lint.channel.store import Store
+from rally_lint.channel.types import Agent
 
-FILE = "rally/lead.json"
-LOCK = "rally/lead.lock"
 DEFAULT_MINUTES = 15
-DONE = {"claim": "claimed", "renew": "renewed", "transfer": "transferred", "relinquish": "relinquished"}
+MAX_MINUTES = 365 * 24 * 60
+
+Operation = Literal["claim", "renew", "transfer", "relinquish"]
+Refusal = Literal["held", "not_lead", "no_lead"]
 
 
 class Lease(NamedTuple):
+    # In build-loop's form, with any keys that another tool added.
     document: Json
+    # The channel's time when it was read.
+    read_at: float
 
     @property
     def holder(self) -> Json:
         return data.inner(self.document, "lead")
+
+    @property
+    def session_id(self) -> str:
+        return data.text(self.holder.get("session_id"), data.MAX_NAME)
+
+    @property
+    def tool(self) -> str:
+        return data.text(self.holder.get("tool"), data.MAX_NAME)
 
     @property
     def until(self) -> float:
@@ -28,16 +37,20 @@ class Lease(NamedTuple):
 
     @property
     def minutes(self) -> int:
-        return min(data.whole_number(self.holder.get("renew_every_minutes")) or DEFAULT_MINUTES, 525_600)
+        return min(data.whole_number(self.holder.get("renew_every_minutes")) or DEFAULT_MINUTES, MAX_MINUTES)
 
     @property
     def is_valid(self) -> bool:
-        return time.time() < self.until
+        return self.read_at < self.until
+
+    def is_held_by(self, agent: Agent) -> bool:
+        return self.holder.get("session_id") == agent.session_id
 
     @property
     def shown(self) -> Json:
-        """build-loop's document, made safe."""
-        holder = {key: data.text(self.holder.get(key), 128) for key in ("session_id", "tool", "model", "lease_until")}
+        """The document's known keys, made safe to show."""
+        keys = ("session_id", "tool", "model", "lease_until")
+        holder = {key: data.text(self.holder.get(key), data.MAX_NAME) for key in keys}
         return {
             "schema_version": "1.0",
             "run_id": data.text(self.document.get("run_id")),
@@ -45,66 +58,70 @@ class Lease(NamedTuple):
         }
 
     def __str__(self) -> str:
-        holder = self.shown["lead"]
-        when = f"{'until' if self.is_valid else 'expired at'} {data.iso(self.until)[:19].replace('T', ' ')} UTC"
-        return f"{holder['tool']} ({holder['session_id']}), {when}"
+        state = "until" if self.is_valid else "expired at"
+        when = data.iso(self.until)[:19].replace("T", " ")
+        return f"{self.tool} ({self.session_id}), {state} {when} UTC"
 
 
-def read_lease(store: Store) -> Lease | None:
-    """Raises `DamagedError`."""
-    document = data.read_object(store, FILE)
-    return Lease(document) if document and data.inner(document, "lead") else None
+class NextLead(NamedTuple):
+    session_id: str
+    tool: str
+    model: str
 
 
-def change(channel: Channel, operation: str, minutes: int | None = None, heir: Json | None = None) -> Lease | None:
-    """Claims, renews, transfers or gives up the lease. Raises `RefusedError`."""
-    me, store = channel.me, channel.store
-    channel.check_format()
-    with store.lock(LOCK):
-        lease = None
-        with suppress(data.DamagedError):
-            lease = read_lease(store)
-        _check_allowed(operation, lease, me.session_id)
-        lease = _fresh(channel) if operation == "claim" or lease is None else lease
-        minutes = minutes or lease.minutes
-        holder = (
-            lease.holder
-            | (heir or {})
-            | {"lease_until": data.iso(time.time() + 60 * minutes), "renew_every_minutes": minutes}
-        )
-        lease = Lease(lease.document | {"lead": holder})
-        payload = {"session_id": holder["session_id"], "lease_until": holder["lease_until"], "run_id": me.run_id}
-        payload |= {"from_session_id": me.session_id, "to_session_id": holder["session_id"]} if heir else {}
-        if operation == "relinquish":
-            store.delete(FILE)
-        else:
-            store.write(FILE, data.encoded(lease.document))
-        channel.post(f"lead-{operation}", payload)
-    return None if operation == "relinquish" else lease
+class LeaseChange(NamedTuple):
+    operation: Operation
+    # None keeps the lease's length.
+    minutes: int | None = None
+    next_lead: NextLead | None = None
 
 
-def _check_allowed(operation: str, lease: Lease | None, session_id: str) -> None:
-    details = {DONE[operation]: False, "lead": lease.shown if lease else None}
-    is_mine = lease is not None and lease.holder.get("session_id") == session_id
-    if operation == "claim" and lease and lease.is_valid:
-        advice = " That is you: use `lead renew`." if is_mine else ""
-        raise RefusedError(f"The lead is {lease}.{advice}", details | {"reason": "held"})
-    if operation != "claim" and not is_mine:
-        message = f"You are not the lead. It is {lease}." if lease else "There is no lead. Use `lead claim`."
-        raise RefusedError(message, details | {"reason": "not_lead" if lease else "no_lead"})
+class LeaseOutcome(NamedTuple):
+    # The lease as it now stands.
+    lease: Lease | None
+    refusal: Refusal | None = None
+    # What to post about a change that was allowed.
+    payload: Json | None = None
 
 
-def _fresh(channel: Channel) -> Lease:
-    me = channel.me
-    holder: Json = {
-        "session_id": me.session_id,
-        "tool": me.tool,
-        "model": me.model,
-        "parent_lead": None,
-        "max_direct_reports": 4,
+def decide(lease: Lease | None, agent: Agent, change: LeaseChange, now: float) -> LeaseOutcome:
+    """What becomes of a lease. A channel calls this and stores the outcome in one atomic step."""
+    if change.operation == "claim":
+        if lease and lease.is_valid:
+            return LeaseOutcome(lease, "held")
+        lease = Lease(_new_document(agent), now)
+    elif lease is None:
+        return LeaseOutcome(None, "no_lead")
+    elif not lease.is_held_by(agent):
+        return LeaseOutcome(lease, "not_lead")
+
+    minutes = change.minutes or lease.minutes
+    holder = dict(lease.holder)
+    if change.next_lead:
+        holder |= change.next_lead._asdict()
+    holder |= {"lease_until": data.iso(now + 60 * minutes), "renew_every_minutes": minutes}
+
+    payload = {"session_id": holder["session_id"], "lease_until": holder["lease_until"], "run_id": agent.run_id}
+    if change.next_lead:
+        payload |= {"from_session_id": agent.session_id, "to_session_id": change.next_lead.session_id}
+    if change.operation == "relinquish":
+        return LeaseOutcome(None, payload=payload)
+    return LeaseOutcome(Lease(lease.document | {"lead": holder}, now), payload=payload)
+
+
+def _new_document(agent: Agent) -> Json:
+    return {
+        "schema_version": "1.0",
+        "run_id": agent.run_id,
+        "chunk_owners": {},
+        "conflict_rule": "The lead settles conflicts between owners.",
+        "lead": {
+            "session_id": agent.session_id,
+            "tool": agent.tool,
+            "model": agent.model,
+            "parent_lead": None,
+            "max_direct_reports": 4,
+            "current_reports": [],
+            "owns": ["plan", "merge_order", "closeout"],
+        },
     }
-    holder |= {"current_reports": [], "owns": ["plan", "merge_order", "closeout"]}
-    rule = "The lead settles conflicts between owners."
-    return Lease(
-        {"schema_version": "1.0", "run_id": me.run_id, "chunk_owners": {}, "conflict_rule": rule, "lead": holder}
-    )

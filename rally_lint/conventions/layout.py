@@ -42,6 +42,10 @@ class Layout:
         return self._table.conventions
 
     @property
+    def configured(self) -> ConfiguredPaths:
+        return self._table.configured
+
+    @property
     def keywords(self) -> list[str]:
         """In lower case. A path with none of these in it has no role, kind or protection."""
         tables = filter(None, (self._table, self._at_base))

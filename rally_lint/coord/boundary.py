@@ -4,13 +4,11 @@ import ast
 import warnings
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
-from rally_lint.errors import RallyError
-from rally_lint.text.wording import printable
 
-MANIFEST = "scripts/rally_point/plugin_boundary.json"
 _PATH_LISTS = (
     "skill_entrypoints",
     "owns",
@@ -21,34 +19,51 @@ _PATH_LISTS = (
     "tests",
 )
 _IMPORTERS = ("import_module", "__import__")
-Fault = tuple[str, str]
 
 
-def check_boundary(repo: Path, manifest: Path) -> Json:
-    try:
-        document = data.parsed(manifest.read_bytes())
-    except OSError as error:
-        raise RallyError(
-            f"{printable(str(manifest))} cannot be read ({error.strerror}). Name it with `--manifest`."
-        ) from None
-    plugins = data.inner(document or {}, "plugins")
-    faults = [fault for name, spec in plugins.items() for fault in _plugin_faults(repo, f"plugins.{name}", spec)]
+class Problem(NamedTuple):
+    # A key of the manifest, or a source file.
+    path: str
+    message: str
+
+
+class _Import(NamedTuple):
+    module: str
+    is_absolute: bool
+
+
+def problems_in(repo: Path, manifest: Json | None) -> Iterator[Problem]:
+    if manifest is None:
+        yield Problem("plugins", "the manifest is not a JSON object")
+        return
+    plugins = data.inner(manifest, "plugins")
     if not plugins:
-        faults.append(
-            ("plugins", "must be a non-empty object" if document is not None else "the manifest is not a JSON object")
-        )
-    return {
-        "schema_version": "1.0",
-        "manifest": str(manifest),
-        "plugins": sorted(plugins),
-        "skill_entrypoints": {
-            name: data.strings(data.inner(plugins, name).get("skill_entrypoints")) for name in plugins
-        },
-        "ok": not faults,
-        "findings": [
-            {"severity": "error", "path": data.text(path), "message": data.text(message)} for path, message in faults
-        ],
-    }
+        yield Problem("plugins", "must be a non-empty object")
+    for name, plugin in plugins.items():
+        if isinstance(plugin, dict):
+            yield from _key_problems(repo, f"plugins.{name}", plugin)
+            yield from _import_problems(repo, plugin)
+        else:
+            yield Problem(f"plugins.{name}", "must be an object")
+
+
+def _key_problems(repo: Path, where: str, plugin: Json) -> Iterator[Problem]:
+    purpose = plugin.get("purpose")
+    if not isinstance(purpose, str) or not purpose.strip():
+        yield Problem(f"{where}.purpose", "must be text that is not empty")
+    if not plugin.get("skill_entrypoints"):
+        yield Problem(f"{where}.skill_entrypoints", "must not be empty")
+    for key in (*_PATH_LISTS, "forbidden_parent_imports"):
+        entries = _entries(plugin, key)
+        if entries != plugin.get(key, []):
+            yield Problem(f"{where}.{key}", "must be a list of paths")
+        for entry in entries:
+            if key in _PATH_LISTS and not _matches(repo, entry):
+                yield Problem(f"{where}.{key}", f"{entry} matches nothing in the repository")
+
+
+def _entries(plugin: Json, key: str) -> list[str]:
+    return [entry for entry in data.strings(plugin.get(key)) if entry.strip()]
 
 
 def _matches(repo: Path, pattern: str) -> list[Path]:
@@ -61,62 +76,66 @@ def _matches(repo: Path, pattern: str) -> list[Path]:
     return [path for path in found if path.resolve().is_relative_to(repo)]
 
 
-def _plugin_faults(repo: Path, where: str, spec: object) -> Iterator[Fault]:
-    if not isinstance(spec, dict):
-        yield where, "must be an object"
+def _import_problems(repo: Path, plugin: Json) -> Iterator[Problem]:
+    forbidden = sorted(set(map(_module_at, data.strings(plugin.get("forbidden_parent_imports")))))
+    if not forbidden:
         return
-    if not (isinstance(spec.get("purpose"), str) and spec["purpose"].strip()):
-        yield f"{where}.purpose", "must be text that is not empty"
-    if not spec.get("skill_entrypoints"):
-        yield f"{where}.skill_entrypoints", "must not be empty"
-    for key in (*_PATH_LISTS, "forbidden_parent_imports"):
-        entries = [entry for entry in data.strings(spec.get(key)) if entry.strip()]
-        if entries != spec.get(key, []):
-            yield f"{where}.{key}", "must be a list of paths"
-        yield from (
-            (f"{where}.{key}", f"{entry} matches nothing in the repository")
-            for entry in entries
-            if key in _PATH_LISTS and not _matches(repo, entry)
-        )
-    forbidden = {
-        ".".join(PurePosixPath(path.removesuffix(".py").removesuffix("/__init__")).parts)
-        for path in data.strings(spec.get("forbidden_parent_imports"))
-    }
-    owned = (path for entry in data.strings(spec.get("owns")) if entry.strip() for path in _matches(repo, entry))
-    sources = {
-        file for path in owned for file in (path.rglob("*.py") if path.is_dir() else [path]) if file.suffix == ".py"
-    }
-    for file in sorted(sources) if forbidden else []:
-        yield from _import_faults(repo, file, forbidden)
+    for file in _owned_sources(repo, plugin):
+        path = file.relative_to(repo)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(file.read_bytes())
+        except (SyntaxError, ValueError, OSError, RecursionError, MemoryError):
+            yield Problem(path.as_posix(), "does not parse, so its imports were not checked")
+            continue
+        for node in ast.walk(tree):
+            imports = _imports(node, path.parent.parts)
+            for module in forbidden:
+                if any(_reaches(one, module, file) for one in imports):
+                    line = getattr(node, "lineno", 0)
+                    yield Problem(path.as_posix(), f"line {line} imports {module}, which is forbidden")
 
 
-def _import_faults(repo: Path, file: Path, forbidden: set[str]) -> Iterator[Fault]:
-    path = file.relative_to(repo)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError, OSError, RecursionError, MemoryError):
-        yield path.as_posix(), "does not parse, so its imports were not checked"
-        return
-    for node in ast.walk(tree):
-        for module in sorted(forbidden):
-            if any(_names(name, module, file, is_absolute) for name, is_absolute in _imported(node, path.parent.parts)):
-                yield path.as_posix(), f"line {getattr(node, 'lineno', 0)} imports {module}, which is forbidden"
+def _module_at(path: str) -> str:
+    return ".".join(PurePosixPath(path.removesuffix(".py").removesuffix("/__init__")).parts)
 
 
-def _imported(node: ast.AST, package: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
-    """The modules that a node may import, each with whether it was written as an absolute name."""
+def _owned_sources(repo: Path, plugin: Json) -> list[Path]:
+    sources: set[Path] = set()
+    for entry in _entries(plugin, "owns"):
+        for path in _matches(repo, entry):
+            if path.is_dir():
+                sources.update(path.rglob("*.py"))
+            elif path.suffix == ".py":
+                sources.add(path)
+    return sorted(sources)
+
+
+def _imports(node: ast.AST, package: tuple[str, ...]) -> list[_Import]:
+    """The modules that a node may import."""
     if isinstance(node, ast.Import):
-        yield from ((alias.name, True) for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        start = package[: max(0, len(package) - node.level + 1)] if node.level else ()
-        yield from ((".".join(filter(None, (*start, node.module, alias.name))), not node.level) for alias in node.names)
-    elif isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in _IMPORTERS:
-        yield from ((str(first.value), True) for first in node.args[:1] if isinstance(first, ast.Constant))
+        return [_Import(alias.name, is_absolute=True) for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        start: tuple[str, ...] = ()
+        if node.level:
+            start = package[: max(0, len(package) - node.level + 1)]
+        if node.module:
+            start = (*start, node.module)
+        return [_Import(".".join((*start, alias.name)), is_absolute=not node.level) for alias in node.names]
+    if isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
+        called = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        if called in _IMPORTERS:
+            return [_Import(str(node.args[0].value), is_absolute=True)]
+    return []
 
 
-def _names(name: str, module: str, file: Path, is_absolute: bool) -> bool:
-    """Scripts also import a module by its last name, through `sys.path`, unless a sibling has that name."""
+def _reaches(imported: _Import, module: str, file: Path) -> bool:
+    if _is_in(imported.module, module):
+        return True
+    # Scripts also import a module by its last name, through `sys.path`, unless a sibling has that name.
     stem = module.rpartition(".")[2]
-    by_stem = is_absolute and f"{name}.".startswith(f"{stem}.") and not file.with_name(f"{stem}.py").exists()
-    return by_stem or f"{name}.".startswith(f"{module}.")
+    return imported.is_absolute and _is_in(imported.module, stem) and not file.with_name(f"{stem}.py").exists()
+
+
+def _is_in(name: str, package: str) -> bool:
+    return name == package or name.startswith(f"{package}.")

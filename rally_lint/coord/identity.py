@@ -2,82 +2,48 @@
 
 import hashlib
 import os
-from contextlib import suppress
-from typing import NamedTuple
+from pathlib import Path
 
-from rally_lint.channel import data, presence
-from rally_lint.coord.location import ChannelLocation
+from rally_lint.channel import data
 from rally_lint.errors import RallyError
+from rally_lint.hosts.catalog import host_in, session_in
 
-_HOST_SESSIONS = {"CODEX_THREAD_ID": "codex", "CLAUDE_CODE_SESSION_ID": "claude_code"}
-_HOST_SIGNS = {"CODEX_SANDBOX": "codex", "CURSOR_AGENT": "cursor"}
-_MAX_LENGTH = 128
-
-
-class Identity(NamedTuple):
-    session_id: str
-    tool: str
-    model: str
-    run_id: str
-
-
-def _host() -> str | None:
-    return next((name for variable, name in (_HOST_SESSIONS | _HOST_SIGNS).items() if os.environ.get(variable)), None)
+# The tool of a person at the terminal.
+USER = "user"
 
 
 def calling_tool() -> str | None:
     """As far as the environment tells."""
-    return os.environ.get("RALLY_TOOL") or _host()
+    return os.environ.get("RALLY_TOOL") or host_tool()
 
 
-def identify(
-    place: ChannelLocation,
-    session_id: str | None = None,
-    tool: str | None = None,
-    model: str | None = None,
-    run_id: str | None = None,
-) -> Identity:
-    """What is not given comes from the environment, then from what this session last said."""
-    env = os.environ
-    tool = tool or env.get("RALLY_TOOL")
-    host = _host()
-    # A host's id is inherited by whatever it starts, so another tool's name makes another session.
-    hosted = (
-        env[variable] + (f"-{data.file_name(tool)[:40]}" if tool and tool != name else "")
-        for variable, name in _HOST_SESSIONS.items()
-        if env.get(variable)
-    )
-    session_id = (
-        session_id
-        or env.get("RALLY_SESSION_ID")
-        or next(filter(None, hosted), None)
-        or derived_session(place, tool or host or "user")
-    )
-    last: data.Json = {}
-    with suppress(data.DamagedError):
-        last = data.read_object(place.store, presence.file_of(session_id)) or {}
-    return Identity(
-        checked(session_id, "session id"),
-        checked(tool or data.text(last.get("tool"), _MAX_LENGTH) or host or "user", "tool"),
-        checked(model or data.text(last.get("model"), _MAX_LENGTH) or "unknown", "model"),
-        checked(
-            run_id
-            or env.get("RALLY_RUN_ID")
-            or data.text(last.get("run_id"), _MAX_LENGTH)
-            or f"rally-{session_id}"[:_MAX_LENGTH],
-            "run id",
-        ),
-    )
+def host_tool() -> str | None:
+    host = host_in(os.environ)
+    return host.tool if host else None
 
 
-def derived_session(place: ChannelLocation, tool: str) -> str:
+def calling_session(root: Path, tool: str | None) -> str:
+    """`tool` is the one that the caller named, if any."""
+    if os.environ.get("RALLY_SESSION_ID"):
+        return os.environ["RALLY_SESSION_ID"]
+    hosted = session_in(os.environ)
+    if hosted is None:
+        return derived_session(root, tool or host_tool() or USER)
+    host, session_id = hosted
+    if tool and tool != host.tool:
+        # A host's id is inherited by whatever it starts, so another tool's name makes another session.
+        return f"{session_id}-{data.file_name(tool)[:40]}"
+    return session_id
+
+
+def derived_session(root: Path, tool: str) -> str:
+    """An id that stays the same for one user, tool and worktree."""
     user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-    return (
-        f"{data.file_name(tool)[:60]}-{hashlib.sha256(ascii((user, tool, str(place.root))).encode()).hexdigest()[:10]}"
-    )
+    digest = hashlib.sha256(ascii((user, tool, str(root))).encode()).hexdigest()
+    return f"{data.file_name(tool)[:60]}-{digest[:10]}"
 
 
 def checked(value: str, what: str) -> str:
-    if not value.strip() or len(value) > _MAX_LENGTH or not value.isprintable():
-        raise RallyError(f"The {what} must be 1 to {_MAX_LENGTH} printable characters.")
+    if not value.strip() or len(value) > data.MAX_NAME or not value.isprintable():
+        raise RallyError(f"The {what} must be 1 to {data.MAX_NAME} printable characters.")
     return value

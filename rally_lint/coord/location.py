@@ -1,101 +1,59 @@
-"""Finds the checkouts of a repository, and the one channel that they share."""
+"""Chooses the one channel that the checkouts of a repository share."""
 
 import os
-import re
 from pathlib import Path
-from typing import NamedTuple
 
-from rally_lint.channel.store import FolderStore, Store
-from rally_lint.errors import RallyError
-from rally_lint.text.wording import printable
+from rally_lint.channel.types import ChannelLocation
+from rally_lint.conventions import loader
+from rally_lint.coord.checkouts import Checkouts
 
-LOCAL_CHANNEL = ".build-loop/channel"
+LOCAL_CHANNEL = loader.channel_folder()
+# build-loop keeps channels under the home folder, in a folder of the same name as the one that it has in a project.
+_HOME_ROOTS = (".agent-rally-point/apps", f"{Path(LOCAL_CHANNEL).parent}/apps")
+# What its Rust binary uses.
+NATIVE_CHANNEL = ".rally"
 _ROOT_VARIABLES = ("AGENT_RALLY_APPS_ROOT", "BUILD_LOOP_APPS_ROOT")
-_HOME_ROOTS = (".agent-rally-point/apps", ".build-loop/apps")
 
 
-class ChannelLocation(NamedTuple):
-    workdir: Path
-    # This checkout, the main one, and all of them. Outside git they are one folder.
-    root: Path
-    main: Path
-    checkouts: tuple[Path, ...]
-    is_git: bool
-    slug: str
-    channel: Path
-    why: str
-    # Other channels that exist for this repository, and that we do not read.
-    rivals: tuple[Path, ...]
+def locate(checkouts: Checkouts, address: str | None = None) -> ChannelLocation:
+    notes: tuple[str, ...] = ()
+    if (checkouts.main / NATIVE_CHANNEL).is_dir():
+        notes = (f"{NATIVE_CHANNEL}/ exists and is not read, so agents that use it are not seen",)
 
-    @property
-    def store(self) -> Store:
-        is_inside = any(
-            self.channel.is_relative_to(checkout) and self.channel != checkout for checkout in self.checkouts
-        )
-        is_ours = self.channel == self.main / LOCAL_CHANNEL or (is_inside and not self.channel.exists())
-        return FolderStore(str(self.channel), ignores_itself=is_ours)
+    given = address or os.environ.get("RALLY_CHANNEL")
+    if given:
+        why = "--channel" if address else "RALLY_CHANNEL"
+        return ChannelLocation(str(Path(given).expanduser().resolve()), why, checkouts.slug, (), notes)
 
-    @property
-    def notes(self) -> list[str]:
-        has_native = (self.main / ".rally").is_dir()
-        return [".rally/ exists and is not read, so agents that use it are not seen"] if has_native else []
+    existing = [folder for folder in _usual_folders(checkouts) if folder.is_dir()]
+    chosen, why = _choose(checkouts, existing)
+    others = tuple(str(folder) for folder in existing if folder.resolve() != chosen.resolve())
+    return ChannelLocation(str(chosen), why, checkouts.slug, others, notes)
 
 
-def locate(workdir: Path, channel: str | None = None) -> ChannelLocation:
-    if not workdir.is_dir():
-        raise RallyError(f"{printable(str(workdir))} is not a folder. Check `--workdir`.")
-    workdir = workdir.resolve()
-    above = (workdir, *workdir.parents)
-    root = next((folder for folder in above if (folder / ".git").exists()), None)
-    main, checkouts, named = _checkouts(root) if root else (_plain_root(above), (), "")
-    slug = re.sub(r"-+", "-", re.sub(r"[^a-z0-9._-]", "-", named.lower())).strip("-")[:64]
-    slug = slug if slug and not slug.startswith(".") else "_unscoped"
-    chosen, why, rivals = _channel(main, slug, channel, is_git=root is not None)
-    return ChannelLocation(
-        workdir, root or main, main, checkouts or (main,), root is not None, slug, chosen, why, rivals
-    )
+def should_ignore_itself(checkouts: Checkouts, folder: Path) -> bool:
+    """Whether a channel's folder is one that we make inside a checkout, where git would list its files."""
+    if folder == checkouts.main / LOCAL_CHANNEL:
+        return True
+    return checkouts.holding(folder) is not None and not folder.exists()
 
 
-def _plain_root(above: tuple[Path, ...]) -> Path:
-    marked = (folder for folder in above if (folder / ".ai").is_dir() or (folder / ".build-loop").is_dir())
-    return next((folder for folder in marked if str(folder) != os.path.expanduser("~")), above[0])
-
-
-def _pointer(file: Path) -> Path | None:
-    try:
-        return (file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()).resolve()
-    except OSError:
-        return None
-
-
-def _checkouts(root: Path) -> tuple[Path, tuple[Path, ...], str]:
-    """From git's own pointer files, which is quicker than asking it and works when it hangs."""
-    own = _pointer(root / ".git") or root / ".git"
-    common = _pointer(own / "commondir") or own
-    linked = (_pointer(file) for file in sorted(common.glob("worktrees/*/gitdir")))
-    others = [link.parent for link in linked if link and link.exists()]
-    if common.name == ".git" or own == common:
-        main = root if own == common else common.parent
-    else:
-        # A submodule's configuration names its checkout. A bare repository has none, so its own folder serves.
-        found = re.search(r"^\s*worktree = (.+)$", os.fsdecode((common / "config").read_bytes()), re.MULTILINE)
-        main = (common / found[1].strip()).resolve() if found else common
-    return main, tuple(dict.fromkeys([root, main, *others])), common.parent.name
-
-
-def _channel(main: Path, slug: str, named: str | None, *, is_git: bool) -> tuple[Path, str, tuple[Path, ...]]:
-    if given := named or os.environ.get("RALLY_CHANNEL"):
-        return Path(given).expanduser().resolve(), "--channel" if named else "RALLY_CHANNEL", ()
-    local = main / LOCAL_CHANNEL
+def _usual_folders(checkouts: Checkouts) -> list[Path]:
+    folders = [checkouts.main / LOCAL_CHANNEL]
     # Outside git every folder would share build-loop's one unscoped channel.
-    homes = [(Path(os.path.expanduser("~")) / root / slug).resolve() for root in _HOME_ROOTS if is_git]
-    existing = [folder for folder in (local, *homes) if folder.is_dir()]
-    variable = next(filter(os.environ.get, _ROOT_VARIABLES), None)
-    if variable:
-        chosen, why = (Path(os.environ[variable]).expanduser() / slug).resolve(), variable
-    elif existing:
-        chosen = existing[0]
-        why = "it exists in the main checkout" if chosen == local else "build-loop already uses it"
-    else:
-        chosen, why = local, "no channel exists yet, and the first write makes it here"
-    return chosen, why, tuple(folder for folder in existing if folder.resolve() != chosen.resolve())
+    if checkouts.is_git:
+        home = Path(os.path.expanduser("~"))
+        folders += [(home / root / checkouts.slug).resolve() for root in _HOME_ROOTS]
+    return folders
+
+
+def _choose(checkouts: Checkouts, existing: list[Path]) -> tuple[Path, str]:
+    for variable in _ROOT_VARIABLES:
+        if os.environ.get(variable):
+            return (Path(os.environ[variable]).expanduser() / checkouts.slug).resolve(), variable
+    local = checkouts.main / LOCAL_CHANNEL
+    if not existing:
+        return local, "no channel exists yet, and the first write makes it here"
+    if existing[0] == local:
+        return local, "it exists in the main checkout"
+    return existing[0], "build-loop already uses it"

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
-from rally_lint.channel.channel import RefusedError
+from rally_lint.coord.packets import Packet
+from rally_lint.coord.refusal import RefusedError
 from rally_lint.errors import RallyError
 from rally_lint.hosts.names import agent_keys
 from rally_lint.model import piece_ids
@@ -38,12 +40,13 @@ def one_line(text: str) -> str:
 
 def new_run(values: Mapping[str, str]) -> str:
     """The template with no pieces yet."""
-    return fill(
-        _PIECE_BLOCK.sub("", templates_of("coord")[0].text), {name: one_line(value) for name, value in values.items()}
-    )
+    template = _PIECE_BLOCK.sub("", templates_of("coord")[0].text)
+    return fill(template, {name: one_line(value) for name, value in values.items()})
 
 
 class RunEditor:
+    """Each method gives edits, and changes nothing. It raises `RefusedError` for what the protocol does not allow."""
+
     def __init__(self, parsed: ParsedFile) -> None:
         if parsed.unreadable or parsed.unclosed or parsed.conflict_markers or parsed.page is None:
             raise RallyError(
@@ -53,122 +56,136 @@ class RunEditor:
         self.page = parsed.page
         self.run = Run(parsed.of_kind("coord")[0])
 
-    def _section(self, name: str) -> Node:
-        section = self.run.document.root.get(name)
-        if section is None:
-            raise RallyError(f"{printable(self.source.path)} has no `{name}` section. Add it first.")
-        return section
+    def piece(self, name: str) -> Step:
+        known = [piece.id for piece in self.run.pieces]
+        ids = piece_ids.ids_in(name, known)
+        if len(ids) == 1 and piece_ids.key_of(ids[0]) in self.run.steps:
+            return self.run.steps[piece_ids.key_of(ids[0])]
+        remedy = suggestion(name, known) if known else "Add it with `coord piece`."
+        raise RallyError(f"The run has no piece {quote(name)}. {remedy}")
 
-    def _after(self, span: Span) -> int:
-        """The start of the line after a span's content, short of a divider and past a closing fence."""
-        inside = [
-            line for line in self.page.lines if span.start <= line.start < span.end and line.type is not LineType.RULE
-        ]
-        end = inside[-1].end if inside else span.end
-        end = next((fence.body[1] for fence in self.page.fences if fence.body[0] <= end <= fence.body[1]), end)
-        return min(self.source.line_span(end).end + 1, len(self.source.text))
+    def step_for_verdict(self, name: str) -> Step:
+        """A run with no pieces may have a verdict on anything."""
+        if self.run.pieces:
+            return self.piece(name)
+        return self.run.steps.get(piece_ids.key_of(name), Step(name))
 
-    def _at_end_of(self, name: str, block: str) -> Edit:
-        section = self._section(name)
-        return paragraph_at(
-            self.source.text, max(map(self._after, [section.span, *(item.span for item in section.items)])), block
-        )
-
-    def step(self, name: str) -> Step:
-        ids = piece_ids.ids_in(name, (piece.id for piece in self.run.pieces))
-        found = self.run.steps.get(piece_ids.key_of(ids[0])) if len(ids) == 1 else None
-        if found is None:
-            known = [piece.id for piece in self.run.pieces]
-            raise RallyError(
-                f"The run has no piece {quote(name)}. "
-                f"{suggestion(name, known) if known else 'Add it with `coord piece`.'}"
-            )
-        return found
-
-    def add_piece(
-        self, name: str, title: str, owner: str, packet: Mapping[str, str], criteria: Sequence[str]
-    ) -> list[Edit]:
+    def add_piece(self, name: str, title: str, owner: str, packet: Packet, criteria: Sequence[str]) -> list[Edit]:
         if not re.fullmatch(r"\w[\w.-]{0,40}", name) or piece_ids.ids_in(name) != [name]:
             raise RallyError(f"{quote(name)} cannot be a piece's id. Use one such as P1.")
         if any(piece_ids.key_of(piece.id) == piece_ids.key_of(name) for piece in self.run.pieces):
             raise RefusedError(f"The run already has a piece {name}.")
+        title = one_line(title)
         owner = one_line(re.sub(r"[()|]", " ", owner))
-        bullets = "".join(
-            (
-                f"\n- **{label}**{f' ({owner})' * (label == 'Owns')}: "
-                f"{value if label in ('Owns', 'Does not own') else one_line(value)}"
-            )
-            for label, value in packet.items()
-        )
+        packet_lines = [
+            f"### {name} — {title}",
+            "",
+            f"- **Owns** ({owner}): {_globs(packet.owns)}",
+            f"- **Does not own**: {_globs(packet.does_not_own) or 'anything else'}",
+            f"- **Interface contract**: {one_line(packet.contract)}",
+            f"- **Integration checkpoint**: {one_line(packet.checkpoint)}",
+        ]
         cells = {
             "#": name,
-            "Piece": one_line(title),
+            "Piece": title,
             "Owner": owner,
             "Status": STATUSES["awaiting-dispatch"],
             "Pending verifier check": "yes",
         }
-        return [
-            self._at_end_of(PACKETS, f"### {name} — {one_line(title)}\n{bullets}"),
-            self._add_row(cells),
-            self._at_end_of(CRITERIA, f"### {name}\n" + "".join(f"\n- {one_line(check)}" for check in criteria)),
-        ]
-
-    def _add_row(self, cells: Mapping[str, str]) -> Edit:
-        section = self._section(TABLE)
-        shape = self.run.document.shape.parts[TABLE].shape
-        lines = [line for line in self.page.lines if section.span.start <= line.start < section.span.end]
-        head = next((line for line in lines if line.type in (LineType.TABLE_HEAD, LineType.TABLE_ROW)), None)
-        if head is None or shape is None:
-            return self._at_end_of(
-                TABLE, "\n".join(map(_row, (list(cells), ["---"] * len(cells), list(cells.values()))))
-            )
-        parts = [shape.by_label.get(spelling.label_key(name)) for name, _ in cells_of(head)]
-        if not any(part and part.name == "#" for part in parts):
-            cells = {**cells, "Piece": f"{cells['#']} — {cells['Piece']}"}
-        last = (
-            section.items[-1].span.end
-            if section.items
-            else min(self.source.line_span(head.end).end + 1, len(self.source.text))
-        )
-        return insertion(
-            self.source.line_span(last).end, "\n" + _row([cells.get(part.name, "") if part else "" for part in parts])
-        )
+        criteria_lines = [f"### {name}", "", *(f"- {one_line(check)}" for check in criteria)]
+        return [self._append(PACKETS, packet_lines), self._add_row(cells), self._append(CRITERIA, criteria_lines)]
 
     def set_status(self, step: Step, status: str) -> list[Edit]:
         cell = step.row.get("Status") if step.row else None
         if cell is None:
             raise RallyError(f"Piece {step.id} has no status in the step table. Add its row first.")
         if means_passed(status) and not step.passed:
-            why = (
-                f"a {step.blockers[-1].verdict} verdict blocks it"
-                if step.blockers
-                else "no other agent has logged a PASS"
-            )
+            why = "no other agent has logged a PASS"
+            if step.blockers:
+                why = f"a {step.blockers[-1].verdict} verdict blocks it"
             raise RefusedError(f"Step {step.id} cannot pass: {why}.")
-        return [Edit(cell.span, one_line(status).replace("|", "\\|"))]
+        return [Edit(cell.span, _cell(one_line(status)))]
 
     def add_verdict(
-        self, step: Step, heading: str, verifier: str, verdict: str, fields: Mapping[str, str]
+        self, step: Step, verifier: str, verdict: str, fields: Mapping[str, str], now: datetime
     ) -> list[Edit]:
         """Entries that would change nothing are refused, because build-loop would take them as clearing the step."""
-        if verdict == "PASS" and agent_keys(verifier.partition(":")[0]) <= step.owner_keys:
+        # `codex:01` is one session of codex.
+        tool = verifier.partition(":")[0]
+        if verdict == "PASS" and agent_keys(tool) <= step.owner_keys:
             raise RefusedError(f"{verifier} owns {step.id}, so its PASS would not count. Another agent must verify it.")
         if verdict == "RESOLVED" and any(entry.verdict == "BLOCKED" for entry in step.blockers):
             raise RefusedError(
                 f"Step {step.id} is BLOCKED, which RESOLVED does not lift. It needs a PASS or an OVERRIDE."
             )
-        lines = "".join(
-            f"\n**{label}:** {one_line(value)}"
-            for label, value in {"Step": step.id, "Verdict": verdict, **fields}.items()
-            if value
-        )
-        reopened = (
-            self.set_status(step, STATUSES["variance" if verdict == "VARIANCE" else "verification-pending"])
-            if verdict in BLOCKING and step.is_marked_passed
-            else []
-        )
-        return [*reopened, self._at_end_of(LOG, f"### {heading}\n{lines}")]
+        edits = []
+        if verdict in BLOCKING and step.is_marked_passed:
+            reopened = "variance" if verdict == "VARIANCE" else "verification-pending"
+            edits += self.set_status(step, STATUSES[reopened])
+        # build-loop reads only these characters in a heading's name.
+        name = re.sub(r"[^A-Za-z0-9_-]+", "_", tool)
+        lines = [f"### {now:%Y-%m-%d %H:%M} UTC — {name} {verdict}", ""]
+        for label, value in {"Step": step.id, "Verdict": verdict, **fields}.items():
+            if value:
+                lines.append(f"**{label}:** {one_line(value)}")
+        return [*edits, self._append(LOG, lines)]
+
+    def _section(self, name: str) -> Node:
+        section = self.run.document.root.get(name)
+        if section is None:
+            raise RallyError(f"{printable(self.source.path)} has no `{name}` section. Add it first.")
+        return section
+
+    def _append(self, section_name: str, lines: Sequence[str]) -> Edit:
+        section = self._section(section_name)
+        spans = [section.span, *(item.span for item in section.items)]
+        return paragraph_at(self.source.text, max(map(self._after, spans)), "\n".join(lines))
+
+    def _after(self, span: Span) -> int:
+        """The start of the line after a span's content, short of a divider and past a closing fence."""
+        content = [
+            line for line in self.page.lines if span.start <= line.start < span.end and line.type is not LineType.RULE
+        ]
+        end = content[-1].end if content else span.end
+        for fence in self.page.fences:
+            if fence.body[0] <= end <= fence.body[1]:
+                return self._next_line(fence.body[1])
+        return self._next_line(end)
+
+    def _next_line(self, offset: int) -> int:
+        return min(self.source.line_span(offset).end + 1, len(self.source.text))
+
+    def _add_row(self, cells: Mapping[str, str]) -> Edit:
+        """In the order of the table's own columns."""
+        section = self._section(TABLE)
+        shape = self.run.document.shape.parts[TABLE].shape
+        table_lines = [
+            line
+            for line in self.page.lines
+            if section.span.start <= line.start < section.span.end
+            and line.type in (LineType.TABLE_HEAD, LineType.TABLE_ROW)
+        ]
+        if not table_lines or shape is None:
+            return self._append(TABLE, [_row(list(cells)), _row(["---"] * len(cells)), _row(list(cells.values()))])
+
+        head = table_lines[0]
+        parts = [shape.by_label.get(spelling.label_key(label)) for label, _ in cells_of(head)]
+        columns = [part.name if part else "" for part in parts]
+        if "#" not in columns:
+            cells = {**cells, "Piece": f"{cells['#']} — {cells['Piece']}"}
+        # With no rows yet, the last line is the one of dashes under the head.
+        in_last_line = section.items[-1].span.end if section.items else self._next_line(head.end)
+        row = _row([cells.get(column, "") for column in columns])
+        return insertion(self.source.line_span(in_last_line).end, f"\n{row}")
+
+
+def _globs(globs: Sequence[str]) -> str:
+    return ", ".join(f"`{glob}`" for glob in globs)
+
+
+def _cell(text: str) -> str:
+    return text.replace("|", "\\|")
 
 
 def _row(cells: Sequence[str]) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    return "| " + " | ".join(map(_cell, cells)) + " |"

@@ -145,14 +145,14 @@ class Handler:
             return None
         from pathlib import Path
 
-        from rally_lint.coord.location import locate
+        from rally_lint.ops.channel import open_channel
 
-        place = locate(Path(folder))
-        if not place.channel.is_dir():
+        channel = open_channel(Path(folder))
+        if not channel.exists():
             return None
         from rally_lint.hooks.peers import Peers
 
-        return Peers(self.event, place)
+        return Peers(self.event, Path(folder), channel)
 
     def _owners(self) -> str:
         peers = self._peers(root_of(self.paths[0])) if self.paths else None

@@ -78,13 +78,13 @@ def hosts_with_hooks() -> dict[str, Host]:
     return {host.id: host for host in all_hosts() if host.dialect}
 
 
-def _by_precedence() -> list[Host]:
+def hosts_by_precedence() -> list[Host]:
     return sorted(all_hosts(), key=lambda host: -host.precedence)
 
 
 def session_in(environment: Mapping[str, str]) -> tuple[Host, str] | None:
     """The host that gave this environment a session id, and that id."""
-    for host in _by_precedence():
+    for host in hosts_by_precedence():
         if host.session_variable and environment.get(host.session_variable):
             return host, environment[host.session_variable]
     return None
@@ -95,7 +95,7 @@ def host_in(environment: Mapping[str, str]) -> Host | None:
     session = session_in(environment)
     if session:
         return session[0]
-    for host in _by_precedence():
+    for host in hosts_by_precedence():
         if any(environment.get(variable) for variable in host.sign_variables):
             return host
     return None

@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rally_lint.coord.location import locate
-from rally_lint.coord.runs import Runs
-from rally_lint.coord.status import Status
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.peers import Peers
 from rally_lint.hooks.projects import project_at
 from rally_lint.memory import entries
 from rally_lint.memory.files import MemoryFiles, memory_path
+from rally_lint.ops.channel import open_channel
 from rally_lint.ops.check import CheckOptions
+from rally_lint.ops.status import status as status_of
 from rally_lint.ops.threads import threads_as_written
 from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
@@ -22,19 +21,19 @@ _LEAD = "rally-lint briefing. Quoted text is from the project's files and from p
 
 
 def briefing(event: Event, limit: int, troubles: list[str]) -> str:
-    project, place = project_at(event.cwd, troubles), locate(Path(event.cwd))
-    peers = Peers(event, place)
-    status = Status(place, peers.me, Runs(place))
+    project = project_at(event.cwd, troubles)
+    channel = open_channel(project.root)
+    peers = Peers(event, project.root, channel)
+    status = status_of(project, channel, peers.me)
+    others = [one for one in status.peers if all(one.session_id != me.session_id for me in peers.agents)]
     topics = {
         "Blockers": [
-            *(f"escalation {one['revision']} {quote(_reason(one), 80)}" for one in status.summary.open_escalations),
-            *(f"{one.get('verdict')} on {quote(str(one.get('step')), 40)}" for one in status.unresolved),
+            *(f"escalation {one.revision} {quote(one.reason, 80)}" for one in status.escalations),
+            *(f"{one.entry.verdict} on {quote(one.entry.step, 40)}" for one in status.verdicts),
         ],
-        "Not read": status.problems,
+        "Not read": list(status.problems),
         "Current task": _tasks(project),
-        "Peers": [
-            quote(one.tool) + (f" owns {quote(', '.join(one.paths))}" if one.paths else "") for one in peers.others
-        ],
+        "Peers": [quote(one.tool) + (f" owns {quote(', '.join(one.paths))}" if one.paths else "") for one in others],
         "Reviews awaited": [
             f"{quote(last.path, 80)} by {quote(', '.join(spelling.agent_names(last.recipient)) or 'anyone')}"
             for last in (
@@ -49,11 +48,6 @@ def briefing(event: Event, limit: int, troubles: list[str]) -> str:
         return ""
     share = (limit - len(_LEAD)) // len(filled) - 1
     return "\n".join([_LEAD, *(_line(name, items, share) for name, items in filled.items())])
-
-
-def _reason(record: dict[str, object]) -> str:
-    payload = record.get("payload")
-    return str((payload if isinstance(payload, dict) else record).get("reason", ""))
 
 
 def _line(name: str, items: list[str], limit: int) -> str:

@@ -9,15 +9,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rally_lint.channel import data
-from rally_lint.coord.identity import identify
-from rally_lint.coord.location import locate
-from rally_lint.coord.runs import Runs
-from rally_lint.coord.status import Status
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hooks import host_settings
 from rally_lint.hooks.notes import Notes
+from rally_lint.ops.channel import identify, open_channel
 from rally_lint.ops.install import DRIVER
+from rally_lint.ops.status import status
 from rally_lint.project.base import choose_base
 from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
@@ -71,10 +69,10 @@ def _base(project: Project) -> Result:
 
 
 def _channel(project: Project) -> Result:
-    place = locate(project.root)
-    if problems := Status(place, identify(place), Runs(place)).problems:
+    channel = open_channel(project.root)
+    if problems := status(project, channel, identify(project.root, channel)).problems:
         return Result("problem", "; ".join(problems[:3]), "Mend or remove it, or name a channel with RALLY_CHANNEL.")
-    return Result("ok", f"{place.channel} ({place.why})")
+    return Result("ok", f"{channel.location.address} ({channel.location.why})")
 
 
 def _driver(project: Project) -> Result:

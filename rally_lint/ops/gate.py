@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from rally_lint import engine
-from rally_lint.channel import log
 from rally_lint.conventions.protection import Guard
-from rally_lint.coord.location import LOCAL_CHANNEL, ChannelLocation, locate
 from rally_lint.errors import RallyError
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
+from rally_lint.ops.channel import LOG_PATH, open_channel
 from rally_lint.ops.check import start_run
+from rally_lint.ops.escalations import open_escalations
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.parsing import parse_file
 from rally_lint.project.project import Project
@@ -48,26 +48,12 @@ def gate(project: Project, options: CheckOptions = _USUAL) -> Report:
                 "coord` says how."
             )
         found += engine.lint_open_verdicts(parsed, settings, base_levels)
-    place = locate(project.root)
-    summary = log.summarise(place.store)
-    gaps = [f"escalations ({why})" for why in _channel_gaps(place, summary)]
-    escalations = [
-        OpenEscalation(one["revision"], one["tool"], str(one["payload"].get("reason", "")))
-        for one in summary.open_escalations
-    ]
-    found += engine.lint_escalations(escalations, f"{LOCAL_CHANNEL}/{log.LOG}", settings, base_levels)
+    escalations = open_escalations(open_channel(project.root))
+    waiting = [OpenEscalation(event.revision, event.tool, event.reason) for event in escalations.open]
+    found += engine.lint_escalations(waiting, LOG_PATH, settings, base_levels)
+    not_checked = (*report.not_checked, *(f"escalations ({why})" for why in escalations.not_checked))
     diagnostics = tuple(sorted((*report.diagnostics, *found), key=lambda one: one.order))
-    return replace(report, diagnostics=diagnostics, reviews=tuple(reviews), not_checked=(*report.not_checked, *gaps))
-
-
-def _channel_gaps(place: ChannelLocation, summary: log.Summary) -> list[str]:
-    absent = [] if place.channel.is_dir() else ["there is no channel"]
-    return [
-        *absent,
-        *summary.problems,
-        *(f"a second channel is at {printable(str(one))}" for one in place.rivals),
-        *place.notes,
-    ]
+    return replace(report, diagnostics=diagnostics, reviews=tuple(reviews), not_checked=not_checked)
 
 
 def _runs(protected: ProtectedFiles) -> list[ParsedFile]:

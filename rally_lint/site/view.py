@@ -3,17 +3,12 @@
 import hashlib
 import posixpath
 from functools import cached_property
-from itertools import combinations
 from urllib.parse import quote
 
-from rally_lint.channel import log
-from rally_lint.channel.data import Json
-from rally_lint.channel.presence import Peer
-from rally_lint.coord.identity import Identity
-from rally_lint.coord.location import locate
-from rally_lint.coord.runs import Runs
-from rally_lint.coord.status import Status
+from rally_lint.channel.types import ChannelUnavailable, Event, Session
 from rally_lint.errors import UnreadableError
+from rally_lint.ops.channel import open_channel
+from rally_lint.ops.status import Status, status
 from rally_lint.results import Diagnostic
 from rally_lint.site.documents import Documents
 from rally_lint.site.markup import Html, badge, slug, tag
@@ -24,7 +19,6 @@ from rally_lint.text import globs
 TONES = {"error": "bad", "warning": "warn", "info": "idle"}
 _RECENT = 200
 _MAX_FINDINGS = 20
-_VIEWER = Identity("\0site", "site", "", "")
 
 
 def page_of(report: str) -> str:
@@ -48,31 +42,24 @@ class View:
     def __init__(self, documents: Documents, options: SiteOptions) -> None:
         self.documents = documents
         self.options = options
-        self.place = locate(documents.project.root)
-        self.has_channel = self.place.channel.is_dir()
+        self.channel = open_channel(documents.project.root)
+        self.has_channel = self.channel.exists()
         self.here = "index.md"
 
     @cached_property
     def status(self) -> Status:
-        catalog = self.documents.project.settings.catalog
-        return Status(self.place, _VIEWER, Runs(self.place, (lambda: catalog) if catalog["coord"].aliases else None))
+        return status(self.documents.project, self.channel)
 
     @cached_property
-    def activity(self) -> list[Json]:
+    def activity(self) -> list[Event]:
         try:
-            return log.recent(self.place.store, _RECENT)
-        except OSError:
+            return self.channel.recent(_RECENT)
+        except ChannelUnavailable:
             return []
 
     @cached_property
-    def peer_overlaps(self) -> list[tuple[Peer, Peer, str]]:
-        pairs = (
-            (a, b, shared_path(x, y))
-            for a, b in combinations(self.status.peers[:50], 2)
-            for x in a.paths[:50]
-            for y in b.paths[:50]
-        )
-        return [(a, b, path) for a, b, path in pairs if path and not path.startswith(".build-loop/")]
+    def peer_overlaps(self) -> list[tuple[Session, Session, str]]:
+        return list(self.status.owners.between_peers())
 
     def _url(self, page: str) -> str:
         if not page.endswith(".md"):

@@ -18,13 +18,11 @@ from tests.support import PROGRAM, need
 OPEN_CHANNEL = """
 import os, signal, sys
 from pathlib import Path
-from rally_lint.channel.channel import Channel
-from rally_lint.coord.identity import identify
-from rally_lint.coord.location import locate
-place = locate(Path.cwd())
-channel = Channel(place, identify(place, sys.argv[1]))
+from rally_lint.ops.channel import identify, open_channel
+channel = open_channel(Path.cwd())
+agent = identify(Path.cwd(), channel, sys.argv[1])
 """
-POST_50 = OPEN_CHANNEL + "for number in range(50): channel.post('phase', {'from': sys.argv[1], 'number': number})"
+POST_50 = OPEN_CHANNEL + "for n in range(50): channel.post(agent, 'phase', {'from': sys.argv[1], 'number': n})"
 # Dies just before or after its nth call into the system.
 POST_AND_DIE = (
     OPEN_CHANNEL
@@ -37,7 +35,7 @@ def step(frame, event, function):
         if left < 0:
             os.kill(os.getpid(), signal.SIGKILL)
 sys.setprofile(step)
-print(channel.post("phase", {}), flush=True)
+print(channel.post(agent, "phase", {}), flush=True)
 """
 )
 

@@ -12,18 +12,16 @@ from pathlib import Path
 from rally_lint.lint.channel_files import check_channel
 
 from rally_lint import engine
-from rally_lint.channel import inbox
+from rally_lint.cli.coord import status_output
 from rally_lint.context import Context
-from rally_lint.coord import status_output
-from rally_lint.coord.identity import identify
-from rally_lint.coord.location import locate
-from rally_lint.coord.runs import Runs
-from rally_lint.coord.status import Status
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.hooks import patches, shell
 from rally_lint.hooks.event import Event
 from rally_lint.hooks.writes import UnknownResultError
+from rally_lint.ops.channel import identify, open_channel
+from rally_lint.ops.project import open_project
+from rally_lint.ops.status import status
 from rally_lint.parse.file import parse
 from rally_lint.parse.path_lists import claims_in, globs_in
 from rally_lint.settings import Settings
@@ -99,12 +97,11 @@ def channel_records(data):
     file = channel / CHANNEL_FILES[sum(data[:1]) % len(CHANNEL_FILES)]
     file.parent.mkdir(parents=True)
     file.write_bytes(data[1:])
-    place = locate(root, str(channel))
-    me = identify(place, tool="codex", session_id="a", model=None, run_id=None)
-    status = Status(place, me, Runs(place), None, ["src/**"])
-    "".join(status_output.lines(status_output.full(status))).encode()
-    for letter in inbox.waiting(place.store, me, dict.fromkeys(inbox.BOXES, 0)):
-        json.dumps(letter.shown, allow_nan=False)
+    opened = open_channel(root, str(channel))
+    me = identify(root, opened, tool="codex", session_id="a")
+    now = status(open_project(root), opened, me, in_flight=["src/**"])
+    "".join(status_output.lines(status_output.full(now, root, me, opened.recent(20)))).encode()
+    json.dumps(opened.unread(me, from_start=True), allow_nan=False)
     check_channel(root, channel, channel, Settings())
 
 

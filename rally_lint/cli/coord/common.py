@@ -4,86 +4,89 @@ import functools
 import json
 import re
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from rally_lint.channel.channel import Channel, RefusedError
 from rally_lint.channel.data import Json
 from rally_lint.cli import output
-from rally_lint.coord.identity import identify
-from rally_lint.coord.location import locate
-from rally_lint.coord.paths import from_root
-from rally_lint.coord.runs import Runs
-from rally_lint.project.project import Project
-from rally_lint.results import Part
+from rally_lint.errors import RallyError
+from rally_lint.ops.channel import identify, open_channel
+from rally_lint.ops.coord_results import Refused, StepChanged
+from rally_lint.project.root import find_root
+from rally_lint.text.wording import printable
 
-if TYPE_CHECKING:
-    from rally_lint.settings import Settings
-
+_REFUSED = 1
 _OPTIONS = {
     "workdir": "The folder to work from.",
     "session_id": "Who is calling. By default RALLY_SESSION_ID, the host's id, or one for this tool and worktree.",
-    "tool": "The agent's name, such as codex.",
+    "tool": "The agent's name, as its peers know it.",
     "model": "The agent's model.",
     "run_id": "The run that this belongs to.",
     "channel": "The channel's folder.",
 }
-coordination_file = click.option("--coordination-file", metavar="PATH", help="The run's coord file.")
 
 
 class Call:
+    """Where a command runs, on which channel and as whom."""
+
     def __init__(self, as_json: bool, workdir: str | None, channel: str | None, **identity: str | None) -> None:
+        folder = Path(workdir or ".")
+        if not folder.is_dir():
+            raise RallyError(f"{printable(str(folder))} is not a folder. Check `--workdir`.")
         self.as_json = as_json
-        self._channel = channel
-        self.place = locate(Path(workdir or "."), channel)
-        self.me = identify(self.place, **identity)
-
-    def relocate(self) -> None:
-        """Worktrees and channels come and go during a watch."""
-        self.place = locate(self.place.workdir, self._channel)
+        self.workdir = folder.resolve()
+        self.root = Path(find_root(self.workdir))
+        self.address = channel
+        self.channel = open_channel(self.root, channel)
+        self.agent = identify(self.root, self.channel, **identity)
 
     @property
-    def channel(self) -> Channel:
-        return Channel(self.place, self.me)
-
-    @cached_property
-    def settings(self) -> "Settings":
-        return Project(self.place.root).require(Part.CONFIGURATION).configuration
-
-    @property
-    def runs(self) -> Runs:
-        """Loading the configuration is slow, and matters only if it speaks of coord files."""
-        if Project(self.place.root).configuration.catalog["coord"].aliases:
-            return Runs(self.place, lambda: self.settings.catalog)
-        return Runs(self.place)
-
-    def globs(self, values: tuple[str, ...]) -> list[str]:
-        return from_root(self.place, split_globs(values), self.place.workdir)
+    def slug(self) -> str:
+        return self.channel.location.slug
 
     def answer(self, result: Json, *lines: str) -> bool:
-        return output.write(json.dumps(result, separators=(",", ":")) + "\n") if self.as_json else output.say(*lines)
+        """Prints the result or the lines. False if the reader has gone."""
+        if self.as_json:
+            return output.write(json.dumps(result, separators=(",", ":")) + "\n")
+        return output.say(*lines)
+
+    def refuse(self, message: str, details: Json) -> int:
+        """Gives the exit code."""
+        self.answer({"action": "refused", "error": message, **details}, f"Refused. {message}")
+        return _REFUSED
+
+    def show_refusal(self, refused: Refused) -> int:
+        return self.refuse(refused.message, {"rule": refused.rule} if refused.rule else {})
 
 
-def split_globs(values: tuple[str, ...]) -> list[str]:
+def step_data(changed: StepChanged) -> Json:
+    return {"coord_file": str(changed.coord_file), "channel_revision": changed.revision, "step": changed.step}
+
+
+def _split_globs(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
     """At commas, but not those in `{a,b}`."""
-    return [glob.strip() for value in values for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", value) if glob.strip()]
+    globs = [glob.strip() for value in values for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", value)]
+    return [glob for glob in globs if glob]
 
 
-def coord_command(name: str | None = None) -> Callable[[Callable[..., int | None]], click.Command]:
-    """The function takes a `Call` first."""
+def globs_option(name: str, text: str, *, required: bool = False) -> Callable[[Any], Any]:
+    return click.option(name, metavar="GLOBS", multiple=True, required=required, callback=_split_globs, help=text)
+
+
+coord_file_option = click.option("--coordination-file", "coord_file", metavar="PATH", help="The run's coord file.")
+in_flight_option = globs_option("--files-in-flight", "The paths that you are about to write.")
+
+
+def coord_command(name: str) -> Callable[[Callable[..., int | None]], click.Command]:
+    """The function takes a `Call` first, and may give an exit code."""
 
     def decorate(function: Callable[..., int | None]) -> click.Command:
         @functools.wraps(function)
         def run(as_json: bool, **arguments: Any) -> int:
             call = Call(as_json, **{key: arguments.pop(key) for key in _OPTIONS})
-            try:
-                return function(call, **arguments) or 0
-            except RefusedError as refusal:
-                call.answer({"action": "refused", "error": str(refusal), **refusal.details}, f"Refused. {refusal}")
-                return 1
+            return function(call, **arguments) or 0
 
         command = click.command(name)(run)
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))

@@ -1,12 +1,12 @@
 """Checks the files of a channel against their schemas."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.channel import data
 from rally_lint.channel.file_names import schema_name
+from rally_lint.channel.folder.contents import records_in
 from rally_lint.resources import load_schema
 from rally_lint.results import Diagnostic
 from rally_lint.rules.channel import DamagedRecord
@@ -28,7 +28,7 @@ def check_channel(root: Path, named: Path, channel: Path, settings: Settings) ->
         if schema is None or not file.is_file() or file.is_symlink():
             continue
         files, before = files + 1, len(found)
-        for number, content in _records(file):
+        for number, content in records_in(file):
             records += 1
             if len(found) - before < _MAX_FINDINGS and (fault := _fault(content, schema)):
                 line = Source(
@@ -37,14 +37,6 @@ def check_channel(root: Path, named: Path, channel: Path, settings: Settings) ->
                 findings = engine.lint_damaged_record(DamagedRecord(line, fault), settings)
                 found += [replace(one, line=number, end_line=number) for one in findings]
     return found, files, records
-
-
-def _records(file: Path) -> Iterator[tuple[int, bytes]]:
-    with file.open("rb") as stream:
-        if ".jsonl" not in file.name:
-            yield 1, stream.read(data.MAX_RECORD_BYTES)
-        else:
-            yield from ((number, line) for number, (line, _) in enumerate(data.lines_of(stream), 1) if line.strip())
 
 
 def _fault(content: bytes, schema: str) -> str | None:

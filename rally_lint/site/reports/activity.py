@@ -1,6 +1,6 @@
 """A channel's records, in words."""
 
-from rally_lint.channel.data import Json
+from rally_lint.channel.types import Event
 from rally_lint.site.markup import Html, moment, tag
 
 _VERBS = {
@@ -11,8 +11,8 @@ _VERBS = {
 }
 
 
-def described(record: Json) -> str:
-    payload, kind = record["payload"], record["kind"]
+def described(record: Event) -> str:
+    payload, kind = record.payload, record.kind
     if kind == "escalation":
         return (
             f"acknowledged escalation {payload['acknowledges']}"
@@ -33,9 +33,9 @@ def described(record: Json) -> str:
     )
 
 
-def activity_item(record: Json) -> Html:
+def activity_item(record: Event) -> Html:
     return tag(
         "li",
-        tag("span.quiet", moment(record["ts"])),
-        tag("span", tag("strong", record["tool"]), " ", described(record)),
+        tag("span.quiet", moment(record.ts)),
+        tag("span", tag("strong", record.tool), " ", described(record)),
     )

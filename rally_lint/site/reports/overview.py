@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint.channel import inbox
 from rally_lint.channel.data import Json
 from rally_lint.parse.node import Node
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, tag
@@ -65,15 +64,15 @@ def _body(view: View) -> Html:
 def _banner(view: View) -> Html:
     status = view.status
     blocks = [
-        (len(status.summary.open_escalations), "open escalation"),
-        (max(len(status.unresolved), len(_live_verdicts(view))), "blocking verdict"),
+        (len(status.escalations), "open escalation"),
+        (max(len(status.verdicts), len(_live_verdicts(view))), "blocking verdict"),
     ]
     warns = [
         (len(view.peer_overlaps), "ownership overlap"),
         (len(status.unowned) * bool(status.peers), "unowned dirty file"),
     ]
     blocking, warning = ([counted(number, noun) for number, noun in reasons if number] for reasons in (blocks, warns))
-    gaps = [f"Not read: {problem}." for problem in status.problems] + [f"{note}." for note in view.place.notes]
+    gaps = [f"Not read: {problem}." for problem in status.problems] + [f"{note}." for note in status.location.notes]
     gaps += (
         [] if view.has_channel else ["There was no channel to read, so escalations, the lead and peers are unknown."]
     )
@@ -100,10 +99,10 @@ def _live_verdicts(view: View) -> list[Json]:
             "requested_action": entry.node.string("Requested action"),
         }
         for parsed, run in view.documents.runs
-        if "/archived/" not in parsed.source.path and not parsed.source.path.startswith(".build-loop/")
+        if "/archived/" not in parsed.source.path and parsed.source.path not in view.status.run_paths
         for entry in run.open_verdicts
     ]
-    return view.status.unresolved + own
+    return [verdict.entry._asdict() for verdict in view.status.verdicts] + own
 
 
 def _item(tone: str, sort: str, title: object, detail: object) -> Html:
@@ -112,14 +111,14 @@ def _item(tone: str, sort: str, title: object, detail: object) -> Html:
 
 def _attention(view: View) -> Iterator[Html]:
     documents = view.documents
-    for one in view.status.summary.open_escalations:
+    for event in view.status.escalations:
         detail = [
-            f"From {one['tool']}, ",
-            moment(one["ts"]),
+            f"From {event.tool}, ",
+            moment(event.ts),
             ". Settle it with ",
-            tag("code", f"rally-lint coord ack {one['revision']}"),
+            tag("code", f"rally-lint coord ack {event.revision}"),
         ]
-        yield _item("bad", "Escalation", one["payload"].get("reason", ""), detail)
+        yield _item("bad", "Escalation", event.reason, detail)
     for one in _live_verdicts(view):
         yield _item(
             "bad",
@@ -212,18 +211,13 @@ def _team(view: View) -> Html:
 
 
 def _inbox(view: View) -> Html:
-    store = view.place.store
-    boxes = [name.removesuffix(".jsonl") for name in store.names("inbox") if name.endswith(".jsonl")]
-    letters = sorted(
-        (one.shown for box in boxes for one in inbox.letters(store, box, "direct") if one.record),
-        key=lambda one: -(one["ts"] or 0),
-    )
+    messages = sorted((sent.message for sent in view.channel.messages()), key=lambda one: -(one.ts or 0))
     rows = (
         tag(
             "li",
-            tag("span.quiet", moment(one["ts"])),
-            tag("span", tag("strong", f"{one['from']} to {one['to']}"), " ", one["payload"]["message"]),
+            tag("span.quiet", moment(one.ts)),
+            tag("span", tag("strong", f"{one.sender} to {one.to}"), " ", one.text),
         )
-        for one in letters[:_MAX_ITEMS]
+        for one in messages[:_MAX_ITEMS]
     )
     return joined(heading("Inbox"), tag("ul.list.activity", rows))

@@ -24,7 +24,7 @@ def _holdings(view: View) -> Iterator[tuple[str, str, str]]:
         (path, peer.tool, "announced")
         for peer in view.status.peers
         for path in peer.paths
-        if not path.startswith(".build-loop/")
+        if not view.status.owners.is_everyones(path)
     ]
     for parsed, run in documents.runs:
         pieces = (

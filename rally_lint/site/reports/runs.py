@@ -147,8 +147,8 @@ def _timeline(view: View, parsed: ParsedFile, run: Run) -> Html:
     events = [(_when(entry), entry.verifier, _verdict(entry, ", ".join(entry.steps))) for entry in run.verdicts]
     start = dates.moment_or_none(run.document.root.string("Date"))
     for record in [] if parsed.classification.archive_of == "coord" else view.activity:
-        if record["kind"] != "feedback" and (record["ts"] or 0) >= (start.timestamp() if start else 0):
-            events.append((record["ts"] or 0, record["tool"], tag("span.event", shorten(described(record), 60))))
+        if record.kind != "feedback" and (record.ts or 0) >= (start.timestamp() if start else 0):
+            events.append((record.ts or 0, record.tool, tag("span.event", shorten(described(record), 60))))
     events = sorted(events, key=lambda event: event[0])[: -_MAX_EVENTS - 1 : -1]
     agents = sorted({agent for _, agent, _ in events})
     rows = (

@@ -1,0 +1,134 @@
+"""One file of messages for each tool and one for broadcasts, and how far each session has read."""
+
+import time
+
+from rally_lint.channel import data, records
+from rally_lint.channel.data import Json
+from rally_lint.channel.folder import presence
+from rally_lint.channel.folder.files import Folder, lines_of, salvaged, unreadable
+from rally_lint.channel.types import BOXES, EVERYONE, Agent, Box, Marks, SentMessage, Unread
+
+_LOCK = "inbox/.lock"
+_MARKS = "inbox/.acks"
+
+
+def append(folder: Folder, message: Json) -> None:
+    with folder.lock(_LOCK):
+        folder.append_line(_file_of(message["to"]), data.encoded(message))
+
+
+def unread(folder: Folder, agent: Agent, *, from_start: bool) -> Unread:
+    boxes = _boxes_of(folder, agent)
+    start = dict.fromkeys(BOXES, 0) if from_start else _marks_of(folder, agent, boxes)
+    messages = []
+    damaged = 0
+    for box, lines in boxes.items():
+        for position, line in enumerate(lines[start[box] :], start[box] + 1):
+            record = _record_in(line)
+            if record is None:
+                damaged += 1
+            elif box == "direct" or not records.is_sent_by(record, agent):
+                messages.append(records.message_of(record, box, position))
+    end = {box: len(lines) for box, lines in boxes.items()}
+    return Unread(tuple(messages), start, end, damaged)
+
+
+def mark_read(folder: Folder, agent: Agent, marks: Marks) -> Marks:
+    with folder.lock(_LOCK):
+        before = _marks_of(folder, agent, _boxes_of(folder, agent))
+        stored: Json = {
+            "schema_version": "1.0",
+            "kind": "rally-inbox-ack-cursor",
+            "tool": agent.tool,
+            "session_id": agent.session_id,
+            "acked_at": time.time(),
+        }
+        for box in BOXES:
+            stored[box] = {"line_count": max(before[box], marks[box])}
+        name = f"{_MARKS}/{data.file_name(agent.tool)}/{presence.file_name_of(agent.session_id)}"
+        folder.write(name, data.encoded(stored))
+    return before
+
+
+def readers(folder: Folder) -> list[str]:
+    return folder.names(_MARKS)
+
+
+def all_messages(folder: Folder) -> list[SentMessage]:
+    furthest = {tool: _furthest(list(_stored_marks(folder, tool).values())) for tool in readers(folder)}
+    found = []
+    for name in folder.names("inbox"):
+        if not name.endswith(".jsonl"):
+            continue
+        to = name.removesuffix(".jsonl")
+        box: Box = "broadcast" if to == EVERYONE else "direct"
+        for position, line in enumerate(_lines(folder, to), 1):
+            record = _record_in(line)
+            if not record:
+                continue
+            message = records.message_of(record, box, position)
+            if box == "broadcast":
+                recipients = [tool for tool in furthest if tool != data.file_name(message.sender)]
+            else:
+                recipients = [tool for tool in furthest if tool == to]
+            read_by = tuple(data.text(tool) for tool in recipients if furthest[tool][box] >= position)
+            found.append(SentMessage(message, read_by))
+    return sorted(found, key=lambda sent: sent.message.ts or 0)
+
+
+def _file_of(to: str) -> str:
+    return f"inbox/{data.file_name(to)}.jsonl"
+
+
+def _record_in(line: bytes) -> Json | None:
+    return data.parsed(line) or salvaged(line)
+
+
+def _lines(folder: Folder, to: str) -> list[bytes]:
+    try:
+        with folder.open(_file_of(to)) as file:
+            lines = [line for line, _ in lines_of(file) if line.strip()]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise unreadable(error) from None
+    if lines and not lines[-1].endswith(b"\n") and not data.parsed(lines[-1]):
+        # The rest of it may still be on its way.
+        lines.pop()
+    return lines
+
+
+def _boxes_of(folder: Folder, agent: Agent) -> dict[Box, list[bytes]]:
+    direct = [] if agent.tool == EVERYONE else _lines(folder, agent.tool)
+    return {"direct": direct, "broadcast": _lines(folder, EVERYONE)}
+
+
+def _marks_of(folder: Folder, agent: Agent, boxes: dict[Box, list[bytes]]) -> dict[Box, int]:
+    stored = _stored_marks(folder, agent.tool)
+    marks = stored.pop(agent.session_id, None)
+    if marks is None:
+        # A new session goes on from where its tool's ended ones stopped.
+        if stored:
+            for session in presence.sessions(folder).live:
+                stored.pop(session.session_id, None)
+        marks = _furthest(list(stored.values()))
+    for box in BOXES:
+        if marks[box] > len(boxes[box]):
+            # The file was replaced with a shorter one.
+            marks[box] = 0
+    return marks
+
+
+def _stored_marks(folder: Folder, tool: str) -> dict[str, dict[Box, int]]:
+    """By session id."""
+    inner_folder = f"{_MARKS}/{data.file_name(tool)}"
+    found = {}
+    for name in folder.names(inner_folder):
+        stored = folder.read_object_if_whole(f"{inner_folder}/{name}")
+        marks = {box: data.whole_number(data.inner(stored, box).get("line_count")) or 0 for box in BOXES}
+        found[str(stored.get("session_id"))] = marks
+    return found
+
+
+def _furthest(all_marks: list[dict[Box, int]]) -> dict[Box, int]:
+    return {box: max((marks[box] for marks in all_marks), default=0) for box in BOXES}

@@ -1,0 +1,80 @@
+"""One file for each session, which says that it is here and which paths it is working on."""
+
+import hashlib
+import time
+
+from rally_lint.channel import data
+from rally_lint.channel.data import Json
+from rally_lint.channel.folder.files import Folder
+from rally_lint.channel.types import Agent, DamagedError, Session, Sessions
+
+_DEFAULT_MINUTES = 15
+_MAX_PATHS = 500
+_NEW_SESSION = {"phase": "active", "files_in_flight": [], "owns": [], "cursor": {"revision": 0, "changes_offset": 0}}
+
+
+def file_name_of(session_id: str) -> str:
+    """Two ids that clean to one name still get two files."""
+    name = data.file_name(session_id)
+    if name != session_id:
+        name += "-" + hashlib.sha256(ascii(session_id).encode()).hexdigest()[:8]
+    return f"{name}.json"
+
+
+def _file_of(session_id: str) -> str:
+    return f"sessions/{file_name_of(session_id)}"
+
+
+def renew(folder: Folder, agent: Agent, changes: Json) -> None:
+    """Keeps whatever else the file has, such as build-loop's cursor."""
+    name = _file_of(agent.session_id)
+    with folder.lock("rally/presence.lock"):
+        last = folder.read_object_if_whole(name)
+        session = _NEW_SESSION | last | agent._asdict() | changes | {"heartbeat_ts": time.time()}
+        folder.write(name, data.encoded(session))
+
+
+def remove(folder: Folder, agent: Agent) -> None:
+    folder.delete(_file_of(agent.session_id))
+
+
+def last_seen(folder: Folder, session_id: str) -> Agent | None:
+    session = folder.read_object_if_whole(_file_of(session_id))
+    if not session:
+        return None
+    tool, model, run_id = (data.text(session.get(key), data.MAX_NAME) for key in ("tool", "model", "run_id"))
+    return Agent(session_id, tool, model, run_id)
+
+
+def sessions(folder: Folder) -> Sessions:
+    configured = folder.read_object_if_whole("config.json").get("heartbeat_minutes")
+    lifetime = 60 * (data.whole_number(configured) or _DEFAULT_MINUTES)
+    now = time.time()
+    live = []
+    problems = []
+    for name in folder.names("sessions"):
+        if not name.endswith(".json"):
+            continue
+        try:
+            stored = folder.read_object(f"sessions/{name}")
+        except DamagedError as error:
+            problems.append(str(error))
+            continue
+        heartbeat = data.seconds(stored.get("heartbeat_ts"))
+        if heartbeat is None and stored.get("heartbeat_ts") is not None:
+            problems.append(f"sessions/{data.text(name)} has a heartbeat that is no time")
+        until = (heartbeat or 0) + lifetime
+        if until <= now:
+            continue
+        paths = tuple(dict.fromkeys(data.strings(stored.get("owns")) + data.strings(stored.get("files_in_flight"))))
+        if len(paths) > _MAX_PATHS:
+            problems.append(f"sessions/{data.text(name)} lists more than {_MAX_PATHS} paths")
+        session = Session(
+            session_id=data.text(stored.get("session_id") or name.removesuffix(".json"), data.MAX_NAME),
+            tool=data.text(stored.get("tool"), data.MAX_NAME),
+            phase=data.text(stored.get("phase"), data.MAX_NAME),
+            paths=paths[:_MAX_PATHS],
+            until=until,
+        )
+        live.append(session)
+    return Sessions(tuple(live), tuple(problems))

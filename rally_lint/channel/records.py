@@ -1,0 +1,132 @@
+"""The stored form of events and messages, which is the same on every channel."""
+
+import os
+
+from rally_lint import __version__
+from rally_lint.channel import data
+from rally_lint.channel.data import Json
+from rally_lint.channel.types import Agent, Box, Event, Message
+
+_MAX_PAYLOAD_KEYS = 24
+# Paths on the writer's machine, which mean nothing to a reader.
+_HIDDEN_KEYS = ("inbox", "cwd", "coord_file")
+# Each key of a flat record, with the key that holds the same in a fact.v1 record.
+_FACT_KEYS = {
+    "ts": "created_at",
+    "model": "bl_model",
+    "run_id": "thread_id",
+    "app_slug": "bl_app_slug",
+    "revision": "bl_revision",
+}
+
+
+def new_event(agent: Agent, slug: str, kind: str, payload: Json) -> Json:
+    """An event that has no revision yet. Raises `RallyError` if it is too large."""
+    record = {
+        "kind": kind,
+        "tool": agent.tool,
+        "model": agent.model,
+        "run_id": agent.run_id,
+        "app_slug": slug,
+        "payload": payload,
+    }
+    data.check_size(record)
+    return record
+
+
+def numbered(record: Json, revision: int, now: float) -> Json:
+    return {
+        "ts": now,
+        **record,
+        "revision": revision,
+        "producer_name": "rally-lint",
+        "producer_version": __version__,
+        "producer_protocol_version": "1.0",
+    }
+
+
+def flat(record: Json | None) -> Json | None:
+    """An event's record in the flat form, or None if it is no such record."""
+    if record is None:
+        return None
+    if record.get("schema") == "agent-rally.fact.v1":
+        record = _from_fact(record)
+    return record if isinstance(record.get("kind"), str) else None
+
+
+def _from_fact(fact: Json) -> Json:
+    own_kind = "escalation" if fact.get("kind") == "risk" else fact.get("kind")
+    own_payload = {"reason": fact.get("summary") or fact.get("subject")}
+    return {
+        **fact,
+        **{key: fact.get(fact_key) for key, fact_key in _FACT_KEYS.items()},
+        "kind": fact.get("bl_kind") or own_kind,
+        "payload": fact.get("bl_payload", own_payload),
+    }
+
+
+def revision_of(record: Json) -> int:
+    return data.whole_number(record.get("revision")) or 0
+
+
+def event_of(record: Json) -> Event:
+    """From a flat record. Its payload keeps only short text, whole numbers and booleans."""
+    payload: dict[str, str | int | bool] = {}
+    for key, value in list(data.inner(record, "payload").items())[:_MAX_PAYLOAD_KEYS]:
+        if key in _HIDDEN_KEYS:
+            continue
+        if isinstance(value, str):
+            payload[data.text(key, 40)] = data.text(value)
+        elif isinstance(value, bool) or data.whole_number(value) is not None:
+            payload[data.text(key, 40)] = value
+    kind, tool, model, run_id = (data.text(record.get(key), 64) for key in ("kind", "tool", "model", "run_id"))
+    return Event(revision_of(record), data.seconds(record.get("ts")), kind, tool, model, run_id, payload)
+
+
+def new_message(agent: Agent, to: str, text: str, summary: str, requires_ack: bool, now: float) -> Json:
+    """Raises `RallyError` if it is too large."""
+    record = {
+        "schema_version": "1.0",
+        "id": f"{agent.tool}-{int(now * 1000)}-{os.urandom(2).hex()}",
+        "kind": "message",
+        "from": agent.tool,
+        "to": to,
+        "requires_ack": requires_ack,
+        "session_id": agent.session_id,
+        "ts": now,
+        "payload": {"message": text, "summary": summary},
+    }
+    data.check_size(record)
+    return record
+
+
+def message_notice(message: Json) -> Json:
+    """The payload of the event that tells of a message. It has the summary, and not the text."""
+    envelope = {key: message[key] for key in ("from", "to", "requires_ack", "session_id")}
+    return envelope | {"message_id": message["id"], "payload": {"summary": message["payload"]["summary"]}}
+
+
+def message_of(record: Json, box: Box, position: int) -> Message:
+    payload = data.inner(record, "payload")
+    text = payload.get("message") or payload.get("text") or record.get("text")
+    if not text:
+        text = data.encoded(payload).decode() if payload else ""
+    return Message(
+        id=data.text(record.get("id"), data.MAX_NAME),
+        kind=data.text(record.get("kind"), data.MAX_NAME),
+        sender=data.text(record.get("from"), data.MAX_NAME),
+        to=data.text(record.get("to"), data.MAX_NAME),
+        ts=data.seconds(record.get("ts")),
+        requires_ack=record.get("requires_ack") is True,
+        text=data.text(text, data.MAX_POST_BYTES),
+        summary=data.text(payload.get("summary")),
+        box=box,
+        position=position,
+    )
+
+
+def is_sent_by(message: Json, agent: Agent) -> bool:
+    """build-loop's messages name only the tool."""
+    if "session_id" in message:
+        return bool(message["session_id"] == agent.session_id)
+    return message.get("from") == agent.tool

@@ -1,0 +1,30 @@
+"""`coord verdict`."""
+
+import click
+
+from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, step_data
+from rally_lint.ops.coord_results import Refused
+from rally_lint.ops.project import open_project
+from rally_lint.ops.run import VERDICT_WORDS, NewVerdict, log_verdict
+
+
+@coord_command("verdict")
+@click.argument("step", metavar="ID")
+@click.argument("word", metavar="VERDICT", type=click.Choice(VERDICT_WORDS, case_sensitive=False))
+@click.option("--evidence", required=True, help="What you ran or read, and what it showed.")
+@click.option("--impact", default="", help="What follows for the run.")
+@click.option("--requested-action", default="", help="What the owner should do. VARIANCE and BLOCKED need it.")
+@coord_file_option
+def command(call: Call, coord_file: str | None, **fields: str) -> int:
+    """Log a verdict, in the coord file and the channel.
+
+    It is PASS, VARIANCE, BLOCKED, RESOLVED or OVERRIDE.
+    """
+    project = open_project(call.root)
+    verdict = NewVerdict(**fields)
+    logged = log_verdict(project, call.channel, call.agent, verdict, coord_file=coord_file, workdir=call.workdir)
+    if isinstance(logged, Refused):
+        return call.show_refusal(logged)
+    result = {"action": "verdict-posted", "verdict": logged.value} | step_data(logged)
+    call.answer(result, f"Logged {logged.value} on {logged.step}.")
+    return 0

@@ -1,0 +1,83 @@
+"""Looks for coord files where a pattern points, without listing the whole checkout."""
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+
+from rally_lint.conventions import loader
+from rally_lint.conventions.layout import Layout
+from rally_lint.disk import files
+from rally_lint.errors import UnreadableError
+from rally_lint.text import paths
+
+
+def is_live_run(layout: Layout, path: str) -> bool:
+    """An excluded coord file counts too, or one line of configuration would lift a block."""
+    usual_folders = map(posixpath.dirname, loader.usual_paths("coord"))
+    if paths.is_markdown(path) and posixpath.dirname(path) in usual_folders:
+        # There a `.markdown` file is a run as well.
+        path = f"{posixpath.splitext(path)[0]}.md"
+    about = layout.classify(path)
+    is_document = about.is_readable and not paths.is_data(path) and not paths.is_template_or_package(path)
+    return about.kind == "coord" and is_document
+
+
+def may_be_anywhere(pattern: str) -> bool:
+    return not _fixed_parts(pattern) and _depth(pattern) is None
+
+
+def paths_near(checkout: Path, pattern: str) -> Iterator[str]:
+    """All that could match, and perhaps more. Raises `OSError`."""
+    fixed = _fixed_parts(pattern)
+    if ".." in fixed:
+        return
+    start = "/".join(fixed)
+    if fixed == _parts(pattern) and os.path.lexists(checkout / start):
+        yield start
+    yield from _paths_under(checkout, start, _depth(pattern))
+
+
+def digest_of(checkout: Path, path: str) -> str:
+    """Empty if the file is absent."""
+    try:
+        return hashlib.sha256(files.read_bytes(checkout, path)).hexdigest()
+    except FileNotFoundError:
+        return ""
+    except UnreadableError as error:
+        return error.reason
+
+
+def _parts(pattern: str) -> list[str]:
+    return [part for part in pattern.replace("\\", "/").split("/") if part not in ("", ".")]
+
+
+def _fixed_parts(pattern: str) -> list[str]:
+    return list(takewhile(lambda part: not re.search(r"[*?\[{]", part), _parts(pattern)))
+
+
+def _depth(pattern: str) -> int | None:
+    """How many levels below its fixed start a pattern reaches. None if there is no bound."""
+    parts = _parts(pattern)
+    names_a_folder = not parts or pattern.endswith("/") or not re.search(r"[.*?]", parts[-1])
+    if "**" in pattern or names_a_folder:
+        return None
+    return len(parts) - len(_fixed_parts(pattern))
+
+
+def _paths_under(checkout: Path, folder: str, depth: int | None) -> Iterator[str]:
+    if depth == 0:
+        return
+    try:
+        entries = list(os.scandir(checkout / folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in entries:
+        path = posixpath.join(folder, entry.name)
+        yield path
+        # A folder with a `.git` is another checkout.
+        if entry.is_dir(follow_symlinks=False) and not os.path.lexists(os.path.join(entry, ".git")):
+            yield from _paths_under(checkout, path, None if depth is None else depth - 1)

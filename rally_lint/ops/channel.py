@@ -1,0 +1,44 @@
+"""Opens a project's channel, and says who is calling."""
+
+import os
+from pathlib import Path
+
+from rally_lint.channel import data
+from rally_lint.channel.folder.channel import FolderChannel
+from rally_lint.channel.folder.log import LOG
+from rally_lint.channel.interface import Channel
+from rally_lint.channel.types import Agent
+from rally_lint.coord import identity
+from rally_lint.coord.checkouts import checkouts_of
+from rally_lint.coord.location import LOCAL_CHANNEL, locate, should_ignore_itself
+
+# The path under which a finding about the channel's events is shown, wherever the channel is.
+LOG_PATH = f"{LOCAL_CHANNEL}/{LOG}"
+
+
+def open_channel(root: Path, address: str | None = None) -> Channel:
+    """The one that all the worktrees of the project at `root` share. Nothing is made until the first write."""
+    checkouts = checkouts_of(root)
+    location = locate(checkouts, address)
+    return FolderChannel(location, str(root), ignores_itself=should_ignore_itself(checkouts, Path(location.address)))
+
+
+def identify(
+    root: Path,
+    channel: Channel,
+    session_id: str | None = None,
+    tool: str | None = None,
+    model: str | None = None,
+    run_id: str | None = None,
+) -> Agent:
+    """What is not given comes from the environment, then from what this session last said."""
+    tool = tool or os.environ.get("RALLY_TOOL")
+    run_id = run_id or os.environ.get("RALLY_RUN_ID")
+    session_id = identity.checked(session_id or identity.calling_session(root, tool), "session id")
+    last = channel.last_seen(session_id) or Agent(session_id, "", "", "")
+    return Agent(
+        session_id,
+        identity.checked(tool or last.tool or identity.host_tool() or identity.USER, "tool"),
+        identity.checked(model or last.model or "unknown", "model"),
+        identity.checked(run_id or last.run_id or f"rally-{session_id}"[: data.MAX_NAME], "run id"),
+    )

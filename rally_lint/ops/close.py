@@ -1,0 +1,66 @@
+"""Ends a run."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from rally_lint.channel import data
+from rally_lint.channel.interface import Channel
+from rally_lint.channel.lease import LeaseChange
+from rally_lint.channel.types import Agent
+from rally_lint.coord.checkouts import checkouts_of
+from rally_lint.coord.run_state import ARCHIVE_FOLDER, archived
+from rally_lint.coord.runs import Runs
+from rally_lint.ops.coord_results import Closed, CloseRefused, Refused
+from rally_lint.ops.run_files import SavedRunFiles, writable_path
+from rally_lint.ops.status import Rooted, status
+
+# build-loop's note of which coord file is the live one.
+_POINTER = "active.json"
+
+
+def close(
+    project: Rooted, channel: Channel, agent: Agent, *, coord_file: str | None = None, workdir: Path | None = None
+) -> Closed | CloseRefused | Refused:
+    """Archives the coord file and the events, and gives up the agent's lease and presence."""
+    checkouts = checkouts_of(project.root)
+    run_files = SavedRunFiles(checkouts)
+    run_files.require_configuration()
+    runs = Runs(checkouts, run_files)
+    target = None
+    channel.heartbeat(agent)
+    with channel.lock_runs():
+        named = runs.find(coord_file, workdir or project.root) if coord_file else None
+        file = runs.only(named)
+        now = status(project, channel, agent, coord_file=coord_file, workdir=workdir)
+        if now.state == "blocked" or any(run.state.problem for run in now.runs):
+            why = "is blocked" if now.state == "blocked" else "has a coord file that cannot be read"
+            return CloseRefused(f"The run {why}, so it stays open. See `coord status`.", now.state, now.required_action)
+        if file:
+            target = archived(file)
+            if target.exists() or file.parent.name == ARCHIVE_FOLDER:
+                return Refused(f"{file.name} is already in {ARCHIVE_FOLDER}/. Rename one of the two.")
+            target.parent.mkdir(exist_ok=True)
+            os.rename(file, writable_path(checkouts, target))
+            _remove_pointer_to(file)
+
+    # An agent that does not lead is refused this, which changes nothing.
+    channel.change_lease(agent, LeaseChange("relinquish"))
+    payload: data.Json = {
+        "phase": "run-closeout",
+        "session_id": agent.session_id,
+        "coord_file": str(target) if target else None,
+        "outcomes": [],
+    }
+    revision = channel.post(agent, "phase", payload)
+    rotated = channel.archive_events()
+    channel.leave(agent)
+    return Closed(revision, target, rotated)
+
+
+def _remove_pointer_to(file: Path) -> None:
+    pointer = file.parent / _POINTER
+    with suppress(OSError):
+        content = data.parsed(pointer.read_bytes()) or {}
+        if os.path.basename(str(content.get("coord_file"))) == file.name:
+            pointer.unlink()

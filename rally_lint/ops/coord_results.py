@@ -1,0 +1,81 @@
+"""What the operations on a channel and on a run give. The hook loads this, so it holds named tuples only."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from rally_lint.channel.lease import Lease, Refusal
+from rally_lint.channel.types import Event, Message, SentMessage, Unread
+from rally_lint.coord.packets import Packet
+
+
+class Refused(NamedTuple):
+    """The protocol does not allow it now, and nothing was changed."""
+
+    message: str
+    # The rule that it would have broken.
+    rule: str | None = None
+
+
+class Posted(NamedTuple):
+    revision: int
+
+
+class Escalations(NamedTuple):
+    open: tuple[Event, ...]
+    not_checked: tuple[str, ...]
+
+
+class Announced(NamedTuple):
+    revision: int
+    packet: Packet
+
+
+class Lead(NamedTuple):
+    # None if nobody leads.
+    lease: Lease | None
+
+
+class LeadRefused(NamedTuple):
+    message: str
+    reason: Refusal
+    lease: Lease | None
+
+
+class Messages(NamedTuple):
+    """One page of an inbox. Pass `unread` to `mark_read` once the page has reached its reader."""
+
+    messages: tuple[Message, ...]
+    remaining: int
+    unread: Unread
+
+
+class SentMessages(NamedTuple):
+    messages: tuple[SentMessage, ...]
+
+
+class Started(NamedTuple):
+    revision: int
+    coord_file: Path
+    # `bootstrapped` or `joined-existing-coord`, as build-loop says it.
+    action: str
+
+
+class StepChanged(NamedTuple):
+    revision: int
+    coord_file: Path
+    step: str
+    # The owner, status or verdict that was written.
+    value: str
+
+
+class Closed(NamedTuple):
+    revision: int
+    # Where the coord file and the log of events went, if there were any.
+    archived: Path | None
+    rotated: str | None
+
+
+class CloseRefused(NamedTuple):
+    message: str
+    state: str
+    required_action: str

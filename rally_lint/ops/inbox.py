@@ -1,0 +1,32 @@
+"""Reads an agent's messages."""
+
+from rally_lint.channel.interface import Channel
+from rally_lint.channel.types import EVERYONE, Agent, Message, Unread
+from rally_lint.ops.coord_results import Messages, SentMessages
+
+_PAGE = 20
+_MAX_SENT = 100
+
+
+def read_inbox(channel: Channel, agent: Agent, *, everything: bool = False) -> Messages:
+    """A page of unread messages, or with `everything` all that the agent ever got. It marks none as read."""
+    unread = channel.unread(agent, from_start=everything)
+    page = unread.messages if everything else unread.messages[:_PAGE]
+    return Messages(page, len(unread.messages) - len(page), unread)
+
+
+def mark_read(channel: Channel, agent: Agent, unread: Unread, count: int) -> tuple[Message, ...]:
+    """Marks the first `count` messages, and gives those of them that no parallel call marked first."""
+    marks = unread.marks_after(count)
+    if marks == unread.start:
+        return ()
+    before = channel.mark_read(agent, marks)
+    return tuple(message for message in unread.messages[:count] if message.position > before[message.box])
+
+
+def sent_messages(channel: Channel, agent: Agent, *, everything: bool = False) -> SentMessages:
+    """The latest that the agent's tool sent. Direct ones that were read come only with `everything`."""
+    mine = [sent for sent in channel.messages() if sent.message.sender == agent.tool]
+    if not everything:
+        mine = [sent for sent in mine if not sent.read_by or sent.message.to == EVERYONE]
+    return SentMessages(tuple(mine[-_MAX_SENT:]))

@@ -1,0 +1,164 @@
+"""Finds and reads the coord files of every worktree, as each one's configuration says.
+
+Agents poll `status`, and the hook asks on every write. Loading a configuration or parsing a file costs more than the
+rest, so both results are saved, and used for as long as the build, the configuration and the file are the same.
+"""
+
+import hashlib
+import posixpath
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from rally_lint.conventions import loader
+from rally_lint.conventions.layout import Layout, default_layout
+from rally_lint.conventions.path_table import ConfiguredPaths
+from rally_lint.coord import run_paths
+from rally_lint.coord.checkouts import Checkouts
+from rally_lint.coord.location import NATIVE_CHANNEL
+from rally_lint.coord.run_state import RunState
+from rally_lint.disk import files, scratch
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.own_files import CONFIG_FILE, PYPROJECT
+
+
+class _Configuration(NamedTuple):
+    """As much of one checkout's configuration as it takes to find its coord files."""
+
+    layout: Layout
+    # Stands for all of it.
+    origin: str = ""
+    # Whether it gives coord files labels or a schema of the team's own.
+    changes_reading: bool = False
+    problem: str | None = None
+
+
+class SavedRunFiles:
+    def __init__(self, checkouts: Checkouts) -> None:
+        self._checkouts = checkouts
+        self._configurations: dict[Path, _Configuration] = {}
+        self._paths: dict[Path, list[str]] = {}
+        # What may have hidden a coord file.
+        self._problems: dict[str, None] = {}
+
+    @property
+    def problems(self) -> list[str]:
+        return list(self._problems)
+
+    @property
+    def configuration_problem(self) -> str | None:
+        """Why the caller's own configuration cannot be used."""
+        return self._configuration(self._checkouts.root).problem
+
+    def require_configuration(self) -> None:
+        if self.configuration_problem:
+            raise RallyError(self.configuration_problem)
+
+    def paths_in(self, checkout: Path) -> list[str]:
+        if checkout not in self._paths:
+            self._paths[checkout] = self._find_paths(checkout)
+        return self._paths[checkout]
+
+    def _find_paths(self, checkout: Path) -> list[str]:
+        """By its own configuration and by the caller's, since a branch may be older or newer than a change of path."""
+        layouts = {one.origin: one.layout for one in map(self._configuration, (checkout, self._checkouts.root))}
+        found: set[str] = set()
+        for layout in layouts.values():
+            for pattern in layout.patterns_of("coord"):
+                found.update(path for path in self._near(checkout, pattern) if run_paths.is_live_run(layout, path))
+        return sorted(found)
+
+    def state_of(self, file: Path) -> RunState:
+        try:
+            content = files.read_bytes(*self._checkouts.split(file))
+        except FileNotFoundError:
+            return RunState(problem="it has just been moved")
+        except UnreadableError as error:
+            return RunState(problem=error.reason)
+        checkout = self.checkout_that_configures(file)
+        key = f"run {file} {checkout}"
+        version = [self._configuration(checkout).origin, hashlib.sha256(content).hexdigest()]
+        saved = scratch.recall(key)
+        if saved and saved["version"] == version:
+            return RunState.from_json(saved["state"])
+        origin, state = _unsaved().read_run(checkout, content)
+        scratch.remember(key, {"version": [origin, version[1]], "state": state})
+        return RunState(*state)
+
+    def checkout_that_configures(self, file: Path) -> Path:
+        """A coord file is read with its own checkout's labels or, if that has none, with the caller's."""
+        checkout = self._checkouts.holding(file)
+        if checkout and self._configuration(checkout).changes_reading:
+            return checkout
+        return self._checkouts.root
+
+    def is_everyones(self, path: str) -> bool:
+        """Whether all agents write the file as they work, as they do a handoff, the memory or a tool's own state."""
+        about = self._configuration(self._checkouts.root).layout.classify(path)
+        is_a_tools_state = _is_in_own_folder(path) and about.project is None
+        return is_a_tools_state or not about.needs_review
+
+    def is_protocols(self, path: str) -> bool:
+        """Whether the file is part of the protocol, and not of the work."""
+        about = self._configuration(self._checkouts.root).layout.classify(path)
+        return _is_in_own_folder(path) or about.role is not None
+
+    def _near(self, checkout: Path, pattern: str) -> list[str]:
+        """The paths that may match a pattern."""
+        try:
+            if run_paths.may_be_anywhere(pattern):
+                # Only git can pass over the ignored folders, which may be huge.
+                return list(_unsaved().all_paths(checkout))
+            return list(run_paths.paths_near(checkout, pattern))
+        except OSError as error:
+            self._problems[f"{error.filename} cannot be read ({error.strerror})"] = None
+        except RallyError as error:
+            self._problems[f"the coord files of {checkout} could not be listed: {error}"] = None
+        return []
+
+    def _configuration(self, checkout: Path) -> _Configuration:
+        if checkout not in self._configurations:
+            configuration = self._configurations[checkout] = _configuration_of(checkout)
+            if configuration.problem:
+                whose = "" if checkout == self._checkouts.root else f" of {checkout}"
+                self._problems[f"the configuration{whose}, which may name coord files: {configuration.problem}"] = None
+        return self._configurations[checkout]
+
+
+def writable_path(checkouts: Checkouts, file: Path) -> str:
+    """The real location of a coord file that is about to be made. Raises `RallyError` if it is outside its checkout."""
+    checkout, path = checkouts.split(file)
+    try:
+        return files.resolve_inside(checkout, path)
+    except UnreadableError as error:
+        raise RallyError(f"{posixpath.dirname(path) or path} was not written, because {error.reason}.") from None
+
+
+def _unsaved() -> ModuleType:
+    """The one place in coordination that loads late: the project and the parser, for what no note has saved."""
+    return import_module("rally_lint.ops.run_reading")
+
+
+def _is_in_own_folder(path: str) -> bool:
+    return not {*loader.own_folders(), NATIVE_CHANNEL}.isdisjoint(path.lower().split("/"))
+
+
+def _configuration_of(checkout: Path) -> _Configuration:
+    digests = {name: run_paths.digest_of(checkout, name) for name in (CONFIG_FILE, PYPROJECT)}
+    if not any(digests.values()):
+        return _Configuration(default_layout())
+    key = f"coord configuration {checkout}"
+    saved = scratch.recall(key)
+    if not saved or any(run_paths.digest_of(checkout, name) != digest for name, digest in saved["read"].items()):
+        saved = _unsaved().read_configuration(checkout)
+        # The digests from before the loading win, so that an edit in between is noticed next time.
+        saved["read"] |= digests
+        scratch.remember(key, saved)
+    layout = Layout.of(loader.always_on(), ConfiguredPaths(*_as_tuples(saved["paths"])))
+    return _Configuration(layout, saved["origin"], saved["changes_reading"], saved["problem"])
+
+
+def _as_tuples(value: Any) -> Any:
+    """JSON gives tuples back as lists."""
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
