@@ -1,8 +1,8 @@
 """Drafts a kind from what a team's documents have in common."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from rally_lint.errors import RallyError
 from rally_lint.kinds.catalog import Kind, builtin_catalog
@@ -18,64 +18,92 @@ from rally_lint.validation.violations import violations_of
 _MAX_LABEL_WORDS = 6
 
 
-def _labels(source: Source) -> Iterator[tuple[str, str, str]]:
-    """Each label's name, role and value. Fields count only above the first section's text, or when bold."""
+class _Part(NamedTuple):
+    """A section or a field, as one document has it."""
+
+    name: str
+    is_section: bool
+    value: str
+
+
+def infer(name: str, sources: Sequence[Source]) -> Schema:
+    """What all have is required, and what at least half have is optional."""
+    by_key: dict[str, list[_Part]] = {}
+    for source in sources:
+        first_of_each: dict[str, _Part] = {}
+        for part in _parts_of(source):
+            first_of_each.setdefault(spelling.label_key(part.name), part)
+        for key, part in first_of_each.items():
+            by_key.setdefault(key, []).append(part)
+    properties, required = {}, []
+    for parts in by_key.values():
+        is_shared = len(parts) > 1 or len(sources) == 1
+        if is_shared and 2 * len(parts) >= len(sources):
+            label = _commonest(part.name for part in parts)
+            properties[label] = _property(parts)
+            if len(parts) == len(sources):
+                required.append(label)
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": name.replace("-", " ").capitalize(),
+        "type": "object",
+        "required": required,
+        "properties": properties,
+    }
+    return _loosened(schema, sources)
+
+
+def _parts_of(source: Source) -> Iterator[_Part]:
+    """A field counts only above the first section, or when it is bold and in no list."""
     parsed = parse(source, builtin_catalog(), Kind("any", team_schema={}))
     if parsed.page is None or parsed.unreadable or parsed.is_broken or parsed.unclosed:
         raise RallyError(f"{printable(source.path)} does not parse as Markdown. Mend it, or leave it out.")
     headings = 0
     for line in parsed.page.lines:
-        headings += bool(line.level)
-        is_title = line is parsed.page.lines[0] or (line.level == 1 and headings == 1)
-        for label in [] if (is_title and line.level) or line.type is LineType.TABLE_HEAD else labels_of(line):
-            name = spelling.without_numbering(label.text).partition("(")[0]
-            name = name[next((at for at, letter in enumerate(name) if letter.isalpha()), len(name)) :].strip(" *_`:")
-            is_section = bool(line.level) or label.stands_alone
-            if 0 < len(name.split()) <= _MAX_LABEL_WORDS and (
-                is_section or headings <= 1 or (label.strong and not line.depth)
-            ):
-                yield name, "section" if is_section else "text", label.value
+        if line.level:
+            headings += 1
+            is_title = line is parsed.page.lines[0] or (line.level == 1 and headings == 1)
+            if is_title:
+                continue
+        if line.type is LineType.TABLE_HEAD:
+            continue
+        for label in labels_of(line):
+            part = _Part(_bare_name(label.text), bool(line.level) or label.stands_alone, label.value)
+            counts = part.is_section or headings <= 1 or (label.strong and not line.depth)
+            if counts and 0 < len(part.name.split()) <= _MAX_LABEL_WORDS:
+                yield part
 
 
-def infer(name: str, sources: Sequence[Source]) -> Schema:
-    """What all have is required, and what at least half have is optional."""
-    found = [{spelling.label_key(label[0]): label for label in reversed(list(_labels(source)))} for source in sources]
-    counts = Counter(key for labels in found for key in reversed(labels))
-    properties: dict[str, Any] = {}
-    required = []
-    for key, count in counts.items():
-        seen = [labels[key] for labels in found if key in labels]
-        if 2 * count >= len(sources) and (count > 1 or len(sources) == 1):
-            label, role = (Counter(one[at] for one in seen).most_common(1)[0][0] for at in (0, 1))
-            is_date = role == "text" and all(dates.moment_or_none(value) for _, _, value in seen)
-            properties[label] = {
-                "type": "string",
-                **({"format": "date"} if is_date else {}),
-                "x-rally-part": "field" if is_date else role,
-            }
-            required += [label] * (count == len(sources))
-    schema = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": name.replace("-", " ").capitalize(),
-        "type": "object",
-    }
-    return _loosened(schema | {"required": required, "properties": properties}, sources)
+def _bare_name(label: str) -> str:
+    """Without its number, emoji, emphasis or remark."""
+    name = spelling.without_numbering(label).partition("(")[0]
+    first_letter = next((at for at, letter in enumerate(name) if letter.isalpha()), len(name))
+    return name[first_letter:].strip(" *_`:")
+
+
+def _commonest(values: Iterable[str]) -> str:
+    return Counter(values).most_common(1)[0][0]
+
+
+def _property(parts: list[_Part]) -> dict[str, Any]:
+    role = _commonest("section" if part.is_section else "text" for part in parts)
+    if role == "text" and all(dates.moment_or_none(part.value) for part in parts):
+        return {"type": "string", "format": "date", "x-rally-part": "field"}
+    return {"type": "string", "x-rally-part": role}
 
 
 def _loosened(schema: Schema, sources: Sequence[Source]) -> Schema:
     """Until every document passes, since a label can be there and still be empty."""
     while True:
         kind = Kind("draft", team_schema=dict(schema))
-        files = (parse(source, builtin_catalog(), kind) for source in sources)
-        faults = [fault for file in files for one in file.of_kind("draft") for fault in violations_of(one, file.source)]
-        if not faults:
+        files = [parse(source, builtin_catalog(), kind) for source in sources]
+        documents = [(document, file.source) for file in files for document in file.of_kind("draft")]
+        violations = [violation for document, source in documents for violation in violations_of(document, source)]
+        if not violations:
             return schema
-        lacking = {part.name for fault in faults for part in fault.wanted}
-        properties = {
-            name: {key: value for key, value in one.items() if key != "format" or lacking}
-            for name, one in schema["properties"].items()
-        }
-        schema = schema | {
-            "required": [name for name in schema["required"] if name not in lacking],
-            "properties": properties,
-        }
+        lacking = {part.name for violation in violations for part in violation.wanted}
+        if lacking:
+            schema["required"] = [name for name in schema["required"] if name not in lacking]
+        else:
+            for part in schema["properties"].values():
+                part.pop("format", None)

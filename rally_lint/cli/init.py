@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from rally_lint.authoring.starting import plan_for
 from rally_lint.cli import output
-from rally_lint.disk.editing import Draft
+from rally_lint.ops import init as setting_up
+from rally_lint.ops.plan import Plan, apply
 from rally_lint.ops.project import open_project
 from rally_lint.own_files import BASELINE
-from rally_lint.results import Part
 
 
 @click.command()
@@ -24,22 +23,28 @@ def init(ci: str | None, pre_commit: bool, source: str | None, dry_run: bool, ye
 
     It writes starter files, or settings that fit the documents that you have. It replaces nothing.
     """
-    project = open_project(Path.cwd()).require(Part.REPOSITORY, Part.CONFIGURATION)
-    plan = plan_for(project, ci, pre_commit=pre_commit, source=source)
-    files = {path: text for path, text in plan.files.items() if not project.tree.exists(path)}
-    asks = bool(files) and not (yes or dry_run) and sys.stdin.isatty() and sys.stdout.isatty()
-    for path, text in files.items() if dry_run or asks else []:
-        shown = text.splitlines() if dry_run or path != BASELINE else []
-        output.say(f"Would write {path}", *(f"    {line}" for line in shown), "")
-    output.say(*plan.notes if dry_run or asks else ())
-    if dry_run or (asks and not click.confirm("Write these files?", default=True)):
+    project = open_project(Path.cwd())
+    plan = setting_up.init(project, ci=ci, pre_commit=pre_commit, source=source)
+    if dry_run:
+        _preview(plan, with_baseline=True)
         return
-    for path, text in files.items():
-        draft = Draft(project.root, path)
-        draft.data = text.encode()
-        draft.save()
-    output.say(
-        *(f"Wrote {path}." for path in files),
-        *(() if asks else plan.notes),
-        "Run `rally-lint` to check." if files else "There is nothing to add.",
-    )
+    asks = bool(plan.changes) and not yes and sys.stdin.isatty() and sys.stdout.isatty()
+    if asks:
+        _preview(plan, with_baseline=False)
+        if not click.confirm("Write these files?", default=True):
+            return
+    written = [f"Wrote {draft.path}." for draft in plan.changes]
+    apply(project, plan)
+    output.say(*written)
+    if not asks:
+        output.say(*plan.notes)
+    output.say("Run `rally-lint` to check." if written else "There is nothing to add.")
+
+
+def _preview(plan: Plan, *, with_baseline: bool) -> None:
+    for draft in plan.changes:
+        output.say(f"Would write {draft.path}")
+        if with_baseline or draft.path != BASELINE:
+            output.say(*(f"    {line}" for line in draft.source.text.splitlines()))
+        output.say("")
+    output.say(*plan.notes)

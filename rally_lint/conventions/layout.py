@@ -99,12 +99,15 @@ class Layout:
 
         None if no pattern says where.
         """
+        return next(iter(self.paths_for(kind, name, project, suffix)), None)
+
+    def paths_for(self, kind: str, name: str = "", project: str = "", suffix: str = ".md") -> list[str]:
+        """Every place for such a file: configured ones first and, among those, the kind's own first."""
         rows = sorted(
             (row for row in self._table.rows if is_for(row, kind)),
             key=lambda row: (row in self._table.usual_rows, row.entry.get("kind") != kind),
         )
-        found = (row.pattern.path_for(name, suffix, project) for row in rows)
-        return next(filter(None, found), None)
+        return list(filter(None, (row.pattern.path_for(name, suffix, project) for row in rows)))
 
     def folder_for(self, kind: str, project: str = "") -> str:
         """The folder of `path_for`, for a kind that has one."""

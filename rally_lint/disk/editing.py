@@ -12,7 +12,7 @@ from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.text.encoding import decode
-from rally_lint.text.source import Source
+from rally_lint.text.source import Source, Span
 from rally_lint.text.splice import Edit, spliced_bytes
 from rally_lint.text.wording import printable
 
@@ -70,6 +70,13 @@ class Draft:
         except UnreadableError as error:
             raise self._refusal(error) from None
 
+    def replace_text(self, text: str) -> None:
+        """The start and the end that stay as they were keep their bytes."""
+        old = self.source.text
+        start = _shared_start(old, text)
+        kept_at_end = _shared_start(old[start:][::-1], text[start:][::-1])
+        self.apply([Edit(Span(start, len(old) - kept_at_end), text[start : len(text) - kept_at_end])])
+
     @property
     def is_changed(self) -> bool:
         return self.data != (self.original or b"")
@@ -85,3 +92,9 @@ class Draft:
             raise RallyError(f"{printable(self.path)} is read-only, and was left as it is.")
         write_atomically(real, self.data)
         self.original = self.data
+
+
+def _shared_start(one: str, other: str) -> int:
+    """How many characters the two texts begin with alike."""
+    differences = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differences, min(len(one), len(other)))

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rally_lint.authoring.new import option_for
+from rally_lint.authoring.new_template import option_for
 from rally_lint.templates import BLANK
 from tests.support import HANDOFF, SYSTEM, THREAD
 from tests.test_templates import TEMPLATES

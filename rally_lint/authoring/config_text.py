@@ -1,0 +1,37 @@
+"""Writes configuration."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import tomlkit
+
+from rally_lint.own_files import PYPROJECT
+
+
+def setting(name: str, value: object) -> str:
+    """One line, to show or to put in a comment."""
+    return tomlkit.dumps({name: value}).strip()
+
+
+def new_config(profile: str, paths_by_kind: Mapping[str, Sequence[str]], comments: Sequence[str] = ()) -> str:
+    document = tomlkit.document()
+    document["profile"] = profile
+    for comment in comments:
+        document.add(tomlkit.comment(comment))
+    if paths_by_kind:
+        document["kinds"] = {kind: {"paths": list(paths)} for kind, paths in paths_by_kind.items()}
+    return tomlkit.dumps(document)
+
+
+def with_kind(text: str, file: str, name: str, table: Mapping[str, object]) -> str:
+    """A configuration's text with one more kind. Its comments and spacing stay."""
+    document = tomlkit.parse(text)
+    keys = ["tool", "rally-lint", "kinds"] if file == PYPROJECT else ["kinds"]
+    value: dict[str, Any] = {name: dict(table)}
+    holder: Any = document
+    while keys and keys[0] in holder:
+        holder = holder[keys.pop(0)]
+    for key in reversed(keys):
+        value = {key: value}
+    holder.update(value)
+    return tomlkit.dumps(document)

@@ -1,0 +1,114 @@
+"""Works out what setting a project up adds to it. No file is ever replaced."""
+
+from rally_lint.authoring import ci_files, config_text
+from rally_lint.authoring.survey import Survey, survey
+from rally_lint.disk.editing import Draft
+from rally_lint.lint.options import CheckOptions
+from rally_lint.ops.check import check
+from rally_lint.ops.plan import Plan
+from rally_lint.own_files import BASELINE, CONFIG_FILE
+from rally_lint.project.baseline import Baseline
+from rally_lint.project.config import config_table
+from rally_lint.project.project import Project
+from rally_lint.resources import TEMPLATES
+from rally_lint.results import Part, Report
+from rally_lint.rules.registry import BY_NAME
+from rally_lint.text.wording import counted
+
+_STARTERS = {"memory": "AGENT_MEMORY.md", "current-task": "CURRENT_TASK.md", "system": "SYSTEM.md"}
+# These report a document that is laid out otherwise than our template.
+_LAYOUT_RULES = ("missing-section", "missing-field", "invalid-value", "unrecognised-document")
+# If this share of the files or more is laid out otherwise, the team has layouts of its own.
+_OWN_LAYOUT_SHARE = 1 / 4
+
+
+def init(project: Project, *, ci: str | None = None, pre_commit: bool = False, source: str | None = None) -> Plan:
+    """`ci` names a service. `source` is the git address from which it and pre-commit install rally-lint."""
+    project.require(Part.REPOSITORY, Part.CONFIGURATION)
+    found, setup = survey(project), _Setup(project)
+    if found.has_documents:
+        setup.adopt(found)
+    else:
+        setup.start()
+    if found.unprotected_logs:
+        names = ", ".join(found.unprotected_logs)
+        setup.notes += [
+            f"Not protected: {names}. If such a file may only be added to, put this in {CONFIG_FILE}:",
+            f"    {config_text.setting('append-only', found.unprotected_logs)}",
+        ]
+    source = source or ci_files.installed_from()
+    if ci:
+        setup.add_or_advise(ci_files.JOB_FILES[ci], ci_files.job(project, ci, source))
+    if ci and source is None:
+        setup.notes.append(
+            f"Set the CI variable {ci_files.SOURCE_VARIABLE} to rally-lint's git address, as URL@REV, "
+            "or pass `--source`."
+        )
+    if pre_commit:
+        setup.add_or_advise(ci_files.PRE_COMMIT_FILE, ci_files.pre_commit(source))
+    return Plan(drafts=setup.drafts, notes=setup.notes)
+
+
+class _Setup:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.drafts: list[Draft] = []
+        self.notes: list[str] = []
+
+    def add(self, path: str, text: str) -> None:
+        if not self.project.tree.exists(path):
+            draft = Draft(self.project.root, path)
+            draft.replace_text(text)
+            self.drafts.append(draft)
+
+    def add_or_advise(self, path: str, text: str) -> None:
+        self.add(path, text)
+        present = self.project.tree.read_optional(path)
+        if present is not None and b"rally-lint" not in present:
+            self.notes.append(f"{path} exists, and is left as it is. Add this to it:")
+            self.notes += [f"    {line}" for line in text.splitlines()]
+
+    def start(self) -> None:
+        paths = {kind: self.project.layout.path_for(kind, name.removesuffix(".md")) for kind, name in _STARTERS.items()}
+        for kind, name in _STARTERS.items():
+            self.add(paths[kind] or name, (TEMPLATES / "starter" / name).read_text("utf-8"))
+        self.notes += [
+            "There is no memory, handoff or other record of the protocol yet, so these are starter files.",
+            f"Add your rules to {paths['system']} before you commit it. After that, a change to it needs an amendment.",
+        ]
+
+    def adopt(self, found: Survey) -> None:
+        counts = ", ".join(f"{count} {kind}" for kind, count in found.kinds.most_common())
+        self.notes.append(f"Recognised: {counts}." if counts else "Recognised: none in the protocol's layouts.")
+        is_configured = config_table(self.project.tree.read_optional).table or self.project.tree.exists(CONFIG_FILE)
+        config = None if is_configured else self._add_config(found)
+        if not self.project.tree.exists(BASELINE):
+            self._add_baseline(self._check_with(config))
+
+    def _add_config(self, found: Survey) -> str:
+        strict = self._check_with(config_text.new_config("protocol", found.likely_paths))
+        misfits = {one.path for one in strict.diagnostics if one.rule in _LAYOUT_RULES}
+        profile = "protocol"
+        if misfits and len(misfits) >= _OWN_LAYOUT_SHARE * strict.files:
+            profile = "relaxed"
+            self.notes.append(
+                "Your documents have layouts of their own, so the profile is relaxed. "
+                "`rally-lint schema infer FILE...` enforces yours."
+            )
+        comments = []
+        if found.unprotected_logs:
+            comments = ["If these may only be added to:", config_text.setting("append-only", found.unprotected_logs)]
+        config = config_text.new_config(profile, found.likely_paths, comments)
+        self.add(CONFIG_FILE, config)
+        return config
+
+    def _add_baseline(self, report: Report) -> None:
+        baselinable = [found for found in report.diagnostics if not BY_NAME[found.rule].is_guard]
+        if baselinable:
+            self.add(BASELINE, Baseline().rewritten(baselinable, lambda _key: True))
+            hidden = counted(len(baselinable), "finding")
+            self.notes.append(f"The baseline hides {hidden} for now. `rally-lint --no-baseline` shows them.")
+
+    def _check_with(self, config: str | None) -> Report:
+        project = self.project.with_unsaved({CONFIG_FILE: config.encode()}) if config else self.project
+        return check(project, (), CheckOptions(no_baseline=True))

@@ -1,0 +1,196 @@
+"""Makes a document from its template, with what git and its thread already know."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from rally_lint import engine
+from rally_lint.authoring import destination
+from rally_lint.authoring.filling import Values, filled, without_unused_parts
+from rally_lint.authoring.new_template import blanks_in, option_for, template_named
+from rally_lint.context import Context
+from rally_lint.coord.identity import calling_tool
+from rally_lint.disk.editing import Draft
+from rally_lint.errors import RallyError
+from rally_lint.hosts.names import agent_key, agent_keys
+from rally_lint.lint.options import CheckOptions
+from rally_lint.memory.files import memory_path
+from rally_lint.model.threads import Turn
+from rally_lint.ops.check import check_draft
+from rally_lint.ops.plan import Plan
+from rally_lint.ops.threads import threads_as_written
+from rally_lint.parse.document import ParsedFile
+from rally_lint.parse.file import parse
+from rally_lint.project import clock
+from rally_lint.project.project import Project
+from rally_lint.results import Diagnostic, Part
+from rally_lint.review.reviewing import digest_of
+from rally_lint.review.thread_state import ThreadState
+from rally_lint.text import spelling
+from rally_lint.text.source import Source
+from rally_lint.text.splice import paragraph_at
+from rally_lint.text.wording import quote
+
+__all__ = ["NewDocument", "NewRequest", "blank_options", "new_document"]
+
+_WITHOUT_BASELINE = CheckOptions(no_baseline=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewRequest:
+    # The name of a kind, or of a template.
+    template: str
+    # For each blank that is given, its values.
+    values: Values
+    # Where the caller is, which in a monorepo says whose document it is.
+    folder: Path
+    thread: str | None = None
+    save: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewDocument(Plan):
+    """It has a draft only if it is to be saved, and has no errors."""
+
+    text: str
+    # Other than those about the template's own blanks, which are there to be filled in.
+    errors: tuple[Diagnostic, ...]
+    # The options that would have filled the blanks that are left.
+    unfilled: tuple[str, ...]
+
+
+def blank_options(project: Project, template: str) -> dict[str, str]:
+    """Each option that a template takes, with the blank that it fills."""
+    project.require(Part.REPOSITORY, Part.CONFIGURATION)
+    return {option_for(blank): blank for blank in template_named(project, template).blanks}
+
+
+def new_document(project: Project, request: NewRequest) -> NewDocument:
+    project.require(*_WITHOUT_BASELINE.parts_needed)
+    writing = _Writing(project, request)
+    text = writing.text()
+    drafts: list[Draft] = []
+    if request.thread or request.save:
+        drafts.append(writing.appended(text))
+        findings = list(check_draft(project, drafts[0].path, drafts[0].source.text, _WITHOUT_BASELINE).diagnostics)
+    else:
+        findings = writing.lint_alone(text)[1]
+    left = set(writing.template.blanks) & set(blanks_in(text))
+    errors = tuple(found for found in findings if found.severity == "error" and not _is_about_blanks(found, left))
+    unfilled = tuple(map(option_for, blanks_in(text)))
+    return NewDocument(drafts=() if errors else drafts, text=text, errors=errors, unfilled=unfilled)
+
+
+def _is_about_blanks(found: Diagnostic, left: set[str]) -> bool:
+    return bool(left) and (found.rule == "empty-document" or not left.isdisjoint(blanks_in(found.message)))
+
+
+class _Writing:
+    def __init__(self, project: Project, request: NewRequest) -> None:
+        self.project = project
+        self.request = request
+        self.template = template_named(project, request.template)
+        self.kind = self.template.kind
+        self.today = clock.utc_today()
+        if request.thread and (self.template.suffix != ".md" or self.kind.is_whole_file):
+            raise RallyError(f"A {self.kind.name} is no part of a thread. Use `--write`.")
+
+    @cached_property
+    def _package(self) -> str:
+        return self.project.layout.classify(memory_path(self.project, self.request.folder)).project or ""
+
+    @cached_property
+    def _thread_path(self) -> str | None:
+        if not self.request.thread:
+            return None
+        return destination.thread_path(self.project, self.request.thread, self.kind.name, self._package)
+
+    @cached_property
+    def _thread(self) -> ThreadState | None:
+        """The named thread, or for a review the only one that awaits it."""
+        if not (self._thread_path or self.kind.name == "review"):
+            return None
+        states = threads_as_written(self.project, _WITHOUT_BASELINE).states
+        if self._thread_path:
+            found = [state for state in states if any(map(self._is_in_named_thread, state.turns))]
+        else:
+            found = [state for state in states if state.awaits_review]
+        return found[0] if len(found) == 1 else None
+
+    def _is_in_named_thread(self, turn: Turn) -> bool:
+        folder = self.project.layout.classify(self._thread_path or "").thread_folder
+        return turn.path.startswith(folder) if folder else turn.path == self._thread_path
+
+    @property
+    def _handoff(self) -> Turn | None:
+        turns = self._thread.turns if self._thread else ()
+        return next((turn for turn in reversed(turns) if turn.kind == "handoff"), None)
+
+    @property
+    def _caller_is_author(self) -> bool:
+        """Then the handoff's recipient is not who is writing, and its name must not be filled in."""
+        caller, handoff = calling_tool(), self._handoff
+        return bool(caller and handoff and agent_key(caller) in agent_keys(handoff.author))
+
+    def text(self) -> str:
+        given = self.request.values
+        known = {blank: values for blank, values in self._known_values().items() if values}
+        text = filled(self.template.text, {**known, **given}, is_markdown=self.template.suffix == ".md")
+        if self.kind.name == "review" and self._thread and self.project.git:
+            digest = digest_of(self._thread.turns, self.project.tree.entries(), self.project.layout)
+            text = re.sub(r"(?m)^\*\*Status:\*\*.*", rf"\g<0>\n**Reviewed:** {digest}", text, count=1)
+        return without_unused_parts(text, self.lint_alone) if given else text
+
+    def _known_values(self) -> dict[str, list[str]]:
+        known = {blank: [self.today.isoformat()] for blank in ("DATE", "STARTED")}
+        known |= dict.fromkeys(("CHANGES_MADE", "CHANGED_FILES", "FILES_CHANGED"), self._claims())
+        if self._handoff:
+            known["SUBJECT"] = list(filter(None, [self._handoff.heading.partition(":")[2].strip()]))
+            if not self._caller_is_author:
+                known["REVIEWER"] = spelling.agent_names(self._handoff.recipient)[:1]
+        elif self.request.thread:
+            known["SUBJECT"] = [self.request.thread.replace("-", " ").capitalize()]
+        return known
+
+    def _claims(self) -> list[str]:
+        """A list item for each changed file that needs review."""
+        changed = self.project.history.changed if self.project.history else {}
+        return [
+            f"`{path}` (deleted)" if change == "deleted" else f"`{path}`"
+            for path, change in sorted(changed.items())
+            if self.project.layout.classify(path).needs_review
+        ]
+
+    def lint_alone(self, text: str) -> tuple[ParsedFile, list[Diagnostic]]:
+        settings = self.project.configuration
+        parsed = parse(Source(f"new{self.template.suffix}", text), settings.catalog, self.kind)
+        return parsed, engine.lint(parsed, settings, Context(today=self.today))
+
+    def appended(self, text: str) -> Draft:
+        draft = Draft(self.project.root, self._path())
+        if draft.original and not (self.request.thread or self._thread):
+            raise RallyError(f"{draft.path} exists, and was left as it is.")
+        draft.apply([paragraph_at(draft.source.text, len(draft.source.text), text)])
+        return draft
+
+    def _path(self) -> str:
+        if self.kind.name == "review":
+            return self._review_path()
+        if self._thread_path:
+            return self._thread_path
+        return destination.own_path(self.project, self.template, self.request.values, self.today, self._package)
+
+    def _review_path(self) -> str:
+        if self._thread is None:
+            raise RallyError("A review answers a handoff, and no one thread was found. Name one with `--thread`.")
+        if self._caller_is_author and "REVIEWER" in self.template.blanks and "REVIEWER" not in self.request.values:
+            raise RallyError(
+                f"This runs as {quote(calling_tool() or '')}, who wrote the handoff. Have another agent review it. "
+                "If you are another, give your name with `--reviewer`."
+            )
+        if self._thread_path:
+            return self._thread_path
+        last = self._thread.turns[-1].path
+        folder = self.project.layout.classify(last).thread_folder
+        return destination.next_in_folder(self.project, folder.rstrip("/"), "review") if folder else last
