@@ -1,6 +1,7 @@
 """The entry point. It imports as little as it can before it knows the command."""
 
 import gc
+import os
 import sys
 
 
@@ -10,10 +11,15 @@ def main() -> int:
 
         print(f"rally-lint {__version__}")
         return 0
-    if sys.argv[1:2] == ["hook"] and sys.argv[2:] not in (["--help"], ["-h"]):
+    if sys.argv[1:2] == ["hook"]:
+        # A hook call is short and mostly imports, so collecting garbage would only slow it.
+        gc.disable()
         from rally_lint.hooks import entry
 
-        return entry.main(sys.argv[2:])
+        installed, line = entry.installed_lines(), tuple(sys.argv[1:])
+        if line in installed:
+            # It has flushed its output. Taking the interpreter apart would add a tenth to its time.
+            os._exit(entry.main(installed[line]))
     from rally_lint.cli.app import run
 
     status = run(sys.argv[1:])

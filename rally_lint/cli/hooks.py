@@ -1,6 +1,5 @@
 """`rally-lint hook`, `install`, `uninstall` and `doctor`."""
 
-import shutil
 from difflib import unified_diff
 from pathlib import Path
 
@@ -8,22 +7,36 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.hooks import entry
-from rally_lint.hooks.event import HOSTS
-from rally_lint.ops.doctor import examine
-from rally_lint.ops.install import Plan
-from rally_lint.ops.project import open_project
-from rally_lint.results import Part
+from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.ops import install as installing
+from rally_lint.ops.doctor import diagnose
+from rally_lint.ops.install import InstallPlan
+from rally_lint.ops.plan import Draft
+from rally_lint.ops.project import Project, open_project
 from rally_lint.text.encoding import decode
 
-_hosts = click.argument("hosts", nargs=-1, type=click.Choice(list(HOSTS)))
+_HOST = click.Choice(list(hosts_with_hooks()))
+_hosts = click.argument("hosts", nargs=-1, type=_HOST)
 _dry_run = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
 
 
-@click.command()
-@click.option("--host", type=click.Choice(list(HOSTS)), help="The host, for events that do not show it.")
-def hook(host: str | None) -> int:
+class _NeverRefusing(click.Command):
+    """A host takes the exit status of a usage error for a denial, so wrong arguments are only recorded."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = " ".join(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            ctx.params = {"host": None, "usage_error": f"unknown arguments {given}"}
+            return []
+
+
+@click.command(cls=_NeverRefusing)
+@click.option("--host", type=_HOST, help="The host, for events that do not show it.")
+def hook(host: str | None, usage_error: str | None = None) -> int:
     """Answer one agent event from standard input. `install` sets this up."""
-    return entry.main(["--host", host] if host else [])
+    return entry.main(host, usage_error)
 
 
 @click.command()
@@ -35,14 +48,8 @@ def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
 
     With no host named: each that has a folder in the project, or else all.
     """
-    plan = Plan(open_project(Path.cwd()).require(Part.REPOSITORY))
-    chosen = list(hosts) or [host for host in HOSTS if (plan.project.root / f".{host}").is_dir()] or list(HOSTS)
-    plan.install(chosen, program)
-    if "codex" in chosen and plan.changes:
-        plan.remarks.append("Codex skips a new hook until you trust it in `/hooks`.")
-    if not program and not shutil.which("rally-lint"):
-        plan.remarks.append("`rally-lint` is not on PATH, so the hooks cannot run. Put it there, or use `--program`.")
-    _finish(plan, dry_run)
+    project = open_project(Path.cwd())
+    _carry_out(project, installing.install(project, hosts, program), dry_run)
 
 
 @click.command()
@@ -50,28 +57,43 @@ def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
 @_dry_run
 def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
     """Remove what `install` added, for the named hosts or all."""
-    plan = Plan(open_project(Path.cwd()).require(Part.REPOSITORY))
-    plan.uninstall(hosts or list(HOSTS))
-    _finish(plan, dry_run)
+    project = open_project(Path.cwd())
+    _carry_out(project, installing.uninstall(project, hosts), dry_run)
 
 
-def _finish(plan: Plan, dry_run: bool) -> None:
+def _carry_out(project: Project, plan: InstallPlan, dry_run: bool) -> None:
     lines: list[str] = []
     for draft in plan.changes:
-        sides = (decode(data).splitlines() for data in (draft.original or b"", draft.data))
-        done = f"{'Wrote' if draft.data else 'Removed'} {draft.path}."
-        lines += unified_diff(next(sides), next(sides), draft.path, draft.path, lineterm="") if dry_run else [done]
+        if dry_run:
+            lines += _diff(draft)
+        elif draft.data:
+            lines.append(f"Wrote {draft.path}.")
+        else:
+            lines.append(f"Removed {draft.path}.")
     if plan.driver is not None:
-        lines.append(f"The merge driver {'would be' if dry_run else 'is'} {'set' if plan.driver else 'removed'}.")
+        verb = "would be" if dry_run else "is"
+        outcome = "set" if plan.driver else "removed"
+        lines.append(f"The merge driver {verb} {outcome}.")
+    if not lines:
+        lines.append("There is nothing to change.")
+    lines += plan.notes
     if not dry_run:
-        plan.carry_out()
-    output.say(*lines or ["There is nothing to change."], *plan.remarks)
+        lines += installing.apply_install(project, plan)
+    output.say(*lines)
+
+
+def _diff(draft: Draft) -> list[str]:
+    before = decode(draft.original or b"").splitlines()
+    after = decode(draft.data).splitlines()
+    return list(unified_diff(before, after, draft.path, draft.path, lineterm=""))
 
 
 @click.command()
 def doctor() -> int:
     """Check the configuration, base, channel and hooks. Exits with 1 on a problem."""
-    results = list(examine(open_project(Path.cwd()).require(Part.REPOSITORY)))
-    for name, result in results:
-        output.say(f"{result.state:8}{name}: {result.text}", *[f"{'':8}help: {result.remedy}"] * bool(result.remedy))
-    return int(any(result.state == "problem" for _, result in results))
+    diagnosis = diagnose(open_project(Path.cwd()))
+    for name, result in diagnosis.results:
+        output.say(f"{result.state:8}{name}: {result.text}")
+        if result.remedy:
+            output.say(f"{'':8}help: {result.remedy}")
+    return 1 if diagnosis.has_problem else 0

@@ -5,29 +5,44 @@ import os
 import sys
 from contextlib import suppress
 
-from rally_lint.hooks.event import HOSTS, Event
-from rally_lint.hooks.handling import Handler
-from rally_lint.hooks.notes import Notes, root_of
+from rally_lint.hooks.call import Call, described
+from rally_lint.hooks.handling import answer_to
+from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.hosts.dialects import read_event
+from rally_lint.ops.hook_notes import LAST_ERROR, Notes
+from rally_lint.ops.saved_layout import find_marked_root
 
 
-def main(arguments: list[str]) -> int:
+def installed_lines() -> dict[tuple[str, ...], str | None]:
+    """The arguments that `install` writes, each with the host that it names. These need not wait for click to load."""
+    lines: dict[tuple[str, ...], str | None] = {("hook",): None}
+    for host_id in hosts_with_hooks():
+        lines["hook", "--host", host_id] = host_id
+    return lines
+
+
+def main(host_id: str | None, usage_error: str | None = None) -> int:
     answer: dict[str, object] = {}
-    troubles, folder = [], None
-    host = arguments[1] if len(arguments) == 2 and arguments[0] == "--host" and arguments[1] in HOSTS else None
-    if arguments and not host:
-        troubles.append(f"unknown arguments {' '.join(arguments)}")
+    errors = [usage_error] if usage_error else []
+    call = None
     try:
         if sys.stdin.isatty():
             raise ValueError("an event is expected on standard input; see `rally-lint hook --help`")
-        event = Event(sys.stdin.buffer.read(), host)
-        folder = event.cwd
-        answer = Handler(event, troubles).answer()
+        event = read_event(sys.stdin.buffer.read(), hosts_with_hooks().get(host_id or ""))
+        call = Call(event, errors)
+        answer = answer_to(call)
     except (Exception, KeyboardInterrupt) as error:
-        troubles.append(f"{type(error).__name__}: {error}")
+        errors.append(described(error))
     with suppress(Exception):
         print(json.dumps(answer), flush=True)
-        if troubles:
-            trouble = ascii("; ".join(dict.fromkeys(troubles))[:600])[1:-1]
-            Notes(root_of(folder or os.getcwd())).write("trouble", trouble)
-            print(f"rally-lint: {trouble}", file=sys.stderr)
+        if errors:
+            notes = call.notes if call else Notes(find_marked_root(os.getcwd()))
+            notes.write(LAST_ERROR, _one_line(errors))
+            print(f"rally-lint: {_one_line(errors)}", file=sys.stderr, flush=True)
+        if call and call.problems():
+            print(f"rally-lint: {_one_line(call.problems())}", file=sys.stderr, flush=True)
     return 0
+
+
+def _one_line(texts: list[str]) -> str:
+    return ascii("; ".join(dict.fromkeys(texts))[:600])[1:-1]

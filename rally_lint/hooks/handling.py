@@ -1,164 +1,189 @@
-"""Decides what an event needs. Each check fails alone, and a failure lets the agent go on."""
+"""Decides what each type of event needs. A step that fails lets the agent go on."""
 
 import os
 import time
-from collections.abc import Callable
 
-from rally_lint.hooks import writes
-from rally_lint.hooks.event import Event
-from rally_lint.hooks.notes import Notes, name_for, root_of, stamp_of
-from rally_lint.own_files import CONFIG_FILE, PYPROJECT
+from rally_lint.hooks import late, tool_calls
+from rally_lint.hooks.call import Call
+from rally_lint.hooks.roles import Roles
+from rally_lint.hosts.dialects import dialect_of
+from rally_lint.hosts.event import EventType
+from rally_lint.ops import saved_layout
+from rally_lint.ops.hook_notes import SESSION, file_stat, name_for
+from rally_lint.ops.saved_layout import find_marked_root
+from rally_lint.text.paths import is_markdown
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rally_lint.hooks.peers import Peers
+Answer = dict[str, object]
 
-BRIEFING_LIMIT = 1500
+_BRIEFING_LIMIT = 1500
+# The part of a briefing that is left for messages.
+_BRIEFING_RESERVE = 300
 _INBOX_LIMIT = 4000
-# Cursor runs Claude Code's hooks as well as its own, a moment apart.
+# A host that also runs another host's hooks sends each event twice, a moment apart.
 _ECHO_SECONDS = 5
-_UNTOLD = "session-untold"
+_UNTOLD_LOSSES = f"{SESSION}-untold"
 
 
-def _is_configured(root: str | None) -> bool:
-    """Whether the configuration may give other files a part in the protocol."""
-    return root is not None and any(os.path.exists(os.path.join(root, name)) for name in (CONFIG_FILE, PYPROJECT))
+def answer_to(call: Call) -> Answer:
+    call.notes.write(f"fired-{call.event.host.id}")
+    handler = _Handler(call)
+    with call.failing_alone():
+        handler.keep_memory_copies()
+    steps = {
+        EventType.BEFORE_TOOL: handler.before_tool,
+        EventType.AFTER_TOOL: handler.after_tool,
+        EventType.START: handler.start,
+        EventType.STOP: handler.stop,
+    }
+    if call.event.type not in steps:
+        return {}
+    return steps[call.event.type]()
 
 
-def _may_be_guarded(path: str) -> bool:
-    names = f"{path}\n{os.path.realpath(path)}".replace("\\", "/").lower()
-    return any(mark in names for mark in ("/.ai/", "/.build-loop/", "agent_memory.md")) or _is_configured(root_of(path))
-
-
-class Handler:
-    def __init__(self, event: Event, troubles: list[str]) -> None:
-        self.event = event
-        self.troubles = troubles
-        self.root = root_of(event.cwd)
-        self.notes = Notes(self.root)
-        self.writes = writes.of(event) if event.moment in ("before", "after") else []
+class _Handler:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.event = call.event
+        self.notes = call.notes
+        self.dialect = dialect_of(call.event.host)
+        self.roles = Roles(call)
+        self.writes = tool_calls.writes_of(call.event, call.errors)
         self.paths = list(dict.fromkeys(write.path for write in self.writes))
 
-    def answer(self) -> dict[str, object]:
-        self.notes.write(f"fired-{self.event.host}")
-        self._tried(self._keep_memory)
-        steps = {"before": self._before, "after": self._after, "start": self._start, "stop": self._stop}
-        return steps[self.event.moment]() if self.event.moment else {}
+    def before_tool(self) -> Answer:
+        call, event = self.call, self.event
+        if event.action == "message":
+            reason, findings = late.messages.check(call)
+            if reason:
+                return self.dialect.denial(event, reason)
+            return self._context(findings)
+        self._note_memory_add()
+        with call.failing_alone():
+            places = self.roles.places_to_guard(self.writes)
+            if places:
+                reason = late.denials.reason_to_deny(call, self.writes, places)
+                if reason:
+                    return self.dialect.denial(event, reason)
+        owners = self._owners()
+        if owners and late.projects.at(call, self.paths[0]).configuration.peer_paths == "deny":
+            return self.dialect.denial(event, owners)
+        return self._context(self._lost_entries(), owners)
 
-    def _tried(self, step: Callable[[], str | None]) -> str:
-        try:
-            return step() or ""
-        except Exception as error:
-            self.troubles.append(f"{type(error).__name__}: {error}")
-            return ""
+    def after_tool(self) -> Answer:
+        parts = [self._lost_entries()]
+        with self.call.failing_alone():
+            parts.append(self._new_findings())
+        if not self.event.host.context_before_write:
+            parts.append(self._owners())
+        return self._context(*parts, self._messages(_INBOX_LIMIT))
 
-    def _before(self) -> dict[str, object]:
-        event = self.event
-        if event.tool == "SendMessage":
-            from rally_lint.hooks import messages
-
-            reason, remarks = messages.judge(event, self.troubles)
-            return event.refusal(reason) if reason else event.context(remarks)
-        if "memory add" in (command := " ".join(str(event.input.get("command", "")).split())):
-            name = name_for("session-entries", event.agent)
-            self.notes.write(name, f"{self.notes.read(name) or ''}\n{command.partition(' --decision')[0][:500]}")
-        if guarded := [path for path in self.paths if _may_be_guarded(path)]:
-            from rally_lint.ops import guard
-
-            if reason := self._tried(lambda: guard.refusal(event, self.writes, guarded, self.notes, self.troubles)):
-                return event.refusal(reason)
-        if owned := self._tried(self._owners):
-            from rally_lint.hooks.projects import project_at
-
-            if project_at(self.paths[0], self.troubles).settings.peer_paths == "deny":
-                return event.refusal(owned)
-        return event.context(self._lost(), owned)
-
-    def _after(self) -> dict[str, object]:
-        event = self.event
-        # Cursor takes no context before a call.
-        owned = self._tried(self._owners) if event.host == "cursor" else ""
-        return event.context(
-            self._lost(), self._tried(self._findings), owned, self._tried(lambda: self._letters(_INBOX_LIMIT))
-        )
-
-    def _start(self) -> dict[str, object]:
-        from rally_lint.ops.briefing import briefing
-
-        event = self.event
-        name = name_for("session-briefed", event.agent, str(event.data.get("source") == "compact"))
-        if self.root is None or 0 <= time.time() - float(self.notes.read(name) or 0) < _ECHO_SECONDS:
+    def start(self) -> Answer:
+        call = self.call
+        note = call.agent_note("briefed", str(self.event.is_after_compaction))
+        last_briefed = float(self.notes.read(note) or 0)
+        if call.root is None or 0 <= time.time() - last_briefed < _ECHO_SECONDS:
             return {}
-        self.notes.write(name, str(time.time()))
+        self.notes.write(note, str(time.time()))
         self.notes.forget_old_sessions()
-        lost = self._lost()
-        text = self._tried(lambda: briefing(event, BRIEFING_LIMIT - 300 - len(lost), self.troubles))
-        text = f"{text}\n{lost}".strip()
-        return event.context(text, self._tried(lambda: self._letters(BRIEFING_LIMIT - len(text) - 1)))
+        late.projects.at(call, call.root)
+        text = _joined(self._lost_entries(), self._new_problems())
+        with call.failing_alone():
+            text = _joined(late.briefing.text(call, _BRIEFING_LIMIT - _BRIEFING_RESERVE - len(text)), text)
+        return self._context(text, self._messages(_BRIEFING_LIMIT - len(text) - 1))
 
-    def _stop(self) -> dict[str, object]:
-        event = self.event
-        paths = [self.notes.read(name) or "" for name in self.notes.names(name_for("session-changed", event.agent))]
-        if not paths or event.data.get("status") in ("aborted", "error"):
+    def stop(self) -> Answer:
+        call = self.call
+        paths = [path for name in self.notes.names(call.agent_note("changed")) for path in self.notes.lines(name)]
+        if not paths or self.event.was_interrupted:
             return {}
-        from rally_lint.hooks import findings
-
-        errors, blocked = (
-            findings.errors_in(paths, event, self.notes, self.troubles),
-            name_for("session-blocked", event.agent),
-        )
+        errors = late.findings.own_errors(call, paths)
+        blocked = call.agent_note("blocked")
         if not errors:
             self.notes.forget(blocked)
-        return event.refusal(errors) if errors and not event.is_repeated_stop and self.notes.is_first(blocked) else {}
+            return {}
+        if self.event.is_repeated_stop or not self.notes.is_first(blocked):
+            return {}
+        return self.dialect.blocked_stop(errors)
 
-    def _findings(self) -> str:
-        paths = [path for path in self.paths if path.lower().endswith((".md", ".markdown")) or _may_be_guarded(path)]
-        if not (paths := [path for path in paths if root_of(path)]):
+    def keep_memory_copies(self) -> None:
+        """Of each memory that has changed since its copy was kept."""
+        call, root = self.call, self.call.root
+        if self.event.type is EventType.START:
+            # A memory may have been made while no hook was looking.
+            saved_layout.forget(self.notes, root)
+        known = []
+        if root:
+            known = [os.path.join(root, path) for path in self.roles.layout_of(root).memories]
+        written = [path for path in self.paths if path not in known and self.roles.may_have_role(path)]
+        for path in (*known, *written):
+            stat, note = file_stat(path), name_for("kept", path)
+            if not os.path.isfile(path) or self.notes.read(note) == stat or not find_marked_root(path):
+                continue
+            with call.failing_alone():
+                news = late.memories.keep(call, path)
+                self.notes.write(note, stat)
+                if news:
+                    self.notes.add_lines(_UNTOLD_LOSSES, news)
+                if news is not None and path not in known:
+                    saved_layout.forget(self.notes, root)
+
+    def _context(self, *parts: str) -> Answer:
+        if not self.event.takes_context:
+            return {}
+        text = _joined(*parts, self._new_problems())
+        if not text:
+            return {}
+        return self.dialect.context(self.event, text)
+
+    def _note_memory_add(self) -> None:
+        """An entry that the agent adds by command is its own, as one that it writes is."""
+        command = " ".join(tool_calls.command_of(self.event).split())
+        if "memory add" in command:
+            self.notes.add_lines(self.call.agent_note("entries"), command.partition(" --decision")[0][:500])
+
+    def _new_findings(self) -> str:
+        documents = [path for path in self.paths if is_markdown(path) or self.roles.may_have_role(path)]
+        documents = [path for path in documents if find_marked_root(path)]
+        for path in documents:
+            self.notes.write(self.call.agent_note("changed", path), path)
+        if not documents or not self.event.takes_context:
             return ""
-        from rally_lint.hooks import findings
+        return late.findings.new_findings(self.call, documents)
 
-        for path in paths:
-            self.notes.write(name_for("session-changed", self.event.agent, path), path)
-        return findings.new_in(paths, self.event, self.notes, self.troubles) if self.event.takes_context else ""
-
-    def _keep_memory(self) -> None:
-        usual = [os.path.join(self.root, ".ai", "AGENT_MEMORY.md")] if self.root else []
-        for path in dict.fromkeys(usual + [path for path in self.paths if path.lower().endswith("agent_memory.md")]):
-            if os.path.isfile(path) and root_of(path):
-                stamp, name = stamp_of(path), name_for("kept", path)
-                if self.notes.read(name) != stamp:
-                    from rally_lint.ops.guard import keep_copy
-
-                    if news := keep_copy(path, self.notes, self.troubles):
-                        self.notes.write(_UNTOLD, f"{self.notes.read(_UNTOLD) or ''}\n{news}".strip())
-                    self.notes.write(name, stamp)
-
-    def _lost(self) -> str:
+    def _lost_entries(self) -> str:
         """News of lost entries waits for an answer that the agent will read."""
-        news = self.notes.read(_UNTOLD) if self.event.takes_context else None
-        if news:
-            self.notes.forget(_UNTOLD)
-        return news or ""
+        if not self.event.takes_context:
+            return ""
+        news = self.notes.read(_UNTOLD_LOSSES)
+        if not news:
+            return ""
+        self.notes.forget(_UNTOLD_LOSSES)
+        return news
 
-    def _peers(self, folder: str | None) -> "Peers | None":
-        if folder is None:
-            return None
-        from pathlib import Path
-
-        from rally_lint.ops.channel import open_channel
-
-        channel = open_channel(Path(folder))
-        if not channel.exists():
-            return None
-        from rally_lint.hooks.peers import Peers
-
-        return Peers(self.event, Path(folder), channel)
+    def _new_problems(self) -> str:
+        """Each agent hears of a problem once."""
+        lines = []
+        with self.call.failing_alone():
+            for problem in self.call.problems():
+                if self.notes.is_first(self.call.agent_note("problem", problem)):
+                    lines.append(late.projects.problem_notice(problem))
+        return _joined(*lines)
 
     def _owners(self) -> str:
-        peers = self._peers(root_of(self.paths[0])) if self.paths else None
-        return peers.owners(self.paths) if peers else ""
+        with self.call.failing_alone():
+            root = find_marked_root(self.paths[0]) if self.paths else None
+            if root and late.channels.has_channel(root):
+                return late.owners.notice(self.event, root, self.paths)
+        return ""
 
-    def _letters(self, limit: int) -> str:
-        if peers := self._peers(self.root):
-            self._tried(peers.renew)
-        return peers.letters(limit) if peers and self.event.takes_context else ""
+    def _messages(self, limit: int) -> str:
+        """Any activity also shows that the agent is alive."""
+        root = self.call.root
+        with self.call.failing_alone():
+            if root and late.channels.has_channel(root):
+                return late.inbox.keep_alive_and_read(self.call, root, limit)
+        return ""
+
+
+def _joined(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

@@ -1,129 +1,159 @@
-"""Finds the plain ways in which a shell command writes files. It runs nothing, and expands only globs and braces.
-
-`shlex` will not do: it cannot tell a quoted `>` from a real one, and knows no here-documents.
-"""
+"""Finds the plain ways in which a shell command writes files. It runs nothing, and expands only globs and braces."""
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from glob import glob
 
-from rally_lint.hooks import patches
-from rally_lint.hooks.event import Event
-from rally_lint.hooks.writes import Write, files_at, removal
-from rally_lint.text.patterns import lazy
+from rally_lint.hooks import bash_tokens, patches
+from rally_lint.hooks.shell_commands import Command, commands_of
+from rally_lint.hosts.event import Event
+from rally_lint.ops.writes import Write, copy, removal, unknown_addition, unknown_replacement
 
-_TOKEN = lazy(
-    r"""\\\n|\#[^\n]*|(?P<sign>\d?>&|[\d&]?>>|[\d&]?>\|?|<<<|<<-?|<|[;&|()\n])"""
-    r"""|(?P<word>(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>'"\\])+)""",
-    re.DOTALL,
-)
-_WRAPPERS = {"sudo", "env", "command", "time", "nohup", "then", "do", "else", "{", "git"}
+# Words that may stand before the program that matters.
+_PREFIXES = {"sudo", "env", "command", "time", "nohup", "git"}
+_KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "{", "!"}
+# PowerShell's names are here in lower case.
 _REMOVERS = {"rm", "unlink", "remove-item", "del"}
 _REPLACERS = {"tee", "truncate", "set-content", "out-file", "clear-content"}
 _MOVERS = {"mv", "move-item"}
 _COPIERS = {"cp", "copy-item"}
-_HARMLESS = {"--cached", "--dry-run", "-whatif", "--no-clobber", "--help"}
+_STREAM_EDITORS = {"sed", "perl"}
+_WRITERS = _REMOVERS | _REPLACERS | _MOVERS | _COPIERS | _STREAM_EDITORS | {"apply_patch"}
+_HARMLESS_FLAGS = {"--cached", "--dry-run", "-whatif", "--no-clobber", "--help"}
+_TARGET_FLAGS = ("-t", "-destination")
+_IN_PLACE_FLAG = r"-[nrespluz0]*i|--in-place"
 # Longer ones are slow to follow and to expand, and macOS has none.
 _MAX_PATH = 1024
-Paths = Callable[[str], list[str]]
 
 
-def writes(command: str, event: Event) -> list[Write]:
-    found: list[Write] = []
-    folders = [event.cwd]
-
-    def paths(word: str) -> list[str]:
-        return [path for one in _unbraced(word) for path in _matches(event.absolute(one, folders[-1]))]
-
-    for words, redirections, body, end in _commands(command.replace("\0", "")):
-        while words and (words[0] in _WRAPPERS or re.match(r"\w+=", words[0])):
-            words = words[1:]
-        if words[:1] == ["apply_patch"]:
-            found += patches.writes(body or words[-1], lambda name: event.absolute(name, folders[-1]))
-        elif words:
-            found += _of_program(os.path.basename(words[0]).lower(), words[1:], paths)
-        for sign, target in redirections:
-            if target != "/dev/null":
-                found += [_overwritten(path, appends=sign.endswith(">>")) for path in paths(target)]
-        if len(words) > 1 and words[0] in ("cd", "pushd"):
-            folders[-1] = to if len(to := event.absolute(words[-1], folders[-1])) <= _MAX_PATH else folders[-1]
-        if end == "(":
-            folders.append(folders[-1])
-        elif end == ")" and len(folders) > 1:
-            folders.pop()
-    return found
-
-
-def _unbraced(word: str) -> list[str]:
-    braces = re.fullmatch(r"([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)", word)
-    return [braces[1] + choice + braces[3] for choice in braces[2].split(",")] if braces else [word]
-
-
-def _matches(path: str) -> list[str]:
-    if len(path) > _MAX_PATH or os.path.lexists(path) or not re.search(r"[*?[]", path):
-        return [path]
-    from glob import glob
-
-    return glob(path) or [path]
-
-
-def _commands(text: str) -> Iterator[tuple[list[str], list[tuple[str, str]], str, str]]:
-    """Each simple command: its words, where it sends output, its here-document, and the sign that ends it."""
-    text, at, pending, body = text + "\n", 0, "", ""
-    words: list[str] = []
-    redirections: list[tuple[str, str]] = []
-    while token := _TOKEN.search(text, at):
-        at = token.end()
-        if token["word"]:
-            word = re.sub(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)(?!ai\b|build)""", _unquoted, token["word"])
-            if pending in ("<<", "<<-"):
-                start = max(text.find("\n", at), at)
-                body, _, rest = re.sub(rf"\n\t*{re.escape(word)}\r?\n", "\0", text[start:], count=1).partition("\0")
-                text, at = f"{text[at:start]}\n{rest}", 0
-            elif ">" in pending and not pending.endswith("&"):
-                redirections.append((pending, word))
-            elif not pending:
-                words.append(word)
-            pending = ""
-        elif (sign := token["sign"]) and sign in ";&|()\n":
-            yield words, redirections, body, sign
-            words, redirections, pending, body = [], [], "", ""
-        elif sign:
-            pending = sign
-
-
-def _unquoted(found: re.Match[str]) -> str:
-    return found[1] or found[2] or found[3] or ""
-
-
-def _overwritten(path: str, *, appends: bool = False) -> Write:
-    return Write(path, lambda read: f"{read(path) or ''}\n\nunknown\n" if appends else "", is_blind=True)
-
-
-def _of_program(name: str, arguments: list[str], paths: Paths) -> list[Write]:
-    flags = {word.lower() for word in arguments if word.startswith("-")}
-    in_place = name in ("sed", "perl") and any(re.match(r"-[nrespluz0]*i|--in-place", flag) for flag in flags)
-    if flags & _HARMLESS or not (in_place or name in _REMOVERS | _REPLACERS | _MOVERS | _COPIERS):
+def writes(script: str, event: Event, problems: list[str]) -> list[Write]:
+    script = script.replace("\0", "")
+    if not _may_write(script):
         return []
-    at = next((at for at, word in enumerate(arguments) if word.lower() in ("-t", "-destination")), len(arguments))
-    arguments = arguments[:at] + arguments[at + 2 :] + arguments[at + 1 : at + 2]
-    named = [path for word in arguments if word and not word.startswith("-") for path in paths(word)]
-    if name in _REMOVERS:
-        return [removal(file) for path in named for file in files_at(path)]
-    if in_place:
-        return [_overwritten(path) for path in named if os.path.isfile(path)]
-    if name in _REPLACERS:
-        appends = any(re.fullmatch(r"-[ip]*a[ip]*|--?append", flag) for flag in flags)
-        return [_overwritten(path, appends=appends) for path in named]
-    return [write for source in named[:-1] for write in _copied(source, named[-1], moves=name in _MOVERS)]
+    tokens, is_complete = bash_tokens.tokens_of(script)
+    if not is_complete:
+        problems.append(
+            f"a shell command was checked only in part, as it took over {bash_tokens.MAX_SECONDS} s to read"
+        )
+    shell = _Shell(event)
+    return [write for command in commands_of(tokens) for write in shell.run(command)]
 
 
-def _copied(source: str, target: str, *, moves: bool) -> Iterator[Write]:
-    target = os.path.join(target, os.path.basename(source)) if os.path.isdir(target) else target
-    for file in files_at(source) if source != target else ():
-        yield _copy(file, target + file[len(source) :])
-        yield from [removal(file)] if moves else []
+def _may_write(script: str) -> bool:
+    """Most commands only read, and need not wait for the parser to load."""
+    if re.search(r">(?!&[\d-](?![\w./])|\s*/dev/null\b)", script):
+        return True
+    plain = re.sub(r"['\"]|\\\n", "", script).lower()
+    programs = _WRITERS.intersection(re.findall(r"[\w-]+", plain))
+    if programs - _STREAM_EDITORS:
+        return True
+    return bool(programs and re.search(_IN_PLACE_FLAG, plain))
 
 
-def _copy(source: str, target: str) -> Write:
-    return Write(target, lambda read: read(source) or "")
+class _Shell:
+    """Follows the current folder from one command to the next."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        # The current folder of each open subshell.
+        self._folders = [event.cwd]
+
+    def run(self, command: Command) -> list[Write]:
+        del self._folders[command.depth + 1 :]
+        while len(self._folders) <= command.depth:
+            self._folders.append(self._folders[-1])
+        program, arguments = _program_and_arguments(command.words)
+        found = []
+        if program == "apply_patch":
+            found += patches.writes(command.here_document or "".join(arguments[-1:]), self._absolute)
+        elif program in _WRITERS:
+            found += self._program_writes(program, arguments)
+        for operator, target in command.outputs:
+            found += self._redirection_writes(operator, target)
+        if program in ("cd", "pushd") and arguments:
+            folder = self._absolute(arguments[-1])
+            if len(folder) <= _MAX_PATH:
+                self._folders[-1] = folder
+        return found
+
+    def _redirection_writes(self, operator: str, target: str) -> list[Write]:
+        is_descriptor = operator == ">&" and (target.isdigit() or target == "-")
+        if is_descriptor or target == "/dev/null":
+            return []
+        if operator.endswith(">>"):
+            return [unknown_addition(path) for path in self._paths(target)]
+        return [unknown_replacement(path) for path in self._paths(target)]
+
+    def _program_writes(self, program: str, arguments: list[str]) -> list[Write]:
+        flags = {word.lower() for word in arguments if word.startswith("-")}
+        if flags & _HARMLESS_FLAGS:
+            return []
+        if program in _STREAM_EDITORS and not any(re.match(_IN_PLACE_FLAG, flag) for flag in flags):
+            return []
+        operands = [word for word in _with_target_last(arguments) if word and not word.startswith("-")]
+        paths = [path for word in operands for path in self._paths(word)]
+        if program in _REMOVERS:
+            return [removal(path) for path in paths]
+        if program in _STREAM_EDITORS:
+            # One operand is the editor's script.
+            return [unknown_replacement(path) for path in paths if os.path.isfile(path)]
+        if program in _REPLACERS:
+            if any(re.fullmatch(r"-[ip]*a[ip]*|--?append", flag) for flag in flags):
+                return [unknown_addition(path) for path in paths]
+            return [unknown_replacement(path) for path in paths]
+        return [write for source in paths[:-1] for write in _copied(source, paths[-1], is_move=program in _MOVERS)]
+
+    def _absolute(self, word: str) -> str:
+        return self._event.absolute(word, self._folders[-1])
+
+    def _paths(self, word: str) -> list[str]:
+        paths = []
+        for choice in _without_braces(word):
+            # `\.` is a separator and a dot on Windows, and an escaped dot elsewhere.
+            existing = _matches(self._absolute(choice))
+            if not existing and "\\." in choice:
+                existing = _matches(self._absolute(choice.replace("\\.", ".")))
+            paths += existing or [self._absolute(choice)]
+        return paths
+
+
+def _program_and_arguments(words: list[str]) -> tuple[str, list[str]]:
+    for index, word in enumerate(words):
+        is_assignment = re.match(r"\w+=", word)
+        if not is_assignment and word not in _PREFIXES and word not in _KEYWORDS:
+            return os.path.basename(word).lower(), words[index + 1 :]
+    return "", []
+
+
+def _with_target_last(arguments: list[str]) -> list[str]:
+    for index, word in enumerate(arguments):
+        if word.lower() in _TARGET_FLAGS:
+            target = arguments[index + 1 : index + 2]
+            return arguments[:index] + arguments[index + 2 :] + target
+    return arguments
+
+
+def _without_braces(word: str) -> list[str]:
+    braces = re.fullmatch(r"([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)", word)
+    if not braces:
+        return [word]
+    before, choices, after = braces.groups()
+    return [before + choice + after for choice in choices.split(",")]
+
+
+def _matches(pattern: str) -> list[str]:
+    if os.path.lexists(pattern):
+        return [pattern]
+    if len(pattern) > _MAX_PATH:
+        return []
+    return glob(pattern)
+
+
+def _copied(source: str, target: str, *, is_move: bool) -> list[Write]:
+    if os.path.isdir(target):
+        target = os.path.join(target, os.path.basename(source))
+    if source == target:
+        return []
+    if is_move:
+        return [copy(source, target), removal(source)]
+    return [copy(source, target)]

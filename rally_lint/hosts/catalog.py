@@ -112,3 +112,9 @@ def built_in_agents() -> list[str]:
 
 def agent_folders() -> list[str]:
     return [host.agent_folder for host in all_hosts() if host.agent_folder]
+
+
+def text_file(name: str) -> str:
+    """One of the texts here that teach an agent the commands."""
+    with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
+        return file.read()

@@ -1,77 +1,72 @@
-"""What an agent should know as it starts. It is worded as facts, since hosts distrust text that gives orders."""
+"""What an agent should know as it starts."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from rally_lint.hooks.event import Event
-from rally_lint.hooks.peers import Peers
-from rally_lint.hooks.projects import project_at
+from rally_lint.channel.interface import Channel
+from rally_lint.channel.types import Agent, Event, Session
+from rally_lint.errors import RallyError
+from rally_lint.lint.options import CheckOptions
 from rally_lint.memory import entries
 from rally_lint.memory.files import MemoryFiles, memory_path
-from rally_lint.ops.channel import open_channel
-from rally_lint.ops.check import CheckOptions
-from rally_lint.ops.status import status as status_of
-from rally_lint.ops.threads import threads_as_written
+from rally_lint.ops.status import OpenVerdict, status
+from rally_lint.ops.threads import ThreadState, threads_as_written
 from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
-from rally_lint.text import spelling
-from rally_lint.text.wording import quote, shorten
 
-_LEAD = "rally-lint briefing. Quoted text is from the project's files and from peers."
-
-
-def briefing(event: Event, limit: int, troubles: list[str]) -> str:
-    project = project_at(event.cwd, troubles)
-    channel = open_channel(project.root)
-    peers = Peers(event, project.root, channel)
-    status = status_of(project, channel, peers.me)
-    others = [one for one in status.peers if all(one.session_id != me.session_id for me in peers.agents)]
-    topics = {
-        "Blockers": [
-            *(f"escalation {one.revision} {quote(one.reason, 80)}" for one in status.escalations),
-            *(f"{one.entry.verdict} on {quote(one.entry.step, 40)}" for one in status.verdicts),
-        ],
-        "Not read": list(status.problems),
-        "Current task": _tasks(project),
-        "Peers": [quote(one.tool) + (f" owns {quote(', '.join(one.paths))}" if one.paths else "") for one in others],
-        "Reviews awaited": [
-            f"{quote(last.path, 80)} by {quote(', '.join(spelling.agent_names(last.recipient)) or 'anyone')}"
-            for last in (
-                state.last for state in threads_as_written(project, CheckOptions(despite_problems=True)).states
-            )
-            if last.kind == "handoff"
-        ],
-        "Latest decisions": _decisions(project, Path(event.cwd)),
-    }
-    filled = {name: items for name, items in topics.items() if items}
-    if not filled:
-        return ""
-    share = (limit - len(_LEAD)) // len(filled) - 1
-    return "\n".join([_LEAD, *(_line(name, items, share) for name, items in filled.items())])
+_DECISIONS = 3
+_OPTIONS = CheckOptions(no_baseline=True, despite_problems=True)
 
 
-def _line(name: str, items: list[str], limit: int) -> str:
-    for count in range(min(len(items), 5), 0, -1):
-        more = f"; and {len(items) - count} more" * (count < len(items))
-        if len(line := f"{name}: {'; '.join(items[:count])}{more}.") <= limit:
-            break
-    return shorten(line, limit)
+@dataclass(frozen=True, kw_only=True)
+class Briefing:
+    escalations: tuple[Event, ...]
+    verdicts: tuple[OpenVerdict, ...]
+    peers: tuple[Session, ...]
+    active_work: tuple[str, ...]
+    # Files of the current task that list no active work in the protocol's form.
+    other_task_files: tuple[str, ...]
+    awaiting_review: tuple[ThreadState, ...]
+    # The headings of the latest memory entries that still hold.
+    decisions: tuple[str, ...]
+    not_checked: tuple[str, ...]
 
 
-def _tasks(project: Project) -> list[str]:
-    catalog = project.settings.catalog
-    paths: Iterable[str] = (
-        path for path in project.layout.checked_files if catalog.kind_at(path) is catalog["current-task"]
+def briefing(project: Project, channel: Channel, agents: Sequence[Agent], folder: Path) -> Briefing:
+    """`agents` are the sessions that count as the caller, and `folder` chooses the memory in a monorepo."""
+    now = status(project, channel, agents[0])
+    own_sessions = {agent.session_id for agent in agents}
+    not_checked = list(now.problems)
+    active_work, other_task_files = _current_tasks(project)
+    try:
+        decisions = _latest_decisions(project, folder)
+    except RallyError as error:
+        decisions = ()
+        not_checked.append(str(error))
+    return Briefing(
+        escalations=now.escalations,
+        verdicts=now.verdicts,
+        peers=tuple(peer for peer in now.peers if peer.session_id not in own_sessions),
+        active_work=active_work,
+        other_task_files=other_task_files,
+        awaiting_review=tuple(one for one in threads_as_written(project, _OPTIONS).states if one.awaits_review),
+        decisions=decisions,
+        not_checked=tuple(not_checked),
     )
-    found = []
-    for parsed in parse_files(project, paths):
-        works = [work for one in parsed.of_kind("current-task") for work in one.root.entries("Active Work")]
-        found += [quote(work.string("Name") or work.text, 120) for work in works]
-        found += [f"see {quote(parsed.source.path)}"] if not works else []
-    return found
 
 
-def _decisions(project: Project, folder: Path) -> list[str]:
+def _current_tasks(project: Project) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    names, other_files = [], []
+    for parsed in parse_files(project, project.layout.files_of_kind("current-task")):
+        works = [work for task in parsed.of_kind("current-task") for work in task.root.entries("Active Work")]
+        names += [work.string("Name") or work.text for work in works]
+        if not works:
+            other_files.append(parsed.source.path)
+    return tuple(names), tuple(other_files)
+
+
+def _latest_decisions(project: Project, folder: Path) -> tuple[str, ...]:
     dated = entries.dated_entries(MemoryFiles(project, memory_path(project, folder)).protected_texts())
     outdated = entries.superseded_by(dated)
-    return [quote(entry.block.title, 90) for entry in dated if entry.block not in outdated][:3]
+    return tuple(entry.block.title for entry in dated if entry.block not in outdated)[:_DECISIONS]

@@ -4,109 +4,139 @@ import os
 import shlex
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from rally_lint.channel import data
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
-from rally_lint.hooks import host_settings
-from rally_lint.hooks.notes import Notes
+from rally_lint.hosts import settings_file
+from rally_lint.hosts.catalog import Host, hosts_with_hooks
+from rally_lint.ops import hook_notes, merge_driver
 from rally_lint.ops.channel import identify, open_channel
-from rally_lint.ops.install import DRIVER
+from rally_lint.ops.hook_notes import LAST_ERROR, Notes
 from rally_lint.ops.status import status
-from rally_lint.project.base import choose_base
 from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
 from rally_lint.results import Part
 
 _RECENT_SECONDS = 86400
-_FIRST_RUN = {
-    "claude": "Start a new session, and trust the folder.",
-    "codex": "Trust the project, and the hook in `/hooks`.",
-    "cursor": "Start a new chat.",
-}
 
 
 class Result(NamedTuple):
-    state: str  # ok, note or problem
+    state: Literal["ok", "note", "problem"]
     text: str
     remedy: str = ""
 
 
-def examine(project: Project) -> Iterator[tuple[str, Result]]:
-    checks: dict[str, Callable[[Project], Result]] = {
-        "configuration": _configuration,
-        "base": _base,
-        "channel": _channel,
-        "merge driver": _driver,
-        **{host: partial(_host, host) for host in host_settings.FILES},
-        "hook errors": _trouble,
-    }
+@dataclass(frozen=True)
+class Diagnosis:
+    # Each with the name of what was looked at. One that could not be checked is a problem.
+    results: tuple[tuple[str, Result], ...]
+
+    @property
+    def has_problem(self) -> bool:
+        return any(result.state == "problem" for _, result in self.results)
+
+
+def diagnose(project: Project) -> Diagnosis:
+    """Every problem that stops `check` is one here."""
+    broken = {problem.part: problem for problem in project.problems}
+    results = [(part.name.lower(), Result("problem", problem.message)) for part, problem in broken.items()]
+    checks: dict[str, Callable[[Project], Result]] = {}
+    if Part.CONFIGURATION not in broken:
+        checks["configuration"] = _configuration
+    if Part.BASE not in broken and Part.REPOSITORY not in broken:
+        checks["base"] = _base
+    checks["channel"] = _channel
+    checks["merge driver"] = _driver
+    for host in hosts_with_hooks().values():
+        checks[host.id] = partial(_host, host)
+    checks["hook errors"] = _hook_errors
     for name, check in checks.items():
         try:
-            yield name, check(project)
+            results.append((name, check(project)))
         except (RallyError, OSError) as error:
-            yield name, Result("problem", str(error))
+            results.append((name, Result("problem", str(error))))
+    return Diagnosis(tuple(results))
 
 
 def _when(age: float) -> str:
-    return f"{data.iso(time.time() - age)[:19].replace('T', ' ')} UTC"
+    return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(time.time() - age))
 
 
 def _configuration(project: Project) -> Result:
-    project.require(Part.CONFIGURATION)
     name, table = config_table(project.tree.read_optional)
-    return Result("ok", f"{name if table else 'the defaults'}, profile {project.settings.profile}")
+    source = name if table else "the defaults"
+    return Result("ok", f"{source}, profile {project.settings.profile}")
 
 
 def _base(project: Project) -> Result:
-    base = choose_base(project.git, None)
-    if isinstance(base, str):
-        return Result("problem", f"history is not checked, because {base}", "Commit the project to git.")
+    if project.history is None:
+        why = project.why_no_history
+        return Result("problem", f"history is not checked, because {why}", "Commit the project to git.")
+    base = project.history.base
     return Result("ok", f"{base.name} ({base.commit[:12]})")
 
 
 def _channel(project: Project) -> Result:
     channel = open_channel(project.root)
-    if problems := status(project, channel, identify(project.root, channel)).problems:
+    problems = status(project, channel, identify(project.root, channel)).problems
+    if problems:
         return Result("problem", "; ".join(problems[:3]), "Mend or remove it, or name a channel with RALLY_CHANNEL.")
     return Result("ok", f"{channel.location.address} ({channel.location.why})")
 
 
 def _driver(project: Project) -> Result:
-    is_wanted = "merge=rally-memory" in Draft(project.root, ".gitattributes").source.text
-    if is_wanted and project.git and project.git.answer("config", DRIVER):
+    remedy = "Run `rally-lint install`."
+    if not merge_driver.is_named_in(Draft(project.root, merge_driver.ATTRIBUTES_FILE)):
+        return Result("note", "not installed", remedy)
+    if project.git and project.git.answer("config", merge_driver.SETTING):
         return Result("ok", "installed")
-    text = ".gitattributes names it, but this clone lacks it" if is_wanted else "not installed"
-    return Result("problem" if is_wanted else "note", text, "Run `rally-lint install`.")
+    return Result("problem", ".gitattributes names it, but this clone lacks it", remedy)
 
 
-def _host(host: str, project: Project) -> Result:
-    path, install = host_settings.FILES[host], f"Run `rally-lint install {host}`."
-    settings = host_settings.parsed(path, Draft(project.root, path).source.text)
-    commands, age = host_settings.commands(settings), Notes(str(project.root)).age(f"fired-{host}")
-    fired = "has not fired" if age is None else f"last fired at {_when(age)}"
+def _host(host: Host, project: Project) -> Result:
+    path, install = host.settings_file, f"Run `rally-lint install {host.id}`."
+    settings = settings_file.parsed(path, Draft(project.root, path).source.text)
+    commands = settings_file.our_commands(settings)
+    age = Notes(str(project.root)).age(f"fired-{host.id}")
     if not commands:
-        return Result("note", f"no hook in {path}" + f"; {fired}" * (age is not None), install)
-    if missing := host_settings.missing_events(settings, host):
+        text = f"no hook in {path}"
+        if age is not None:
+            text += f"; last fired at {_when(age)}"
+        return Result("note", text, install)
+    missing = settings_file.missing_events(settings, host)
+    if missing:
         return Result("problem", f"no hook for {', '.join(missing)}", install)
-    if settings.get("disableAllHooks"):
-        return Result("problem", "hooks are switched off", f"Remove `disableAllHooks` from {path}.")
+    if host.off_switch and settings.get(host.off_switch):
+        return Result("problem", "hooks are switched off", f"Remove `{host.off_switch}` from {path}.")
     for command in commands.values():
-        program = shlex.split(command)[0].replace("$CLAUDE_PROJECT_DIR", ".")
+        program = _program_of(command, host)
         if not shutil.which(project.root / program if os.path.dirname(program) else program):
             remedy = "Put it on PATH, or run `rally-lint install --program PATH`."
             return Result("problem", f"`{program}` is not found, so the hook lets everything through", remedy)
-    return (
-        Result("note", f"installed; {fired}", _FIRST_RUN[host]) if age is None else Result("ok", f"installed; {fired}")
-    )
+    if age is None:
+        return Result("note", "installed; has not fired", host.advice.get("first_run", ""))
+    return Result("ok", f"installed; last fired at {_when(age)}")
 
 
-def _trouble(project: Project) -> Result:
+def _program_of(command: str, host: Host) -> str:
+    """A name on PATH, or a path from the project's root."""
+    try:
+        program = shlex.split(command)[0]
+    except ValueError as error:
+        raise RallyError(f"the hook's command in {host.settings_file} cannot run ({error})") from None
+    if host.project_folder_variable:
+        program = program.replace(f"${host.project_folder_variable}", ".")
+    return program
+
+
+def _hook_errors(project: Project) -> Result:
     notes = Notes(str(project.root))
-    if (age := notes.age("trouble")) is None or age > _RECENT_SECONDS:
+    age = notes.age(LAST_ERROR)
+    if age is None or age > _RECENT_SECONDS:
         return Result("ok", "none in the last day")
-    remedy = "The agent was let through. Mend the cause or report it, then delete .rally-lint/hooks/trouble."
-    return Result("problem", f"at {_when(age)}, {notes.read('trouble')}", remedy)
+    remedy = f"The agent was let through. Mend the cause or report it, then delete {hook_notes.FOLDER}/{LAST_ERROR}."
+    return Result("problem", f"at {_when(age)}, {notes.read(LAST_ERROR)}", remedy)

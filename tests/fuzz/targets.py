@@ -9,19 +9,19 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from rally_lint.lint.channel_files import check_channel
-
 from rally_lint import engine
 from rally_lint.cli.coord import status_output
 from rally_lint.context import Context
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.hooks import patches, shell
-from rally_lint.hooks.event import Event
-from rally_lint.hooks.writes import UnknownResultError
+from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.hosts.event import Event
+from rally_lint.lint.uncached.channel_files import check_channel
 from rally_lint.ops.channel import identify, open_channel
 from rally_lint.ops.project import open_project
 from rally_lint.ops.status import status
+from rally_lint.ops.writes import UnknownResultError
 from rally_lint.parse.file import parse
 from rally_lint.parse.path_lists import claims_in, globs_in
 from rally_lint.settings import Settings
@@ -84,8 +84,8 @@ class ScratchEvent(Event):
 
 def patch_texts(data):
     """Read as a patch and as a shell command. Nothing is run or written."""
-    text, event = data.decode(errors="replace"), ScratchEvent(b'{"hook_event_name": "PreToolUse"}')
-    for write in (*patches.writes(text, event.absolute), *shell.writes(text, event)):
+    text, event = data.decode(errors="replace"), ScratchEvent(hosts_with_hooks()["claude"], "PreToolUse")
+    for write in (*patches.writes(text, event.absolute), *shell.writes(text, event, [])):
         with suppress(UnknownResultError):
             write.result(lambda _: example(MEMORY))
 

@@ -4,11 +4,11 @@ import pytest
 
 from rally_lint import lint_text
 from rally_lint.hooks import patches, shell
-from rally_lint.hooks.event import Event
+from rally_lint.hosts.dialects import read_event
 from rally_lint.text.globs import Glob
 from tests.fuzz.targets import TARGETS
 
-EVENT = Event(b'{"hook_event_name": "PreToolUse"}')
+EVENT = read_event(b'{"hook_event_name": "PreToolUse"}')
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -23,7 +23,7 @@ def test_no_fix_is_offered_that_changes_nothing():
 
 
 def test_a_shell_command_drops_nul_as_a_shell_does():
-    assert [write.path for write in shell.writes('cd "/project/a\0b"; rm x*', EVENT)] == ["/project/ab/x*"]
+    assert [write.path for write in shell.writes('cd "/project/a\0b"; rm x*', EVENT, [])] == ["/project/ab/x*"]
 
 
 def test_a_nul_in_a_patchs_path_does_not_hide_its_other_files():
@@ -32,11 +32,11 @@ def test_a_nul_in_a_patchs_path_does_not_hide_its_other_files():
 
 
 def test_a_here_document_whose_name_takes_the_last_line_break():
-    assert [write.path for write in shell.writes("rm /project/a; cat <<E\\", EVENT)] == ["/project/a"]
+    assert [write.path for write in shell.writes("rm /project/a; cat <<E\\", EVENT, [])] == ["/project/a"]
 
 
 def test_a_chain_of_cd_does_not_grow_without_end():
-    (write,) = shell.writes("cd abc;" * 5000 + "rm x", EVENT)
+    (write,) = shell.writes("cd abc;" * 5000 + "rm x", EVENT, [])
     assert len(write.path) < 1100
 
 
@@ -51,5 +51,5 @@ def test_a_huge_glob_is_widened(pattern):
 
 def test_a_huge_shell_pattern_is_not_expanded(tmp_path):
     (tmp_path / "a").touch()
-    assert [write.path for write in shell.writes(f"rm {tmp_path}/[a]", EVENT)] == [f"{tmp_path}/a"]
-    assert [write.path[-2:] for write in shell.writes(f"rm {tmp_path}/[{'a' * 2000}]", EVENT)] == ["a]"]
+    assert [write.path for write in shell.writes(f"rm {tmp_path}/[a]", EVENT, [])] == [f"{tmp_path}/a"]
+    assert [write.path[-2:] for write in shell.writes(f"rm {tmp_path}/[{'a' * 2000}]", EVENT, [])] == ["a]"]

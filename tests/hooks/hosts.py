@@ -5,7 +5,10 @@ import os
 import re
 import subprocess
 
-from rally_lint.hooks.host_settings import FILES
+from rally_lint.hooks.call import Call
+from rally_lint.hooks.handling import answer_to
+from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.hosts.dialects import read_event
 from tests.support import PROGRAM
 
 ON_PATH = {"PATH": os.path.dirname(PROGRAM) + os.pathsep + os.environ["PATH"]}
@@ -21,7 +24,7 @@ class Host:
             event, tool = event[0].lower() + event[1:], {"Bash": "Shell"}.get(tool, tool)
             payload = {"conversation_id": self.session, "cursor_version": "2", "workspace_roots": [payload["cwd"]]}
         payload |= {"hook_event_name": event} | ({"tool_name": tool, "tool_input": given} if tool else {}) | more
-        entries = json.loads(self.project.read(FILES[self.name]))["hooks"][event]
+        entries = json.loads(self.project.read(hosts_with_hooks()[self.name].settings_file))["hooks"][event]
         (entry,) = [one for one in entries if re.fullmatch(one.get("matcher", ".*"), tool or "")]
         done = subprocess.run(
             entry.get("hooks", [entry])[0]["command"],
@@ -62,3 +65,22 @@ def context(answer):
     inner = answer.get("hookSpecificOutput", {})
     assert "permissionDecision" not in inner
     return answer.get("additional_context") or inner.get("additionalContext", "")
+
+
+def ask(project, event, tool=None, given=None, session="one"):
+    """The hook's answer, worked out in this process. Only for tests to which the installed command adds nothing."""
+    payload = {"hook_event_name": event, "cwd": str(project.root), "session_id": session}
+    errors = []
+    answer = answer_to(
+        Call(read_event(json.dumps(payload | {"tool_name": tool, "tool_input": given}).encode()), errors)
+    )
+    assert errors == []
+    return answer
+
+
+def ask_shell(project, command):
+    return ask(project, "PreToolUse", "Bash", {"command": command})
+
+
+def ask_write(project, path, text="", event="PreToolUse", session="one"):
+    return ask(project, event, "Write", {"file_path": path, "content": text}, session)

@@ -1,4 +1,4 @@
-"""What hooks remember between calls: small files in the project's state folder."""
+"""What the hook remembers between calls: small files in the project's state folder. It imports only light modules."""
 
 import os
 import time
@@ -6,38 +6,36 @@ import zlib
 from contextlib import suppress
 
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
+from rally_lint.own_files import STATE_FOLDER
 
-FOLDER = os.path.join(".rally-lint", "hooks")
+FOLDER = f"{STATE_FOLDER}/hooks"
+# The hook's latest failure, for `doctor`. Released versions wrote it under this name.
+LAST_ERROR = "trouble"
+# Notes whose names begin with this are forgotten after a week.
+SESSION = "session"
 _KEPT_SECONDS = 7 * 86400
 
 
-def root_of(path: str) -> str | None:
-    """The checkout that holds a path, or outside git the folder with its `.ai`."""
-    folders = [path]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
-        folders.append(parent)
-    home = os.path.expanduser("~")
-    marked = (one for mark in (".git", ".ai") for one in folders if os.path.exists(os.path.join(one, mark)))
-    return next((folder for folder in marked if folder != home or folder == path), None)
+def name_for(prefix: str, *keys: str) -> str:
+    return prefix + "".join(f"-{zlib.crc32(ascii(key).encode()):08x}" for key in keys)
 
 
-def name_for(sort: str, *keys: str) -> str:
-    return sort + "".join(f"-{zlib.crc32(ascii(key).encode()):08x}" for key in keys)
-
-
-def stamp_of(path: str | os.PathLike[str]) -> str:
-    status = os.stat(path)
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+def file_stat(path: str) -> str:
+    """It changes whenever the file does. Empty if there is no such file."""
+    try:
+        stat = os.stat(path)
+    except OSError:
+        return ""
+    return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
 
 
 class Notes:
     """A folder that cannot be written costs the notes, and never the guard."""
 
     def __init__(self, root: str | None) -> None:
-        is_usable = root is not None and not any(
-            os.path.islink(os.path.join(root, part)) for part in (os.path.dirname(FOLDER), FOLDER)
-        )
-        self.folder = os.path.join(root, FOLDER) if root and is_usable else None
+        self.folder: str | None = None
+        if root and not any(os.path.islink(os.path.join(root, part)) for part in (STATE_FOLDER, FOLDER)):
+            self.folder = os.path.join(root, FOLDER)
 
     def _path(self, name: str) -> str:
         if self.folder is None:
@@ -55,9 +53,18 @@ class Notes:
             return file.read().decode(errors="surrogateescape")
         return None
 
+    def lines(self, name: str) -> list[str]:
+        text = self.read(name) or ""
+        return [line for line in text.split("\n") if line]
+
     def write(self, name: str, text: str = "") -> None:
         with suppress(OSError):
             write_atomically(self._prepared(name), text.encode(errors="backslashreplace"), durable=False)
+
+    def add_lines(self, name: str, *lines: str) -> None:
+        """Each line is kept once."""
+        if lines:
+            self.write(name, "\n".join(dict.fromkeys([*self.lines(name), *lines])))
 
     def is_first(self, name: str) -> bool:
         """True for one caller, until the note is forgotten. False if it cannot be kept."""
@@ -80,6 +87,7 @@ class Notes:
         return []
 
     def forget_old_sessions(self) -> None:
-        for name in self.names("session-"):
-            if (self.age(name) or 0) > _KEPT_SECONDS:
+        for name in self.names(f"{SESSION}-"):
+            age = self.age(name)
+            if age is not None and age > _KEPT_SECONDS:
                 self.forget(name)

@@ -1,0 +1,44 @@
+"""What one call of the hook knows: its event, its notes, and the projects that it has had to open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rally_lint.hosts.event import Event
+from rally_lint.ops.hook_notes import SESSION, Notes, name_for
+from rally_lint.ops.saved_layout import find_marked_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rally_lint.ops.project import Project
+
+
+class Call:
+    def __init__(self, event: Event, errors: list[str]) -> None:
+        self.event = event
+        # The hook's own failures, which `doctor` shows.
+        self.errors = errors
+        # The project that the agent works in. It may write to others too.
+        self.root = find_marked_root(event.cwd)
+        self.notes = Notes(self.root)
+        # By root.
+        self.projects: dict[str, Project] = {}
+
+    def agent_note(self, subject: str, *keys: str) -> str:
+        """The name of a note about this agent."""
+        return name_for(f"{SESSION}-{subject}", self.event.agent, *keys)
+
+    @contextmanager
+    def failing_alone(self) -> Iterator[None]:
+        """A step that fails costs only its own part of the answer."""
+        try:
+            yield
+        except Exception as error:
+            self.errors.append(described(error))
+
+    def problems(self) -> list[str]:
+        """The broken parts of the projects that were opened."""
+        return [problem.not_checked for project in self.projects.values() for problem in project.problems]
+
+
+def described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

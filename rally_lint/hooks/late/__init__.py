@@ -1,0 +1,19 @@
+"""The parts of the hook that ask the heavier operations. This is the one place where the hook loads code late.
+
+Each module is imported when it is first used, as `late.denials`, so that a call about an unrelated file loads none.
+"""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rally_lint.hooks.late import briefing, channels, denials, findings, inbox, memories, messages, owners, projects
+
+__all__ = ["briefing", "channels", "denials", "findings", "inbox", "memories", "messages", "owners", "projects"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __import__(f"{__name__}.{name}")
+    return sys.modules[f"{__name__}.{name}"]

@@ -1,0 +1,64 @@
+"""Words the briefing. It states facts, since hosts distrust text that gives orders."""
+
+from pathlib import Path
+
+from rally_lint.hooks.call import Call
+from rally_lint.hooks.late.projects import at
+from rally_lint.ops.briefing import Briefing, briefing
+from rally_lint.ops.channel import open_channel
+from rally_lint.ops.presence import host_agents
+from rally_lint.text.wording import quote, shorten
+
+_OPENING = "rally-lint briefing. Quoted text is from the project's files and from peers."
+_SHOWN = 5
+
+
+def text(call: Call, limit: int) -> str:
+    """Each topic gets an equal share of `limit` characters."""
+    event = call.event
+    project = at(call, event.cwd)
+    channel = open_channel(project.root)
+    agents = host_agents(project.root, channel, event.host, event.session)
+    topics = _topics(briefing(project, channel, agents, Path(event.cwd)))
+    filled = {name: items for name, items in topics.items() if items}
+    if not filled:
+        return ""
+    share = (limit - len(_OPENING)) // len(filled) - 1
+    return "\n".join([_OPENING, *(_line(name, items, share) for name, items in filled.items())])
+
+
+def _topics(facts: Briefing) -> dict[str, list[str]]:
+    blockers = [f"escalation {one.revision} {quote(one.reason, 80)}" for one in facts.escalations]
+    blockers += [f"{one.entry.verdict} on {quote(one.entry.step, 40)}" for one in facts.verdicts]
+    tasks = [quote(name, 120) for name in facts.active_work]
+    tasks += [f"see {quote(path)}" for path in facts.other_task_files]
+    peers = []
+    for peer in facts.peers:
+        if peer.paths:
+            peers.append(f"{quote(peer.tool)} owns {quote(', '.join(peer.paths))}")
+        else:
+            peers.append(quote(peer.tool))
+    reviews = [
+        f"{quote(thread.last.path, 80)} by {quote(', '.join(thread.acts_next) or 'anyone')}"
+        for thread in facts.awaiting_review
+    ]
+    return {
+        "Blockers": blockers,
+        "Not read": list(facts.not_checked),
+        "Current task": tasks,
+        "Peers": peers,
+        "Reviews awaited": reviews,
+        "Latest decisions": [quote(title, 90) for title in facts.decisions],
+    }
+
+
+def _line(name: str, items: list[str], limit: int) -> str:
+    """With as many of the items as fit."""
+    for count in range(min(len(items), _SHOWN), 0, -1):
+        shown = "; ".join(items[:count])
+        if count < len(items):
+            shown += f"; and {len(items) - count} more"
+        line = f"{name}: {shown}."
+        if len(line) <= limit:
+            break
+    return shorten(line, limit)

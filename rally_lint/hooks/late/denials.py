@@ -1,0 +1,69 @@
+"""Asks the guard about writes, and words its denial."""
+
+import os
+
+from rally_lint.hooks.call import Call
+from rally_lint.hooks.late.projects import grouped
+from rally_lint.ops.guard import Denied, Guard, Loss, guard_write
+from rally_lint.ops.writes import Write
+from rally_lint.text.wording import printable, quote, shell_word
+
+_SHOWN = 5
+_MEMORY_ADD = 'rally-lint memory add "TITLE" --decision "..." --rationale "..."'
+
+
+def reason_to_deny(call: Call, writes: list[Write], places: list[str]) -> str:
+    """Each project that has one of the places, or its link's target, is asked. Empty if all allow the writes."""
+    note = call.agent_note("entries")
+    for project in grouped(call, [*places, *map(os.path.realpath, places)]):
+        result = guard_write(project, writes, call.notes.lines(note))
+        if isinstance(result, Denied):
+            return _worded(result)
+        call.notes.add_lines(note, *result.added_headings)
+    return ""
+
+
+def _worded(denied: Denied) -> str:
+    path = printable(denied.path)
+    if denied.guard is Guard.SYSTEM:
+        amends = "--amends" if denied.is_default_file else f"--amends {shell_word(denied.path)}"
+        return (
+            f"rally-lint: this would change {path}, whose rules are committed. If the user asked for this change, "
+            f"first run `{_MEMORY_ADD} {amends}`, then make it again. "
+            "In a merge, resolve the memory first."
+        )
+    verb = "would" if denied.is_content_known else "could"
+    entries_first = sorted(denied.losses, key=lambda loss: not loss.is_entry)
+    lost = first_few([_named(loss) for loss in entries_first])
+    return f"rally-lint: {path} {verb} lose {lost}. {_remedy(denied)} An edit that only adds lines is fine too."
+
+
+def _remedy(denied: Denied) -> str:
+    if denied.guard is Guard.VERDICTS:
+        return (
+            'The log is append-only. Add to it with `rally-lint coord verdict ID VERDICT --evidence "..."`, and end '
+            "the run with `rally-lint coord close`."
+        )
+    command = _MEMORY_ADD
+    if not denied.is_default_file and denied.guard is not Guard.ARCHIVE:
+        command = command.replace("memory add", f"memory add --file {shell_word(denied.path)}")
+    return (
+        f'The file is append-only. Add to it with `{command}`, with `--supersedes "HEADING"` to outdate an entry. '
+        "`rally-lint memory redact` removes one on purpose."
+    )
+
+
+def _named(loss: Loss) -> str:
+    if not loss.title:
+        return quote(loss.text, 120)
+    if loss.whole:
+        return quote(loss.title, 120)
+    return f"{quote(loss.text, 80)} from {quote(loss.title, 120)}"
+
+
+def first_few(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    text = "; ".join(names[:_SHOWN])
+    if len(names) > _SHOWN:
+        text += f", and {len(names) - _SHOWN} more"
+    return text

@@ -1,0 +1,45 @@
+"""Works out the writes that a tool call would make."""
+
+from rally_lint.hooks import patches, shell
+from rally_lint.hosts.event import Event, text_at
+from rally_lint.ops.writes import UnknownResultError, Write, removal, replacement
+
+
+def writes_of(event: Event, problems: list[str]) -> list[Write]:
+    if event.action == "shell":
+        return shell.writes(command_of(event), event, problems)
+    if event.action == "patch":
+        return patches.writes(command_of(event), event.absolute)
+    named = text_at(event.input, "file_path", "path", "target_file")
+    if not named or event.action not in ("write", "delete"):
+        return []
+    path = event.absolute(named)
+    if event.action == "delete":
+        return [removal(path)]
+    content = text_at(event.input, "content", "contents")
+    if content is not None:
+        return [replacement(path, content)]
+    edits = event.input.get("edits") or [event.input]
+    return [Write(path, lambda read: _edited(read(path) or "", edits))]
+
+
+def command_of(event: Event) -> str:
+    command = event.input.get("command") or text_at(event.input, "input", "patch") or ""
+    if isinstance(command, list):
+        # Such as ["bash", "-lc", "the script"].
+        return str(command[-1])
+    return str(command)
+
+
+def _edited(text: str, edits: list[dict[str, object]]) -> str:
+    for edit in edits:
+        old = text_at(edit, "old_string")
+        new = text_at(edit, "new_string")
+        if old is None or new is None:
+            raise UnknownResultError
+        old = old.replace("\r\n", "\n")
+        if old not in text:
+            raise UnknownResultError
+        count = -1 if edit.get("replace_all") and old else 1
+        text = text.replace(old, new, count)
+    return text

@@ -1,0 +1,35 @@
+"""Keeps the last good copy of each memory, and notices what a write that nobody saw has lost."""
+
+from dataclasses import dataclass
+
+from rally_lint.conventions.protection import Guard
+from rally_lint.disk.editing import editing
+from rally_lint.memory import last_good
+from rally_lint.project.project import Project
+
+_COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES)
+
+
+@dataclass(frozen=True)
+class KeptCopy:
+    path: str
+    # The headings of the entries that the copy has and the file lacks.
+    lost_entries: tuple[str, ...]
+
+
+def memories(project: Project) -> list[str]:
+    """The files that get a copy, with the place where the first memory would be made."""
+    paths = [path for path, guard in project.layout.protected().items() if guard in _COPIED]
+    first = project.layout.path_for("memory")
+    if first and first not in paths:
+        paths.append(first)
+    return paths
+
+
+def keep_copy(project: Project, path: str) -> KeptCopy | None:
+    """None if the file is no memory."""
+    if project.layout.classify(path).protection not in _COPIED:
+        return None
+    with editing(project.root):
+        losses = last_good.keep(project, path)
+    return KeptCopy(path, tuple(loss.title for loss in losses if loss.whole and loss.is_entry))
