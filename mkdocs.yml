@@ -52,4 +52,5 @@ nav:
           - python-api.md
           - limits.md
           - figures.md
+      - glossary.md
       - architecture.md

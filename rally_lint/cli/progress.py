@@ -4,6 +4,7 @@ import sys
 import time
 
 _QUIET_SECONDS = 0.5
+_TERMINAL_EVERY_SECONDS = 0.1
 _LOG_EVERY_SECONDS = 2.0
 
 
@@ -14,12 +15,15 @@ class Progress:
         self.noun = noun
         self.on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self.is_wanted = self.on_terminal or in_logs
-        self.due = time.monotonic() + (_QUIET_SECONDS if self.on_terminal and not in_logs else 0)
+        self.pause = _TERMINAL_EVERY_SECONDS if self.on_terminal else _LOG_EVERY_SECONDS
+        self.due = time.monotonic()
+        if self.on_terminal and not in_logs:
+            self.due += _QUIET_SECONDS
         self.is_shown = False
 
     def __call__(self, done: int, total: int) -> None:
         if self.is_wanted and done < total and time.monotonic() >= self.due:
-            self.due = time.monotonic() + (0.1 if self.on_terminal else _LOG_EVERY_SECONDS)
+            self.due = time.monotonic() + self.pause
             self.is_shown = self.on_terminal
             print(
                 f"{done:,} of {total:,} {self.noun}",

@@ -73,8 +73,8 @@ class Checking:
         if not_checked:
             outcome.not_checked.append(not_checked)
         summary = self.files.known(path)
-        if summary and path in self.chosen.paths:
-            outcome.files += summary.is_relevant
+        if summary and summary.is_relevant and path in self.chosen.paths:
+            outcome.files += 1
             outcome.documents += summary.documents
 
     def _is_ours(self, path: str) -> bool:
