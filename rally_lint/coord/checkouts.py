@@ -53,10 +53,18 @@ def checkouts_of(root: Path) -> Checkouts:
     own = _pointed_at(root / ".git") or root / ".git"
     common = _pointed_at(own / "commondir") or own
     main = root if own == common else _main_checkout(common)
-    links = [_pointed_at(file) for file in sorted(common.glob("worktrees/*/gitdir"))]
+    links = [_pointed_at(file) for file in _worktree_links(common)]
     worktrees = [link.parent for link in links if link and link.exists()]
     checkouts = tuple(dict.fromkeys([root, main, *worktrees]))
     return Checkouts(root, main, checkouts, is_git=True, slug=_slug(common.parent.name))
+
+
+def _worktree_links(common: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(common / "worktrees"))
+    except OSError:
+        return []
+    return [common / "worktrees" / name / "gitdir" for name in names]
 
 
 def _pointed_at(file: Path) -> Path | None:

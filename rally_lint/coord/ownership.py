@@ -50,7 +50,7 @@ class Owners:
         self._checkouts = checkouts
         self._read_runs = read_runs
         self.is_everyones = is_everyones
-        self._my_keys = {_key_of(agent.tool) for agent in agents}
+        self._agents = agents
         my_ids = {agent.session_id for agent in agents}
         sessions = [session._replace(paths=tuple(checkouts.from_root(session.paths))) for session in sessions]
         self.peers = tuple(session for session in sessions if session.session_id not in my_ids)
@@ -67,11 +67,10 @@ class Owners:
     def overlaps(self, in_flight: Sequence[str]) -> Iterator[Overlap]:
         """Where what the caller owns or is about to write meets a peer's. Raises `UnreadableError` past the limit."""
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
-        my_pieces = [glob for key in self._my_keys for glob in self._pieces_of(key)]
         for peer in self.peers:
             mine = [*in_flight, *self._my_paths]
             if not self._is_my_tool(peer):
-                mine += my_pieces
+                mine += [glob for key in self._my_keys for glob in self._pieces_of(key)]
             paths: set[str] = set()
             for pattern in mine:
                 is_file = os.path.isfile(self._checkouts.root / pattern)
@@ -116,6 +115,10 @@ class Owners:
         if path is None or self.is_everyones(path):
             return None
         return path
+
+    @cached_property
+    def _my_keys(self) -> set[str]:
+        return {_key_of(agent.tool) for agent in self._agents}
 
     @cached_property
     def _runs(self) -> Sequence[RunCopy]:

@@ -17,13 +17,18 @@ from rally_lint.text import paths
 
 def is_live_run(layout: Layout, path: str) -> bool:
     """An excluded coord file counts too, or one line of configuration would lift a block."""
-    usual_folders = map(posixpath.dirname, loader.usual_paths("coord"))
-    if paths.is_markdown(path) and posixpath.dirname(path) in usual_folders:
-        # There a `.markdown` file is a run as well.
-        path = f"{posixpath.splitext(path)[0]}.md"
     about = layout.classify(path)
     is_document = about.is_readable and not paths.is_data(path) and not paths.is_template_or_package(path)
     return about.kind == "coord" and is_document
+
+
+def usual_runs(checkout: Path) -> Iterator[str]:
+    """The documents in the usual folder, which are runs whatever the configuration says. Raises `OSError`."""
+    for pattern in loader.usual_paths("coord"):
+        for path in _paths_under(checkout, posixpath.dirname(pattern), depth=1):
+            is_other = paths.is_readme(path) or paths.is_left_by_a_tool(path) or paths.is_template_or_package(path)
+            if paths.is_markdown(path) and not is_other:
+                yield path
 
 
 def may_be_anywhere(pattern: str) -> bool:

@@ -6,13 +6,17 @@ rest, so both results are saved, and used for as long as the build, the configur
 
 import hashlib
 import posixpath
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
+from rally_lint.channel.data import Json
 from rally_lint.conventions import loader
-from rally_lint.conventions.layout import Layout, default_layout
+from rally_lint.conventions.layout import Layout
 from rally_lint.conventions.path_table import ConfiguredPaths
 from rally_lint.coord import run_paths
 from rally_lint.coord.checkouts import Checkouts
@@ -23,15 +27,22 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import CONFIG_FILE, PYPROJECT
 
 
-class _Configuration(NamedTuple):
-    """As much of one checkout's configuration as it takes to find its coord files."""
+class _Configuration:
+    """As much of one checkout's configuration as it takes to find its coord files. `saved` is empty if it has none."""
 
-    layout: Layout
-    # Stands for all of it.
-    origin: str = ""
-    # Whether it gives coord files labels or a schema of the team's own.
-    changes_reading: bool = False
-    problem: str | None = None
+    def __init__(self, saved: Json) -> None:
+        self._paths = saved.get("paths", [])
+        # The team's own patterns for coord files.
+        self.patterns: list[str] = saved.get("patterns", [])
+        # Stands for all of the configuration.
+        self.origin: str = saved.get("origin", "")
+        # Whether it gives coord files labels or a schema of the team's own.
+        self.changes_reading: bool = saved.get("changes_reading", False)
+        self.problem: str | None = saved.get("problem")
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(loader.always_on(), ConfiguredPaths(*_as_tuples(self._paths)))
 
 
 class SavedRunFiles:
@@ -62,11 +73,15 @@ class SavedRunFiles:
 
     def _find_paths(self, checkout: Path) -> list[str]:
         """By its own configuration and by the caller's, since a branch may be older or newer than a change of path."""
-        layouts = {one.origin: one.layout for one in map(self._configuration, (checkout, self._checkouts.root))}
+        configurations = {one.origin: one for one in map(self._configuration, (checkout, self._checkouts.root))}
         found: set[str] = set()
-        for layout in layouts.values():
-            for pattern in layout.patterns_of("coord"):
-                found.update(path for path in self._near(checkout, pattern) if run_paths.is_live_run(layout, path))
+        with self._noting_failure(checkout):
+            found.update(run_paths.usual_runs(checkout))
+        for configuration in configurations.values():
+            for pattern in configuration.patterns:
+                with self._noting_failure(checkout):
+                    near = _paths_near(checkout, pattern)
+                    found.update(path for path in near if run_paths.is_live_run(configuration.layout, path))
         return sorted(found)
 
     def state_of(self, file: Path) -> RunState:
@@ -101,21 +116,18 @@ class SavedRunFiles:
 
     def is_protocols(self, path: str) -> bool:
         """Whether the file is part of the protocol, and not of the work."""
-        about = self._configuration(self._checkouts.root).layout.classify(path)
-        return _is_in_own_folder(path) or about.role is not None
+        if _is_in_own_folder(path):
+            return True
+        return self._configuration(self._checkouts.root).layout.classify(path).role is not None
 
-    def _near(self, checkout: Path, pattern: str) -> list[str]:
-        """The paths that may match a pattern."""
+    @contextmanager
+    def _noting_failure(self, checkout: Path) -> Iterator[None]:
         try:
-            if run_paths.may_be_anywhere(pattern):
-                # Only git can pass over the ignored folders, which may be huge.
-                return list(_unsaved().all_paths(checkout))
-            return list(run_paths.paths_near(checkout, pattern))
+            yield
         except OSError as error:
             self._problems[f"{error.filename} cannot be read ({error.strerror})"] = None
         except RallyError as error:
             self._problems[f"the coord files of {checkout} could not be listed: {error}"] = None
-        return []
 
     def _configuration(self, checkout: Path) -> _Configuration:
         if checkout not in self._configurations:
@@ -140,6 +152,13 @@ def _unsaved() -> ModuleType:
     return import_module("rally_lint.ops.run_reading")
 
 
+def _paths_near(checkout: Path, pattern: str) -> Iterable[str]:
+    if run_paths.may_be_anywhere(pattern):
+        # Only git can pass over the ignored folders, which may be huge.
+        return list(_unsaved().all_paths(checkout))
+    return run_paths.paths_near(checkout, pattern)
+
+
 def _is_in_own_folder(path: str) -> bool:
     return not {*loader.own_folders(), NATIVE_CHANNEL}.isdisjoint(path.lower().split("/"))
 
@@ -147,7 +166,7 @@ def _is_in_own_folder(path: str) -> bool:
 def _configuration_of(checkout: Path) -> _Configuration:
     digests = {name: run_paths.digest_of(checkout, name) for name in (CONFIG_FILE, PYPROJECT)}
     if not any(digests.values()):
-        return _Configuration(default_layout())
+        return _Configuration({})
     key = f"coord configuration {checkout}"
     saved = scratch.recall(key)
     if not saved or any(run_paths.digest_of(checkout, name) != digest for name, digest in saved["read"].items()):
@@ -155,8 +174,7 @@ def _configuration_of(checkout: Path) -> _Configuration:
         # The digests from before the loading win, so that an edit in between is noticed next time.
         saved["read"] |= digests
         scratch.remember(key, saved)
-    layout = Layout.of(loader.always_on(), ConfiguredPaths(*_as_tuples(saved["paths"])))
-    return _Configuration(layout, saved["origin"], saved["changes_reading"], saved["problem"])
+    return _Configuration(saved)
 
 
 def _as_tuples(value: Any) -> Any:

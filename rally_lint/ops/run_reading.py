@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rally_lint.channel.data import Json
+from rally_lint.conventions import loader
 from rally_lint.coord.run_parsing import state_of
 from rally_lint.coord.run_paths import digest_of
 from rally_lint.coord.run_state import RunState
@@ -20,6 +21,7 @@ def read_configuration(checkout: Path) -> Json:
     problems = project.problems_in(Part.CONFIGURATION)
     return {
         "paths": settings.layout.configured,
+        "patterns": [one for one in settings.layout.patterns_of("coord") if one not in loader.usual_paths("coord")],
         "origin": settings.origin,
         "changes_reading": bool(kind.aliases or kind.team_schema),
         "problem": problems[0].message if problems else None,

@@ -137,11 +137,12 @@ def status(
     problems += run_files.problems
     problems += [f"{one.file.name} was not read in full: {one.state.problem}" for one in copies if one.state.problem]
 
-    owners = Owners(checkouts, sessions.live, [agent] if agent else [], lambda: copies, run_files.is_everyones)
+    agents = [agent] if agent else []
+    owners = Owners(checkouts, sessions.live, agents, lambda: copies, run_files.is_everyones)
     in_flight = checkouts.from_root(in_flight, workdir)
     overlaps = _overlaps(owners, in_flight, problems)
     dirty = _dirty_files(checkouts, problems)
-    unowned = [path for path in owners.unowned(dirty, in_flight) if not run_files.is_protocols(path)]
+    unowned = owners.unowned([path for path in dirty if not run_files.is_protocols(path)], in_flight)
     return Status(
         escalations=summary.open_escalations,
         verdicts=_open_verdicts(copies),

@@ -184,3 +184,22 @@ def test_only_a_coord_file_can_be_named(repo, codex):
 def test_a_message_reaches_a_tool_that_is_not_live_whole(codex, claude, name):
     codex("send", name, "word " * 2000 + "end")
     assert claude("inbox")["messages"][0]["payload"]["message"].endswith("end")
+
+
+@pytest.mark.parametrize(
+    ("line", "key"),
+    [
+        ("--peek --json inbox", "remaining"),
+        ("--tool status --sent --json inbox", "messages"),
+        ("--json --reason status ack 7", "error"),
+        ("--tool=a --json where", "exists"),
+        ("--json --tool inbox", "required_action"),
+    ],
+)
+def test_a_commands_options_may_stand_before_it(repo, line, key):
+    assert key in json.loads(repo.run("coord", *line.split()).stdout)
+
+
+def test_a_mistake_before_a_command_is_named(repo):
+    assert "coord inbox --help" in repo.run("coord", "--peak", "inbox").stderr
+    assert "Did you mean 'inbox'" in repo.run("coord", "--peek", "inbx").stderr

@@ -45,7 +45,10 @@ def _after_options(args: list[str], options: dict[str, bool], *, known_only: boo
         name, equals, _ = args[at].partition("=")
         if known_only and name not in options:
             break
-        at += 2 if options.get(name) and not equals else 1
+        at += 1
+        if options.get(name) and not equals:
+            # Its value.
+            at += 1
     return at
 
 

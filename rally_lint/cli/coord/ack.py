@@ -2,6 +2,7 @@
 
 import click
 
+from rally_lint.cli.coord.answers import show_refusal
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.escalations import acknowledge
@@ -14,7 +15,7 @@ def command(call: Call, revision: int, reason: str) -> int:
     """Acknowledge the escalation at REVISION."""
     posted = acknowledge(call.channel, call.agent, revision, reason)
     if isinstance(posted, Refused):
-        return call.show_refusal(posted)
+        return show_refusal(call, posted)
     result = {
         "action": "escalation-acknowledged",
         "app_slug": call.slug,

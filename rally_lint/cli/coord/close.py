@@ -1,5 +1,6 @@
 """`coord close`."""
 
+from rally_lint.cli.coord.answers import show_refusal
 from rally_lint.cli.coord.common import Call, coord_command, coord_file_option
 from rally_lint.ops.close import close
 from rally_lint.ops.coord_results import CloseRefused, Refused
@@ -15,7 +16,7 @@ def command(call: Call, coord_file: str | None) -> int:
     """
     closed = close(open_project(call.root), call.channel, call.agent, coord_file=coord_file, workdir=call.workdir)
     if isinstance(closed, Refused):
-        return call.show_refusal(closed)
+        return show_refusal(call, closed)
     if isinstance(closed, CloseRefused):
         return call.refuse(closed.message, {"status": closed.state, "required_action": closed.required_action})
     result = {

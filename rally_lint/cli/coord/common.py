@@ -13,7 +13,6 @@ from rally_lint.channel.data import Json
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
 from rally_lint.ops.channel import identify, open_channel
-from rally_lint.ops.coord_results import Refused, StepChanged
 from rally_lint.project.root import find_root
 from rally_lint.text.wording import printable
 
@@ -56,13 +55,6 @@ class Call:
         """Gives the exit code."""
         self.answer({"action": "refused", "error": message, **details}, f"Refused. {message}")
         return _REFUSED
-
-    def show_refusal(self, refused: Refused) -> int:
-        return self.refuse(refused.message, {"rule": refused.rule} if refused.rule else {})
-
-
-def step_data(changed: StepChanged) -> Json:
-    return {"coord_file": str(changed.coord_file), "channel_revision": changed.revision, "step": changed.step}
 
 
 def _split_globs(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:

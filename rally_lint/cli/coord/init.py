@@ -2,6 +2,7 @@
 
 import click
 
+from rally_lint.cli.coord.answers import show_refusal
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.project import open_project
@@ -16,7 +17,7 @@ def command(call: Call, topic: str, scope: str, verifier: str | None) -> int:
     """Start a run with a coord file, or join the one on TOPIC."""
     started = start_run(open_project(call.root), call.channel, call.agent, topic, scope, verifier)
     if isinstance(started, Refused):
-        return call.show_refusal(started)
+        return show_refusal(call, started)
     result = {
         "action": started.action,
         "coord_file": str(started.coord_file),

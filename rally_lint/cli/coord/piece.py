@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, globs_option, step_data
+from rally_lint.cli.coord.answers import show_refusal, step_data
+from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, globs_option
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.project import open_project
 from rally_lint.ops.run import NewPiece, add_piece
@@ -25,6 +26,6 @@ def command(call: Call, coord_file: str | None, **piece: Any) -> int:
     project = open_project(call.root)
     added = add_piece(project, call.channel, call.agent, NewPiece(**piece), coord_file=coord_file, workdir=call.workdir)
     if isinstance(added, Refused):
-        return call.show_refusal(added)
+        return show_refusal(call, added)
     call.answer({"action": "piece-added"} | step_data(added), f"Added {added.step}, owned by {added.value}.")
     return 0

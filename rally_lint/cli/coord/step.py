@@ -2,7 +2,8 @@
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, step_data
+from rally_lint.cli.coord.answers import show_refusal, step_data
+from rally_lint.cli.coord.common import Call, coord_command, coord_file_option
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.project import open_project
 from rally_lint.ops.run import STATUS_NAMES, set_step
@@ -17,7 +18,7 @@ def command(call: Call, name: str, status: str, coord_file: str | None) -> int:
     project = open_project(call.root)
     changed = set_step(project, call.channel, call.agent, name, status, coord_file=coord_file, workdir=call.workdir)
     if isinstance(changed, Refused):
-        return call.show_refusal(changed)
+        return show_refusal(call, changed)
     result = {"action": "step-updated", "status": changed.value} | step_data(changed)
     call.answer(result, f"{changed.step}: {changed.value}")
     return 0

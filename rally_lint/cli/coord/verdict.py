@@ -2,7 +2,8 @@
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, step_data
+from rally_lint.cli.coord.answers import show_refusal, step_data
+from rally_lint.cli.coord.common import Call, coord_command, coord_file_option
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.project import open_project
 from rally_lint.ops.run import VERDICT_WORDS, NewVerdict, log_verdict
@@ -24,7 +25,7 @@ def command(call: Call, coord_file: str | None, **fields: str) -> int:
     verdict = NewVerdict(**fields)
     logged = log_verdict(project, call.channel, call.agent, verdict, coord_file=coord_file, workdir=call.workdir)
     if isinstance(logged, Refused):
-        return call.show_refusal(logged)
+        return show_refusal(call, logged)
     result = {"action": "verdict-posted", "verdict": logged.value} | step_data(logged)
     call.answer(result, f"Logged {logged.value} on {logged.step}.")
     return 0
