@@ -44,7 +44,7 @@ class ConfiguredPattern:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._plain = re.sub(r"^(?:\./|/)+", "", text.replace("\\", "/"))
+        self._plain = re.sub(r"^(?:\./|/)+", "", globs.composed(text).replace("\\", "/"))
         words = (word.strip("/") for word in _ANY_GLOB_SIGN.split(self._plain))
         # Accents may be stored apart from their letters, so a keyword has none.
         self.keyword = max((part for word in words for part in re.split(r"[^ -~]|//|^\.$", word)), key=len).lower()
