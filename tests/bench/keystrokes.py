@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from tests.bench.audit import WORDS, entry, memory
-from tests.bench.measuring import ENVIRONMENT, PROGRAM
+from tests.bench.measuring import AGAINST, ENVIRONMENT, PROGRAM
 from tests.bench.projects import committed
 from tests.lsp.connection import Connection
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Folder
@@ -41,13 +41,19 @@ def run(folder):
     project.write(THREAD, HANDOFF.replace("Heights are in centimetres", "`src/a.py`") + points).write("src/a.py", "")
     project.write(MEMORY, memory([entry(number, chance) for number in range(1700)]))
     committed(project)
-    with subprocess.Popen([PROGRAM, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT) as server:
+    for program in filter(None, (PROGRAM, AGAINST)):
+        measure(program, project)
+
+
+def measure(program, project):
+    with subprocess.Popen([program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT) as server:
         connection = Connection(server)
         connection.start()
         for path, keystrokes, target in ((THREAD, 100, 30), (MEMORY, 40, 300)):
             text = project.read(path)
-            took = p95(connection, (folder / path).as_uri(), text, keystrokes)
+            took = p95(connection, (project.root / path).as_uri(), text, keystrokes)
+            build = " with the other build" if program == AGAINST else ""
             print(
-                f"keystroke in {len(text) // 1000} KB: {took:.0f} ms at p95, {took / target:.2f} of the "
+                f"keystroke in {len(text) // 1000} KB{build}: {took:.0f} ms at p95, {took / target:.2f} of the "
                 f"{target} ms allowed"
             )

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROGRAM = str(Path(sys.executable).with_name("rally-lint"))
+# Another installed rally-lint. If it is given, our jobs are compared with it, and not with their usual references.
+AGAINST = os.environ.get("AGAINST")
 BARE_PYTHON = [sys.executable, "-c", "pass"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("CI", "GIT", "RALLY_"))} | {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -24,6 +26,7 @@ class Cost(NamedTuple):
     wall: float
     cpu: float
     mebibytes: float = 0
+    against: "Cost | None" = None
 
 
 class Job(NamedTuple):
@@ -79,7 +82,28 @@ def peak_memory(job):
     return peak / 1024
 
 
+def _median(costs):
+    return Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs))
+
+
+def _beside_other_build(job, rounds):
+    """Each build replaces the other's cache, so they take turns in three blocks, and a short job is warmed up first."""
+    if job.command[0] != PROGRAM:
+        return Cost(0, 0)
+    costs = {PROGRAM: [], AGAINST: []}
+    for _ in range(3):
+        for program, taken in costs.items():
+            own = job._replace(command=[program, *job.command[1:]])
+            if rounds > 7:
+                once(own)
+                once(own)
+            taken += [once(own) for _ in range(rounds // 3)]
+    return _median(costs[PROGRAM])._replace(against=_median(costs[AGAINST]))
+
+
 def medians(*jobs, rounds=5):
+    if AGAINST:
+        return [_beside_other_build(job, rounds) for job in jobs]
     columns = zip(*[[once(job) for job in jobs] for _ in range(rounds)], strict=True)
     return [
         Cost(statistics.median(cost.wall for cost in column), statistics.median(cost.cpu for cost in column), peak)
@@ -89,6 +113,10 @@ def medians(*jobs, rounds=5):
 
 def show(work, ours, reference, name, at_most=None, mebibytes=None):
     """`at_most` is the target for the ratio of wall times, and `mebibytes` for our memory."""
+    if AGAINST and not ours.against:
+        return
+    if AGAINST:
+        reference, name, at_most = ours.against, "the other build", 1.1
     wall, sides = ours.wall / reference.wall, [f"{one.wall:.3f} s{_memory(one)}" for one in (ours, reference)]
     line = f"{work} ({sides[0]}): {wall:.2f} wall, {ours.cpu / reference.cpu:.2f} CPU times {name} ({sides[1]})"
     if at_most:
