@@ -5,11 +5,12 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from rally_lint.channel.data import Json
-from rally_lint.channel.lease import Lease, LeaseChange, LeaseOutcome
+from rally_lint.channel.lease import LeaseChange, LeaseOutcome
 from rally_lint.channel.types import (
     Agent,
     ChannelLocation,
     Event,
+    Lease,
     Marks,
     Receipt,
     SentMessage,

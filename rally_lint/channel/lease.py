@@ -1,66 +1,12 @@
-"""The lead's lease, and the rules for changing it, which are the same on every channel."""
+"""The rules for changing the lead's lease, which are the same on every channel."""
 
 from typing import Literal, NamedTuple
 
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
-from rally_lint.channel.types import Agent
+from rally_lint.channel.types import Agent, Lease, LeaseOperation
 
-DEFAULT_MINUTES = 15
-MAX_MINUTES = 365 * 24 * 60
-
-Operation = Literal["claim", "renew", "transfer", "relinquish"]
 Refusal = Literal["held", "not_lead", "no_lead"]
-
-
-class Lease(NamedTuple):
-    # In build-loop's form, with any keys that another tool added.
-    document: Json
-    # The channel's time when it was read.
-    read_at: float
-
-    @property
-    def holder(self) -> Json:
-        return data.inner(self.document, "lead")
-
-    @property
-    def session_id(self) -> str:
-        return data.text(self.holder.get("session_id"), data.MAX_NAME)
-
-    @property
-    def tool(self) -> str:
-        return data.text(self.holder.get("tool"), data.MAX_NAME)
-
-    @property
-    def until(self) -> float:
-        return data.seconds(self.holder.get("lease_until")) or 0
-
-    @property
-    def minutes(self) -> int:
-        return min(data.whole_number(self.holder.get("renew_every_minutes")) or DEFAULT_MINUTES, MAX_MINUTES)
-
-    @property
-    def is_valid(self) -> bool:
-        return self.read_at < self.until
-
-    def is_held_by(self, agent: Agent) -> bool:
-        return self.holder.get("session_id") == agent.session_id
-
-    @property
-    def shown(self) -> Json:
-        """The document's known keys, made safe to show."""
-        keys = ("session_id", "tool", "model", "lease_until")
-        holder = {key: data.text(self.holder.get(key), data.MAX_NAME) for key in keys}
-        return {
-            "schema_version": "1.0",
-            "run_id": data.text(self.document.get("run_id")),
-            "lead": holder | {"renew_every_minutes": self.minutes},
-        }
-
-    def __str__(self) -> str:
-        state = "until" if self.is_valid else "expired at"
-        when = data.iso(self.until)[:19].replace("T", " ")
-        return f"{self.tool} ({self.session_id}), {state} {when} UTC"
 
 
 class NextLead(NamedTuple):
@@ -70,7 +16,7 @@ class NextLead(NamedTuple):
 
 
 class LeaseChange(NamedTuple):
-    operation: Operation
+    operation: LeaseOperation
     # None keeps the lease's length.
     minutes: int | None = None
     next_lead: NextLead | None = None

@@ -11,9 +11,15 @@ from rally_lint.channel.types import Agent
 from rally_lint.coord import identity
 from rally_lint.coord.checkouts import checkouts_of
 from rally_lint.coord.location import LOCAL_CHANNEL, locate, should_ignore_itself
+from rally_lint.project.root import find_root
 
 # The path under which a finding about the channel's events is shown, wherever the channel is.
 LOG_PATH = f"{LOCAL_CHANNEL}/{LOG}"
+
+
+def root_of(folder: Path) -> Path:
+    """The root that `open_project` would give, for a command that needs only the channel and must start quickly."""
+    return Path(find_root(folder))
 
 
 def open_channel(root: Path, address: str | None = None) -> Channel:

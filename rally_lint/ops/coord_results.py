@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from rally_lint.channel.lease import Lease, Refusal
-from rally_lint.channel.types import Event, Message, SentMessage, Unread
+from rally_lint.channel.lease import Refusal
+from rally_lint.channel.types import Event, Lease, Message, SentMessage, Unread
 from rally_lint.coord.packets import Packet
 
 

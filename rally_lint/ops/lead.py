@@ -1,8 +1,8 @@
 """Shows and changes who leads."""
 
 from rally_lint.channel.interface import Channel
-from rally_lint.channel.lease import LeaseChange, NextLead, Operation
-from rally_lint.channel.types import Agent, DamagedError
+from rally_lint.channel.lease import LeaseChange, NextLead
+from rally_lint.channel.types import Agent, DamagedError, LeaseOperation
 from rally_lint.coord.identity import checked
 from rally_lint.errors import RallyError
 from rally_lint.ops.coord_results import Lead, LeadRefused
@@ -18,7 +18,7 @@ def current_lead(channel: Channel) -> Lead:
 def change_lead(
     channel: Channel,
     agent: Agent,
-    operation: Operation,
+    operation: LeaseOperation,
     minutes: int | None = None,
     *,
     to_session_id: str | None = None,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rally_lint.channel.interface import Channel
-from rally_lint.channel.lease import Lease, LeaseChange
-from rally_lint.channel.types import Agent
+from rally_lint.channel.lease import LeaseChange
+from rally_lint.channel.types import Agent, Lease
 from rally_lint.coord.checkouts import checkouts_of
 from rally_lint.coord.identity import derived_session
 from rally_lint.coord.packets import new_packet

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, Protocol
 
 from rally_lint.channel import data
 from rally_lint.channel.interface import Channel
-from rally_lint.channel.lease import Lease
 from rally_lint.channel.types import (
     Agent,
     ChannelLocation,
     ChannelUnavailable,
     DamagedError,
     Event,
+    Lease,
     Session,
     Sessions,
     Summary,

@@ -9,13 +9,14 @@ from rally_lint.channel import data, records
 from rally_lint.channel.data import Json
 from rally_lint.channel.folder import inbox, log, presence
 from rally_lint.channel.folder.files import Folder
-from rally_lint.channel.lease import Lease, LeaseChange, LeaseOutcome, decide
+from rally_lint.channel.lease import LeaseChange, LeaseOutcome, decide
 from rally_lint.channel.types import (
     Agent,
     ChannelLocation,
     ChannelUnavailable,
     DamagedError,
     Event,
+    Lease,
     Marks,
     Receipt,
     SentMessage,

@@ -3,7 +3,6 @@
 import os
 import time
 from datetime import date
-from typing import NamedTuple
 
 from rally_lint.channel import data, records
 from rally_lint.channel.data import Json
@@ -19,11 +18,6 @@ _ROTATED = lazy(r"changes\.jsonl\.(\d{4}-\d\d-\d\d)(?:\.(\d{1,9}))?")
 _TAIL_BYTES = 128 * 1024
 # Other tools append outside the lock, so the highest revision may be in any of the last few lines.
 _LINES_OUT_OF_ORDER = 8
-
-
-class _Tail(NamedTuple):
-    lines: list[bytes]
-    is_whole_file: bool
 
 
 def append(folder: Folder, record: Json) -> int:
@@ -65,8 +59,8 @@ def recent(folder: Folder, count: int) -> list[Event]:
     found: list[Json] = []
     for name in reversed(_log_names(folder)):
         if len(found) < count:
-            tail = _tail(folder, name, max(_TAIL_BYTES, count * 1024))
-            found = _last_records(tail.lines, count - len(found)) + found
+            lines, _ = _tail(folder, name, max(_TAIL_BYTES, count * 1024))
+            found = _last_records(lines, count - len(found)) + found
     return [records.event_of(record) for record in found]
 
 
@@ -100,7 +94,8 @@ def _last_revision(folder: Folder) -> int:
     counted = _counter(folder)
     if counted is None:
         return summary(folder).revision
-    latest = _last_records(_tail(folder, LOG, _TAIL_BYTES).lines, _LINES_OUT_OF_ORDER)
+    lines, _ = _tail(folder, LOG, _TAIL_BYTES)
+    latest = _last_records(lines, _LINES_OUT_OF_ORDER)
     return max([counted, *map(records.revision_of, latest)])
 
 
@@ -134,28 +129,28 @@ def _records_back_to(folder: Folder, names: list[str], revision: int) -> list[Js
     for name in reversed(names):
         size = _TAIL_BYTES
         while True:
-            tail = _tail(folder, name, size, must_read=True)
-            latest = _last_records(tail.lines, len(tail.lines))
+            lines, is_whole_file = _tail(folder, name, size, must_read=True)
+            latest = _last_records(lines, len(lines))
             older = sum(0 < records.revision_of(record) <= revision for record in latest)
             if older >= _LINES_OUT_OF_ORDER:
                 return latest + found
-            if tail.is_whole_file:
+            if is_whole_file:
                 break
             size *= 4
         found = latest + found
     return found
 
 
-def _tail(folder: Folder, name: str, size: int, *, must_read: bool = False) -> _Tail:
-    """The lines in the last `size` bytes of one log. The first may be cut, and then does not parse."""
+def _tail(folder: Folder, name: str, size: int, *, must_read: bool = False) -> tuple[list[bytes], bool]:
+    """The lines in the last `size` bytes of one log, and whether that is all of it. A cut line does not parse."""
     try:
         with folder.open(name) as file:
             start = file.seek(max(0, file.seek(0, os.SEEK_END) - size))
-            return _Tail(file.read(size).split(b"\n"), is_whole_file=start == 0)
+            return file.read(size).split(b"\n"), start == 0
     except OSError as error:
         if must_read and not isinstance(error, FileNotFoundError):
             raise unreadable(error) from None
-        return _Tail([], is_whole_file=True)
+        return [], True
 
 
 def _last_records(lines: list[bytes], count: int) -> list[Json]:

@@ -9,18 +9,18 @@ from typing import Any
 
 import click
 
-from rally_lint.channel.data import Json
+from rally_lint.channel.types import Json
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
-from rally_lint.ops.channel import identify, open_channel
-from rally_lint.project.root import find_root
+from rally_lint.hosts.catalog import hosts_by_precedence
+from rally_lint.ops.channel import identify, open_channel, root_of
 from rally_lint.text.wording import printable
 
 _REFUSED = 1
 _OPTIONS = {
     "workdir": "The folder to work from.",
     "session_id": "Who is calling. By default RALLY_SESSION_ID, the host's id, or one for this tool and worktree.",
-    "tool": "The agent's name, as its peers know it.",
+    "tool": f"The agent's name, such as {hosts_by_precedence()[0].tool}.",
     "model": "The agent's model.",
     "run_id": "The run that this belongs to.",
     "channel": "The channel's folder.",
@@ -36,7 +36,7 @@ class Call:
             raise RallyError(f"{printable(str(folder))} is not a folder. Check `--workdir`.")
         self.as_json = as_json
         self.workdir = folder.resolve()
-        self.root = Path(find_root(self.workdir))
+        self.root = root_of(self.workdir)
         self.address = channel
         self.channel = open_channel(self.root, channel)
         self.agent = identify(self.root, self.channel, **identity)

@@ -2,8 +2,7 @@
 
 import click
 
-from rally_lint.channel.data import Json
-from rally_lint.channel.types import Message
+from rally_lint.channel.types import Json, Message
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.ops.inbox import mark_read, read_inbox, sent_messages
 

@@ -4,8 +4,7 @@ from typing import Literal
 
 import click
 
-from rally_lint.channel.data import Json
-from rally_lint.channel.lease import MAX_MINUTES, Lease, Operation
+from rally_lint.channel.types import MAX_LEASE_MINUTES, Json, Lease, LeaseOperation
 from rally_lint.cli.coord.common import Call, coord_command
 from rally_lint.ops.coord_results import LeadRefused
 from rally_lint.ops.lead import change_lead, current_lead
@@ -17,12 +16,17 @@ _DONE = {"claim": "claimed", "renew": "renewed", "transfer": "transferred", "rel
 @coord_command("lead")
 @click.argument("operation", type=click.Choice([*_DONE, "status"]), default="status")
 @click.option(
-    "--renew-every-minutes", "minutes", type=click.IntRange(1, MAX_MINUTES), help="The lease's length; 15 at first."
+    "--renew-every-minutes",
+    "minutes",
+    type=click.IntRange(1, MAX_LEASE_MINUTES),
+    help="The lease's length; 15 at first.",
 )
 @click.option("--to-session-id", help="The session that takes over.")
 @click.option("--to-tool", help="Its tool, if it has not announced itself.")
 @click.option("--to-model", help="Its model.")
-def command(call: Call, operation: Operation | Literal["status"], minutes: int | None, **next_lead: str | None) -> int:
+def command(
+    call: Call, operation: LeaseOperation | Literal["status"], minutes: int | None, **next_lead: str | None
+) -> int:
     """Claim, renew, transfer, relinquish or show the lead's lease."""
     about = {"action": f"lead-{operation}", "app_slug": call.slug}
     if operation == "status":

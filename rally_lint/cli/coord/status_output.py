@@ -5,17 +5,20 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rally_lint.channel import data
-from rally_lint.channel.data import Json
-from rally_lint.channel.types import Agent, Event
+from rally_lint.channel.types import Agent, Event, Json
 from rally_lint.ops.status import Status
-from rally_lint.text.wording import counted
+from rally_lint.text.wording import counted, shorten
 
 CLEAR_BYTES = 490
 MAX_BYTES = 4000
 _MAX_ITEMS = 10
 _MAX_OVERLAP_FILES = 3
 _LONG_PATH = 100
+_MAX_TEXT = 240
+
+
+def _short(texts: Sequence[str]) -> list[str]:
+    return [shorten(text, _MAX_TEXT) for text in texts]
 
 
 def _usual(status: Status) -> Json:
@@ -44,16 +47,16 @@ def _usual(status: Status) -> Json:
         ],
         "unresolved": [verdict.entry._asdict() | {"file": verdict.file_name} for verdict in status.verdicts],
         "open_escalations": [event._asdict() for event in status.escalations],
-        "dirty_files": [data.text(path) for path in status.dirty],
+        "dirty_files": _short(status.dirty),
         "coordination_file": str(status.coord_file) if status.coord_file else None,
         "revision": status.revision,
         "direct_inbox_unread_count": status.unread.count_in("direct"),
         "broadcast_inbox_unread_count": status.unread.count_in("broadcast"),
     }
     if status.peers and status.unowned:
-        shown["dirty_outside_owned"] = [data.text(path) for path in status.unowned]
+        shown["dirty_outside_owned"] = _short(status.unowned)
     if status.problems:
-        shown["problems"] = [data.text(problem) for problem in status.problems]
+        shown["problems"] = _short(status.problems)
     if status.location.notes:
         shown["notes"] = list(status.location.notes)
     return shown
@@ -75,7 +78,7 @@ def full(status: Status, workdir: Path, agent: Agent, recent: Sequence[Event]) -
         "latest_verdicts": [entry._asdict() for run in status.runs for entry in run.state.latest_verdicts],
         "blocked_verdict_count": sum(verdict.entry.verdict == "BLOCKED" for verdict in status.verdicts),
         "peer_overlap_files": sorted({path for overlap in status.overlaps for path in overlap.paths}),
-        "dirty_outside_owned": [data.text(path) for path in status.unowned],
+        "dirty_outside_owned": _short(status.unowned),
         "new_changes": [event._asdict() for event in recent],
     }
 
@@ -91,7 +94,7 @@ def bounded(status: Status, root: Path) -> Json:
         omitted = {key: len(whole[key]) - len(shown[key]) for key in lists if len(whole[key]) > len(shown[key])}
         if omitted:
             shown["omitted"] = omitted
-        if len(data.encoded(shown)) < limit or not any(shown[key] for key in lists):
+        if len(json.dumps(shown, separators=(",", ":"))) < limit or not any(shown[key] for key in lists):
             return shown
         file = shown["coordination_file"]
         if file and len(file) > _LONG_PATH and os.path.isabs(file):

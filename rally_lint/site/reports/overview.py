@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint.channel.data import Json
+from rally_lint.channel.types import Json
 from rally_lint.parse.node import Node
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, tag
 from rally_lint.site.reports import Sheet
