@@ -1,1 +1,1 @@
-"""Edits to a memory's text. Each is a list of splices; nothing here touches the disk."""
+"""Reads a project's memory, and works out changes to it as drafts. Only the last good copies are written here."""

@@ -11,6 +11,7 @@ from rally_lint.history.loss import Loss
 from rally_lint.history.rows import normalised
 from rally_lint.history.trimming import without_shared_entries
 from rally_lint.memory.files import MemoryFiles
+from rally_lint.project.clock import utc_today
 from rally_lint.project.commits import Commit, Commits, text_of
 from rally_lint.text.source import Source
 
@@ -94,5 +95,5 @@ class Audit:
             {path: Source(path, without_shared_entries(text, [other[path]])) for path, text in side.items()}
             for side, other in ((before, after), (after, before))
         )
-        change = Change(self.guards, old, new, self.memory.project.settings.catalog, self.memory.today)
+        change = Change(self.guards, old, new, self.memory.project.settings.catalog, utc_today())
         yield from ((path, loss) for path in doubtful for loss in change.losses(path))

@@ -1,6 +1,6 @@
 """Finds entries, and the place for a new one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rally_lint.errors import RallyError
@@ -11,6 +11,8 @@ from rally_lint.text import dates, spelling
 from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit, paragraph_at
 from rally_lint.text.wording import nearest, quote
+
+FIELDS = ("Decision", "Rationale", "Pattern", "Supersedes", "Amends", "Redacts")
 
 _USUAL_ENTRY_LEVEL = 3
 _DEEPEST_LEVEL = 6
@@ -164,15 +166,6 @@ def _start_with_directive(memory: ProtectedText, block: Block) -> int:
     if line.startswith("<!--") and "rally-lint:" in line and " end " not in line:
         return above.start
     return start
-
-
-def entry_body(fields: Mapping[str, Sequence[str]]) -> str:
-    """Each value takes one line, so that none can start a heading or a field."""
-    lines = []
-    for name, values in fields.items():
-        for value in values:
-            lines.append(f"\n**{name}:** {' '.join(value.split())}")
-    return "".join(lines)
 
 
 def removal(memory: ProtectedText, span: Span) -> Edit:

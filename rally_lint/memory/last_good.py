@@ -13,7 +13,7 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
-from rally_lint.memory.restore import Restored, mend
+from rally_lint.memory.restore import mend
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.project.clock import utc_today
@@ -57,8 +57,9 @@ def kept_paths(project: Project, folder: Path | None = None) -> list[str]:
 
 def keep(project: Project, path: str) -> list[Loss]:
     """Gives what the copy has and the file lacks."""
+    guard = project.settings.layout.classify(path).protection
     draft = Draft(project.root, path)
-    if CONFLICT_MARKER.search(draft.source.text):
+    if guard is None or guard.kind != "memory" or CONFLICT_MARKER.search(draft.source.text):
         return []
     losses = put_back(project, draft)
     state_folder(project.root)
@@ -66,13 +67,10 @@ def keep(project: Project, path: str) -> list[Loss]:
     return losses
 
 
-def restore(project: Project, path: str) -> Restored | None:
-    draft = Draft(project.root, path)
+def restore(project: Project, draft: Draft) -> list[Loss]:
     if CONFLICT_MARKER.search(draft.source.text):
         raise RallyError("The memory has a merge conflict. Resolve it first.")
-    losses = put_back(project, draft)
-    draft.save()
-    return Restored(path, losses, None) if losses else None
+    return put_back(project, draft)
 
 
 def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list[Loss]:

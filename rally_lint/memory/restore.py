@@ -1,59 +1,58 @@
 """Brings back what protected files have lost."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 
-from rally_lint.conventions.protection import Guard
-from rally_lint.disk.atomic import write_atomically
-from rally_lint.disk.editing import Draft, state_folder, state_name
+from rally_lint.disk.editing import Draft, state_name
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.memory import restoring
+from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
-from rally_lint.project.project import Project
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source
 from rally_lint.text.wording import printable, quote
 
-
-@dataclass(frozen=True)
-class Restored:
-    path: str
-    losses: list[Loss]
-    # Where the file as it was found is kept, if restoring replaced any of its text.
-    backup: str | None
+BACKUP_SUFFIX = ".before-restore"
 
 
-def restore(project: Project, change: Change, path: str) -> Restored | None:
-    """The caller holds the lock."""
+def restore_since_base(root: Path, change: Change, path: str) -> tuple[Draft | None, list[Loss]]:
+    """A draft of the file with all that it has lost put back, and those losses. No draft if there are none."""
     try:
-        return _restore(project, change, path)
+        losses = change.losses(path)
+        if not losses:
+            return None, []
+        successor = change.successor(path)
+        draft = Draft(root, successor.path if successor else path)
+        _refuse_conflict(draft, change.before.get(path))
+        left = mend(draft, change, path)
     except UnreadableError as error:
         raise RallyError(f"{printable(path)} was left as it is, because {error.reason}. {error.remedy}") from None
-
-
-def _restore(project: Project, change: Change, path: str) -> Restored | None:
-    losses = change.losses(path) if change.guards[path] is not Guard.SYSTEM else []
-    if not losses:
-        return None
-    successor = change.successor(path)
-    draft = Draft(project.root, successor.path if successor else path)
-    found = draft.source.text
-    if CONFLICT_MARKER.search(found) and not CONFLICT_MARKER.search(
-        change.before[path].text if path in change.before else ""
-    ):
-        raise RallyError(f"{printable(draft.path)} has a merge conflict. Resolve it first.")
-    if left := mend(draft, change, path):
+    if left:
         raise RallyError(
             f"{printable(path)} was left as it is, because {quote(left.title or left.text)} must be put back by hand."
         )
-    backup = None
-    if draft.original and not set(found.split("\n")) <= set(draft.source.text.split("\n")):
-        copy = state_folder(project.root) / f"{state_name(path)}.before-restore"
-        write_atomically(copy, draft.original)
-        backup = copy.relative_to(project.root).as_posix()
-    draft.save()
-    return Restored(draft.path, losses, backup)
+    return draft, losses
+
+
+def _refuse_conflict(draft: Draft, at_base: Source | None) -> None:
+    base_has_markers = at_base is not None and CONFLICT_MARKER.search(at_base.text)
+    if CONFLICT_MARKER.search(draft.source.text) and not base_has_markers:
+        raise RallyError(f"{printable(draft.path)} has a merge conflict. Resolve it first.")
+
+
+def backup_of(draft: Draft) -> Draft | None:
+    """A file that keeps the draft's original, if the draft lacks any of its lines."""
+    if not draft.original:
+        return None
+    old_lines = Source(draft.path, decode(draft.original)).text.split("\n")
+    if set(old_lines) <= set(draft.source.text.split("\n")):
+        return None
+    backup = Draft(draft.root, f"{STATE_FOLDER}/{state_name(draft.path)}{BACKUP_SUFFIX}")
+    backup.replace(draft.original)
+    return backup
 
 
 def mend(draft: Draft, change: Change, path: str, title: str | None = None) -> Loss | None:

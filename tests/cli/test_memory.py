@@ -40,10 +40,10 @@ def test_add_keeps_order_encoding_line_endings_and_mode(repo, log, order, encodi
     before = (OLD.replace(FIRST + SECOND, log) + "- Café").replace("\n", "\r\n")
     repo.write(MEMORY, before.encode(encoding)).commit()
     (repo.root / MEMORY).chmod(0o640)
-    assert add(repo, "Piers", "--pattern", "Ask — then\n## sail").returncode == 0
+    assert add(repo, "Piers", "--pattern", "Ask — then\n  sail").returncode == 0
     after = (repo.root / MEMORY).read_bytes().decode(encoding)
     assert titles(after.partition("## Things")[0]) == order
-    assert re.sub(r"### [\d-]+: Piers.*?— then ## sail\r\n\r\n", "", after, flags=re.DOTALL) == before
+    assert re.sub(r"### [\d-]+: Piers.*?— then\r\n  sail\r\n\r\n", "", after, flags=re.DOTALL) == before
     assert (repo.rules(), (repo.root / MEMORY).stat().st_mode & 0o777) == ([], 0o640)
 
 

@@ -10,8 +10,7 @@ from rally_lint.history.change import Change
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory.merging import merge
-from rally_lint.memory.restore import restore
-from rally_lint.project.project import Project
+from rally_lint.memory.restore import restore_since_base
 from rally_lint.text.source import Source
 from tests.support import MEMORY, Folder
 
@@ -98,7 +97,8 @@ def test_restore_after_any_loss_makes_check_pass_and_keeps_new_entries(tmp_path_
     if not change(text, damaged).losses(MEMORY):
         return
     folder = Folder(tmp_path_factory.mktemp("restore")).write(MEMORY, damaged)
-    restore(Project(folder.root), change(text, damaged), MEMORY)
+    draft, _ = restore_since_base(folder.root, change(text, damaged), MEMORY)
+    draft.save()
     restored = folder.read(MEMORY)
     assert change(text, restored).losses(MEMORY) == []
     assert lint_text(restored, MEMORY) == []

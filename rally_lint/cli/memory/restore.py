@@ -1,0 +1,30 @@
+"""`memory restore`."""
+
+from pathlib import Path
+
+import click
+
+from rally_lint.cli import output
+from rally_lint.cli.memory.options import FILE
+from rally_lint.ops.memory.copies import write
+from rally_lint.ops.memory.restore import restore
+from rally_lint.ops.project import open_project
+
+
+@click.command("restore")
+@click.option("--base", metavar="REV", help="Restore what the merge base of HEAD and REV had.")
+@click.option("--file", type=FILE, help="Restore only this file.")
+@click.option("--commit", metavar="REV", help="Also restore what this commit added, if a force push dropped it.")
+def restore_command(base: str | None, commit: str | None, file: Path | None) -> None:
+    """Put back lost entries and verdicts, and keep the new ones."""
+    done = write(open_project(file or Path.cwd(), base=base), lambda project: restore(project, file, commit))
+    for one in done.files:
+        output.say(f"Restored in {one.path}:", *(f"  {name}" for name in one.restored))
+        if one.backup:
+            output.say(f"Reworded lines gave way to the old ones. The file as it was found is in {one.backup}.")
+    if not done.drafts:
+        output.say(
+            f"Nothing is lost against {done.against}. If only the index lacks it, run `git add`. "
+            "`memory audit` looks further back."
+        )
+    output.say(*done.notes)

@@ -1,0 +1,1 @@
+"""The operations on the memory, one module for each. This file stays empty, so that a command loads only its own."""

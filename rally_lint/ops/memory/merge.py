@@ -1,0 +1,40 @@
+"""Merges two versions of a memory by entry, as git's merge driver."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rally_lint.disk.atomic import write_atomically
+from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.protected_text import ProtectedText
+from rally_lint.kinds.catalog import builtin_catalog
+from rally_lint.memory import merging
+from rally_lint.text.encoding import decode
+from rally_lint.text.source import Source, Span
+from rally_lint.text.splice import Edit, spliced_bytes
+
+
+@dataclass(frozen=True)
+class Merged:
+    data: bytes
+    has_conflict: bool
+
+
+def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
+    """The result replaces `ours`. These are git's temporary files, so there is no project and no lock."""
+    merged = merge(base.read_bytes(), ours.read_bytes(), theirs.read_bytes())
+    write_atomically(ours, merged.data)
+    return merged
+
+
+def merge(base: bytes, ours: bytes, theirs: bytes) -> Merged:
+    versions = [_read(data) for data in (base, ours, theirs)]
+    text, has_conflict = merging.merge(*versions)
+    whole = Span(0, len(versions[1].source.text))
+    return Merged(spliced_bytes(ours, [Edit(whole, text)]), has_conflict)
+
+
+def _read(data: bytes) -> ProtectedText:
+    try:
+        return ProtectedText(Source("memory.md", decode(data)), builtin_catalog(), "memory")
+    except UnreadableError as error:
+        raise RallyError(f"The memory was not merged, because {error.reason}. Merge it by hand.") from None
