@@ -77,7 +77,7 @@ class Draft:
         kept_at_end = _shared_start(old[start:][::-1], text[start:][::-1])
         self.apply([Edit(Span(start, len(old) - kept_at_end), text[start : len(text) - kept_at_end])])
 
-    def replace(self, data: bytes) -> None:
+    def replace_bytes(self, data: bytes) -> None:
         self.data = data
         self.apply([])
 

@@ -51,7 +51,7 @@ def backup_of(draft: Draft) -> Draft | None:
     if set(old_lines) <= set(draft.source.text.split("\n")):
         return None
     backup = Draft(draft.root, f"{STATE_FOLDER}/{state_name(draft.path)}{BACKUP_SUFFIX}")
-    backup.replace(draft.original)
+    backup.replace_bytes(draft.original)
     return backup
 
 

@@ -7,7 +7,7 @@ import click
 from rally_lint.cli import output
 from rally_lint.cli.memory.options import file_option
 from rally_lint.ops.memory.add import Decision, add_memory
-from rally_lint.ops.memory.copies import write
+from rally_lint.ops.memory.writing import write
 from rally_lint.ops.project import open_project
 from rally_lint.text.wording import quote
 

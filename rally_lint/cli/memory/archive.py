@@ -8,7 +8,7 @@ from rally_lint.cli import output
 from rally_lint.cli.memory.options import file_option
 from rally_lint.errors import RallyError
 from rally_lint.ops.memory.archive import archive
-from rally_lint.ops.memory.copies import write
+from rally_lint.ops.memory.writing import write
 from rally_lint.ops.project import open_project
 from rally_lint.text import dates
 from rally_lint.text.wording import counted, quote

@@ -6,8 +6,8 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.cli.memory.options import file_option
-from rally_lint.ops.memory.copies import write
 from rally_lint.ops.memory.redact import Redaction, redact
+from rally_lint.ops.memory.writing import write
 from rally_lint.ops.project import open_project
 from rally_lint.text.wording import quote
 

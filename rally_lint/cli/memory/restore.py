@@ -6,8 +6,8 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.cli.memory.options import FILE
-from rally_lint.ops.memory.copies import write
 from rally_lint.ops.memory.restore import restore
+from rally_lint.ops.memory.writing import write
 from rally_lint.ops.project import open_project
 
 

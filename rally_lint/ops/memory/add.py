@@ -36,7 +36,7 @@ class Added(Plan):
 
 
 def add_memory(project: Project, decision: Decision, folder: Path, file: Path | None = None) -> Added:
-    """To the memory `file`, or else the one that belongs to `folder`. `ops.memory.copies.write` applies the plan."""
+    """To the memory `file`, or else the one that belongs to `folder`. `ops.memory.writing.write` applies the plan."""
     memory, today = open_memory(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = memory.draft(memory.path)
