@@ -54,5 +54,7 @@ class Context(NamedTuple):
     history: FileHistory | None = None
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
+    # Another convention's record, which the change leaves alone, in a run that is no audit.
+    is_old_record: bool = False
     # The validation keys of documents that their schemas passed. It only saves time, and rules add to it.
     valid: set[str] | None = None

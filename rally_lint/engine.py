@@ -136,7 +136,8 @@ def _lint_file(parsed: ParsedFile, settings: Settings, context: Context) -> list
     for rule in plan.rules[Stage.SYNTAX]:
         reported = list(_reported(rule, check))
         found += [diagnostic for diagnostic, _ in reported]
-        if any(finding.is_fatal for _, finding in reported):
+        # Another convention's file has no structure to be misread, so the other rules go on.
+        if any(finding.is_fatal for _, finding in reported) and not parsed.is_foreign:
             first_diagnostic, _ = reported[0]
             # A mere warning would let a loss pass, so history's findings stay beside it.
             if rule.name in _EXPLAINS_LOSSES and first_diagnostic.severity == "error":
@@ -169,6 +170,8 @@ def _new_plan(settings: Settings, base_levels: Levels | None) -> _Plan:
     ran = {rule.name for rule in active if not rule.needs_history or (rule.is_guard and has_history)}
     if settings.profile == "relaxed":
         ran.difference_update(_SCHEMA_RULES)
+    # In an old record these do not run, so a comment for one may be meant for an audit.
+    ran.difference_update(rule.name for rule in active if rule.for_audit)
     if not settings.select and not settings.ignore:
         ran.add(ALL)
     by_stage: dict[Stage, list[Rule[Check]]] = {stage: [] for stage in Stage}
@@ -183,6 +186,8 @@ def _diagnostics(rules: list[Rule[Check]], check: Check) -> list[Diagnostic]:
 
 def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
     """The rule's findings that no comment or setting hides, each with its diagnostic."""
+    if not _applies(rule, check):
+        return
     for finding in rule.find(check):
         if check.suppressions.covers(rule.name, finding.span):
             if not rule.is_guard:
@@ -199,13 +204,20 @@ def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Fin
         yield diagnostic_of(rule.name, level, finding, check.file.source), finding
 
 
+def _applies(rule: Rule[Check], check: Check) -> bool:
+    if rule.for_audit and check.context.is_old_record:
+        return False
+    return rule.roles is None or check.file.classification.role in rule.roles
+
+
 def _usual_severity(rule: Rule[Check], check: Check, finding: Finding) -> Severity:
     """A team that follows another convention has not agreed to our rules, so they only warn until it raises them."""
-    severity = finding.severity or rule.severity
+    if finding.severity:
+        return finding.severity
     is_about_the_file = finding.document is None and not rule.is_guard
-    if severity == "error" and check.file.is_foreign and is_about_the_file:
+    if rule.severity == "error" and check.file.is_foreign and is_about_the_file:
         return "warning"
-    return severity
+    return rule.severity
 
 
 def _noting_no_suppression(finding: Finding) -> Finding:

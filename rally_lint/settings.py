@@ -1,11 +1,11 @@
 """The configuration, as data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rally_lint.conventions.detection import Choice
 from rally_lint.conventions.layout import Layout
-from rally_lint.conventions.loader import Convention
 from rally_lint.kinds.catalog import Catalog, builtin_catalog
 from rally_lint.results import Severity
 from rally_lint.text.keys import key_of
@@ -28,6 +28,7 @@ class Settings:
     members: tuple[str, ...] = ()
     gate_exempt: tuple[str, ...] = ()
     peer_paths: str = "warn"
+    conventions: Choice = field(default_factory=Choice)
     catalog: Catalog = field(default_factory=builtin_catalog)
     # Stands for the configuration and the schemas that these were read from.
     origin: str = ""
@@ -39,8 +40,7 @@ class Settings:
     def layout(self) -> Layout:
         return self.catalog.layout
 
-    def with_conventions(self, conventions: Sequence[Convention]) -> "Settings":
-        if list(conventions) == list(self.layout.conventions):
-            return self
-        catalog = Catalog(self.catalog, self.layout.with_conventions(conventions))
-        return replace(self, catalog=catalog, origin=key_of(self.origin, [one["name"] for one in conventions]))
+    def with_layout(self, layout: Layout) -> "Settings":
+        """The same settings, once the project's conventions have been detected."""
+        origin = key_of(self.origin, layout.conventions, sorted(layout.links))
+        return replace(self, catalog=Catalog(self.catalog, layout), origin=origin)

@@ -1,10 +1,12 @@
 """All that a path says of a file."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 from rally_lint.conventions.protection import Guard
 
 Role = Literal["instructions", "current", "log", "record"]
+ALL_ROLES: tuple[Role, ...] = ("instructions", "current", "log", "record")
 
 
 class Classification(NamedTuple):
@@ -29,6 +31,10 @@ class Classification(NamedTuple):
     is_readable: bool = False
     # Why it is not checked unless it is asked for.
     left_out: Literal["template", "excluded", "closed"] | None = None
+    # It has a role, and is in a folder of old files.
+    is_archived: bool = False
+    # What its convention tells the rules about it. schemas/convention.json describes the keys.
+    traits: Mapping[str, Any] = {}
 
     @property
     def is_checked(self) -> bool:
@@ -37,7 +43,7 @@ class Classification(NamedTuple):
     @property
     def is_foreign(self) -> bool:
         """Whether it has a role in a convention that has no schema for it."""
-        return self.role is not None and not (self.kind or self.may_be or self.holds or self.archive_of)
+        return self.role is not None and not (self.kind or self.holds or self.archive_of)
 
 
 UNCLASSIFIED = Classification()

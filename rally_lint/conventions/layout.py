@@ -1,15 +1,16 @@
 """Says what each of a project's paths is for, and where a new file goes."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 
 from rally_lint.conventions import loader
 from rally_lint.conventions.classification import Classification
 from rally_lint.conventions.loader import Convention
-from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern
-from rally_lint.conventions.path_table import ConfiguredPaths, PathTable, is_for
+from rally_lint.conventions.path_patterns import ConfiguredPattern
+from rally_lint.conventions.path_table import ConfiguredPaths, PathTable, is_for, shortest
 from rally_lint.conventions.protection import Guard, strictest
+from rally_lint.conventions.roles import RoleTable
 from rally_lint.text import paths
 
 
@@ -34,8 +35,19 @@ class Layout:
         is_different = at_base is not None and at_base._table is not self._table
         return Layout(self._table, at_base._table if at_base and is_different else None, paths)
 
-    def with_conventions(self, conventions: Sequence[Convention]) -> "Layout":
-        return Layout.of(conventions, self._table.configured)
+    def with_conventions(
+        self, conventions: Sequence[Convention], paths: Iterable[str], is_link: Callable[[str], bool]
+    ) -> "Layout":
+        """Those of the paths that are symbolic links get no role from them, or one text would be reported twice."""
+        table = PathTable(conventions, self.configured)
+        possible = (path for path in paths if path.lower().endswith(table.roles.endings))
+        links = {path for path in possible if table.classify(path).is_foreign and is_link(path)}
+        return Layout(PathTable(conventions, self.configured, links) if links else table)
+
+    @property
+    def links(self) -> Collection[str]:
+        """The symbolic links that would otherwise have a role."""
+        return self._table.roles.links
 
     @property
     def conventions(self) -> Sequence[Convention]:
@@ -47,9 +59,21 @@ class Layout:
 
     @property
     def keywords(self) -> list[str]:
-        """In lower case. A path with none of these in it has no role, kind or protection."""
-        tables = filter(None, (self._table, self._at_base))
-        return sorted({word for table in tables for word in table.keywords})
+        """In lower case. A path with none of these in it has no role, kind or protection.
+
+        They cover the conventions that are not detected too, since the next file that is written may be the first.
+        """
+        tables = list(filter(None, (self._table, self._at_base)))
+        undetected = RoleTable(one for one in loader.built_in() if not one.get("is-protocol"))
+        rows = [*undetected.rows, *(row for table in tables for row in table.roles.rows)]
+        of_roles = [word for row in rows for word in row.pattern.keywords]
+        return shortest([*of_roles, *(word for table in tables for word in table.keywords)])
+
+    @cached_property
+    def conventions_in_use(self) -> list[Convention]:
+        """Those, other than the protocol, that give a role to one of the files that are checked."""
+        names = {self._table.classify(path).convention for path in self.checked_files}
+        return [one for one in self.conventions if one["name"] in names and not one.get("is-protocol")]
 
     def classify(self, path: str) -> Classification:
         now = self._table.classify(path)
@@ -65,8 +89,8 @@ class Layout:
 
     def protection_unless_excluded(self, path: str) -> Guard | None:
         """What protects a file, or would if the configuration did not exclude it."""
-        table = self._table
-        return PathTable(table.conventions, table.configured._replace(exclude=())).classify(path).protection
+        table = PathTable(self.conventions, self.configured._replace(exclude=()), self.links)
+        return table.classify(path).protection
 
     @cached_property
     def checked_files(self) -> list[str]:
@@ -137,21 +161,6 @@ class Layout:
     def _configured_patterns(self) -> list[ConfiguredPattern]:
         of_kinds = [row.pattern for row in self._table.rows if isinstance(row.pattern, ConfiguredPattern)]
         return [*of_kinds, *self._table.append_only]
-
-
-def detected(conventions: Iterable[Convention], paths: Collection[str]) -> list[Convention]:
-    """Those that always apply, and those that have a sign among the paths."""
-    # One search of all the names rules out most conventions.
-    all_names = "\n".join(paths).lower()
-
-    def is_found(sign: ConventionPattern) -> bool:
-        return sign.keyword in all_names and any(map(sign.matches, paths))
-
-    return [
-        convention
-        for convention in conventions
-        if "detect" not in convention or any(is_found(ConventionPattern(sign)) for sign in convention["detect"])
-    ]
 
 
 @cache

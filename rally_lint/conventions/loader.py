@@ -17,10 +17,10 @@ _loaded: "list[Convention]" = []
 
 
 def built_in() -> "list[Convention]":
-    """Those that always apply come first, so that a path keeps their meaning beside another convention."""
+    """In the order in which they claim a path."""
     if not _loaded:
         names = sorted(name for name in os.listdir(_FOLDER) if name.endswith(".json"))
-        _loaded.extend(sorted(map(_read, names), key=lambda convention: "detect" in convention))
+        _loaded.extend(sorted(map(_read, names), key=lambda convention: convention.get("order", 1)))
     return _loaded
 
 
@@ -31,8 +31,8 @@ def _read(name: str) -> "Convention":
 
 
 def always_on() -> "list[Convention]":
-    """A convention with nothing to detect applies to every project."""
-    return [convention for convention in built_in() if "detect" not in convention]
+    """The protocol applies to every project."""
+    return [convention for convention in built_in() if convention.get("is-protocol")]
 
 
 def own_folders() -> list[str]:

@@ -2,12 +2,15 @@
 
 import re
 
+from rally_lint.errors import RallyError
 from rally_lint.text import globs
 from rally_lint.text.patterns import lazy
 
-_WILDCARD = lazy(r"(\*\*/|\*\*|\*|\{[^{}]*\})")
+_WILDCARD = lazy(r"(\*\*/|\*\*|\*|\[0-9\])")
+_BRACES = lazy(r"\{([^{}]*)\}")
+_MAX_FORMS = 256
 _ANY_GLOB_SIGN = lazy(r"[*?]+|\[[^\]]*\]|\{.*\}")
-_EXPRESSIONS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+_EXPRESSIONS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "[0-9]": "[0-9]"}
 # `notes`, `notes/`, `notes/**`, `notes/**/*.md` and `notes/*/*.md` all name a folder with its subfolders.
 _WHOLE_FOLDER = lazy(r"([^*?\[{]*?(?<![^/])[^*?\[{./]+)|([^*?\[{]+)/(?:\*\*|\*\*?/\*[^/]*)?")
 
@@ -15,14 +18,20 @@ _WHOLE_FOLDER = lazy(r"([^*?\[{]*?(?<![^/])[^*?\[{./]+)|([^*?\[{]+)/(?:\*\*|\*\*
 class ConventionPattern:
     """It holds in any folder and any letter case, unless it starts with `/`. One that ends in `/` names a folder."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, match_case: bool = False) -> None:
         self.text = text
-        pieces = _WILDCARD.split(text.removeprefix("/"))
-        # Every path that matches has this word in it, and looking for a word is much quicker than matching.
-        self.keyword = max(pieces[::2], key=len).lower()
+        forms = [_WILDCARD.split(form) for form in _without_braces(text.removeprefix("/"))]
+        # Every path that matches has one of these words in it, and looking for a word is much quicker than matching.
+        self.keywords = tuple({max(pieces[::2], key=len).lower() for pieces in forms})
+        last_names = (pieces[-1].rpartition("/")[2].lower() for pieces in forms)
+        # The endings of the files that it spells out, such as `.mdc`.
+        self.endings = tuple({name[max(name.rfind("."), 0) :] for name in last_names if name})
         start = "^" if text.startswith("/") else "(?:^|/)"
-        end = "" if text.endswith("/") else r"\Z"
-        self._expression = lazy(start + "".join(map(_expression_of, pieces)) + end, re.IGNORECASE | re.DOTALL)
+        flags = re.DOTALL if match_case else re.DOTALL | re.IGNORECASE
+        self._expression = lazy(f"{start}(?:{'|'.join(map(_expression_of, forms))})", flags)
+
+    def has_keyword(self, lowered: str) -> bool:
+        return any(map(lowered.__contains__, self.keywords))
 
     def matches(self, path: str) -> bool:
         return bool(self._expression.search(path))
@@ -47,9 +56,13 @@ class ConfiguredPattern:
         self._plain = re.sub(r"^(?:\./|/)+", "", globs.composed(text).replace("\\", "/"))
         words = (word.strip("/") for word in _ANY_GLOB_SIGN.split(self._plain))
         # Accents may be stored apart from their letters, so a keyword has none.
-        self.keyword = max((part for word in words for part in re.split(r"[^ -~]|//|^\.$", word)), key=len).lower()
+        parts = (part for word in words for part in re.split(r"[^ -~]|//|^\.$", word))
+        self.keywords = (max(parts, key=len).lower(),)
         whole = _WHOLE_FOLDER.fullmatch(self._plain)
         self._folder = f"{whole[1] or whole[2]}/" if whole else None
+
+    def has_keyword(self, lowered: str) -> bool:
+        return self.keywords[0] in lowered
 
     def matches(self, path: str) -> bool:
         return path == self.text or globs.compiled(self.text).matches(path)
@@ -69,10 +82,20 @@ class ConfiguredPattern:
         return globs.compiled(self.text).shared_path(globs.Glob(folder)) is not None
 
 
-def _expression_of(piece: str) -> str:
-    if piece.startswith("{"):
-        return "(?:" + "|".join(map(re.escape, piece[1:-1].split(","))) + ")"
-    return _EXPRESSIONS.get(piece) or re.escape(piece)
+def _without_braces(text: str) -> list[str]:
+    """Every way to choose among the alternatives."""
+    forms = [""]
+    for index, piece in enumerate(_BRACES.split(text)):
+        choices = piece.split(",") if index % 2 else [piece]
+        forms = [form + choice for form in forms for choice in choices]
+        if len(forms) > _MAX_FORMS:
+            raise RallyError(f"the path `{text[:60]}` has more than {_MAX_FORMS} alternatives. Write several paths.")
+    return forms
+
+
+def _expression_of(pieces: list[str]) -> str:
+    expression = "".join(_EXPRESSIONS.get(piece) or re.escape(piece) for piece in pieces)
+    return expression if pieces[-1].endswith("/") else expression + r"\Z"
 
 
 def _filled(pattern: str, name: str) -> str | None:

@@ -1,18 +1,19 @@
 """The table of paths that the conventions and one configuration make together."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rally_lint.conventions.classification import UNCLASSIFIED, Classification
 from rally_lint.conventions.loader import Convention
 from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern
 from rally_lint.conventions.protection import Guard
+from rally_lint.conventions.roles import RoleTable, is_archived
 from rally_lint.text import globs, paths
 
 _ORDINARY_MARKDOWN = Classification(is_readable=True)
 # What a configured path takes over from the usual path of its kind.
-_INHERITED = ("role", "protection", "needs-review", "closed-into")
+_INHERITED = ("role", "protection", "needs-review", "closed-into", "traits")
 
 
 class ConfiguredPaths(NamedTuple):
@@ -35,14 +36,18 @@ class Row(NamedTuple):
 class PathTable:
     """Several rows may match one path. For each fact, the first that gives it decides."""
 
-    def __init__(self, conventions: Sequence[Convention], configured: ConfiguredPaths) -> None:
+    def __init__(
+        self, conventions: Sequence[Convention], configured: ConfiguredPaths, links: Collection[str] = ()
+    ) -> None:
         self.conventions = conventions
         self.configured = configured
         self.usual_rows = [
             Row(ConventionPattern(entry["path"]), entry, convention["name"])
             for convention in conventions
+            if convention.get("is-protocol")
             for entry in convention["files"]
         ]
+        self.roles = RoleTable((one for one in conventions if not one.get("is-protocol")), links)
         self.rows = [
             *(self._row_for(kind, ConfiguredPattern(text)) for kind, texts in configured.kinds for text in texts),
             *self.usual_rows,
@@ -56,7 +61,9 @@ class PathTable:
         self._homes = [f"/{convention['home']}/".lower() for convention in conventions if "home" in convention]
         self._closed_folders = {row.entry["closed-into"] for row in self.rows if "closed-into" in row.entry}
         patterns = [*(row.pattern for row in self.rows), *self.append_only]
-        self.keywords = _shortest([*(one.keyword for one in patterns), *(home[1:] for home in self._homes)])
+        words = [word for pattern in patterns for word in pattern.keywords]
+        # Those of the protocol and the configuration. The other conventions' are in `roles`.
+        self.keywords = shortest([*words, *(home[1:] for home in self._homes)])
         self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
         self._known: dict[str, Classification] = {}
 
@@ -79,8 +86,12 @@ class PathTable:
 
     def _classified(self, path: str) -> Classification:
         lowered = path.lower()
-        if self._has_keyword(lowered) or self._is_in_closed_folder(lowered):
-            found = self._from_rows(path, lowered)
+        rows = list(self._matching(path, lowered)) if self._has_keyword(lowered) else None
+        other = self._row_of_another_convention(rows or [], path, lowered)
+        if other:
+            found = self._from_rows([*(rows or []), other], path, lowered)
+        elif rows is not None or self._is_in_closed_folder(lowered):
+            found = self._from_rows(rows or [], path, lowered)
         elif lowered.endswith(paths.MARKDOWN_SUFFIXES):
             found = _ORDINARY_MARKDOWN
         else:
@@ -94,8 +105,14 @@ class PathTable:
             return found._replace(left_out=found.left_out or "template", protection=protection)
         return found
 
-    def _from_rows(self, path: str, lowered: str) -> Classification:
-        rows = list(self._matching(path, lowered))
+    def _row_of_another_convention(self, rows: list[Row], path: str, lowered: str) -> Row | None:
+        """None for a file to which the protocol's rows give a role or a kind."""
+        if rows and any("role" in row.entry or "kind" in row.entry for row in _with_one_kind(rows, path)):
+            return None
+        found = self.roles.row_for(path, lowered)
+        return Row(found.pattern, found.entry, found.convention) if found else None
+
+    def _from_rows(self, rows: list[Row], path: str, lowered: str) -> Classification:
         needs_review = all(row.entry.get("needs-review", True) for row in rows)
         project = self._project_of(path, lowered)
         if closed := self._closed_from(path, lowered):
@@ -124,10 +141,12 @@ class PathTable:
             needs_review=needs_review,
             project=project,
             is_readable=paths.is_markdown(path) or any(_reads(row, lowered) for row in rows),
+            is_archived="role" in facts and is_archived(lowered),
+            traits=facts.get("traits", {}),
         )
 
     def _matching(self, path: str, lowered: str) -> Iterator[Row]:
-        return (row for row in self.rows if row.pattern.keyword in lowered and row.pattern.matches(path))
+        return (row for row in self.rows if row.pattern.has_keyword(lowered) and row.pattern.matches(path))
 
     def _project_of(self, path: str, lowered: str) -> str | None:
         at = max((f"/{lowered}".rfind(home) for home in self._homes), default=-1)
@@ -193,7 +212,9 @@ def _reads(row: Row, lowered: str) -> bool:
         return lowered.endswith(paths.DATA_SUFFIXES) or _names_suffix(row, lowered)
     if "holds" in row.entry:
         return lowered.endswith((*paths.DATA_SUFFIXES, ".txt"))
-    return "role" in row.entry and _names_suffix(row, lowered)
+    if "role" in row.entry and isinstance(row.pattern, ConventionPattern):
+        return lowered.endswith(row.pattern.endings)
+    return False
 
 
 def _names_suffix(row: Row, lowered: str) -> bool:
@@ -202,6 +223,6 @@ def _names_suffix(row: Row, lowered: str) -> bool:
     return bool(dot) and row.pattern.text.lower().endswith(dot + suffix)
 
 
-def _shortest(words: list[str]) -> list[str]:
+def shortest(words: list[str]) -> list[str]:
     """Without those that have another of the words in them."""
     return sorted({word for word in words if not any(other in word and other != word for other in words)})

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from rally_lint.conventions import loader
 from rally_lint.errors import RallyError
 from rally_lint.ops import saved_layout
 from rally_lint.ops.hook_notes import Notes
@@ -31,9 +30,7 @@ def save_layout(notes: Notes, project: Project | None) -> SavedLayout:
 
 
 def _keywords(*versions: Settings) -> list[str]:
-    """With every convention, since the write in question may be the one that brings a convention in."""
-    layouts = [settings.layout.with_conventions(loader.built_in()) for settings in versions]
-    return sorted({keyword for layout in layouts for keyword in layout.keywords})
+    return sorted({keyword for settings in versions for keyword in settings.layout.keywords})
 
 
 def _configuration_files(project: Project) -> list[str]:

@@ -44,6 +44,8 @@ class ParsedFile:
     yaml: list[Span] = field(default_factory=list)
     unreadable: UnreadableError | None = None
     syntax_errors: list[BadSyntaxError] = field(default_factory=list)
+    # In another convention's file, where it leaves the body readable.
+    front_matter_error: BadSyntaxError | None = None
     # Whether a syntax error stopped the whole file, and not one block of it.
     is_broken: bool = False
     unclosed: list[Unclosed] = field(default_factory=list)
@@ -57,7 +59,7 @@ class ParsedFile:
     @property
     def is_foreign(self) -> bool:
         """Whether it belongs to another convention, whose files none of our schemas describes."""
-        return self.classification.is_foreign and self.kind is None
+        return self.classification.is_foreign and not self.is_protocol
 
     @property
     def is_relevant(self) -> bool:
@@ -66,7 +68,9 @@ class ParsedFile:
     @property
     def document_count(self) -> int:
         """Another convention's file is itself a document."""
-        return len(self.documents) + self.is_foreign
+        if self.is_foreign and not self.documents:
+            return 1
+        return len(self.documents)
 
     def of_kind(self, *names: str) -> list[Document]:
         return [document for document in self.documents if document.kind.name in names]

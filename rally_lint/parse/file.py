@@ -9,10 +9,10 @@ from rally_lint.kinds.catalog import Catalog, Kind
 from rally_lint.parse import entries, placeholders
 from rally_lint.parse.blocks import read_page
 from rally_lint.parse.data_documents import DataReader
-from rally_lint.parse.document import ParsedFile, Unclosed
+from rally_lint.parse.document import Document, ParsedFile, Unclosed
 from rally_lint.parse.front_matter import front_matter_end, read_front_matter
 from rally_lint.parse.json_nodes import read_json
-from rally_lint.parse.markdown_documents import headed_documents, whole_document
+from rally_lint.parse.markdown_documents import follows_template, headed_documents, whole_document
 from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls, may_hold_data
 from rally_lint.parse.node import BadSyntaxError, Node
 from rally_lint.parse.page import Page
@@ -122,7 +122,9 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     blocks = list(blocks_and_calls(page))
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
-    elif not parsed.is_foreign:
+    elif parsed.is_foreign:
+        parsed.documents += _in_our_template(page, catalog, front)
+    else:
         found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)
         has_document = any(document.kind is kind for document in found) if forced else bool(found)
         if kind and not kind.is_data and not has_document:
@@ -131,8 +133,16 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     _read_blocks(DataReader(parsed, catalog, passage), blocks)
     if parsed.is_protocol or parsed.is_foreign:
         _note_leftovers(parsed, page)
-        if front_error:
-            raise front_error
+    if parsed.is_foreign:
+        parsed.front_matter_error = front_error
+    elif parsed.is_protocol and front_error:
+        raise front_error
+
+
+def _in_our_template(page: Page, catalog: Catalog, front: Node | None) -> list[Document]:
+    """Other conventions have handoffs and reviews too, so a heading and a common label are not enough here."""
+    found = headed_documents(page, catalog, front, heading_is_enough=False)
+    return found if any(map(follows_template, found)) else []
 
 
 def _heading_test(catalog: Catalog, kind: Kind | None) -> Callable[[str], object]:

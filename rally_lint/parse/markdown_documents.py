@@ -145,6 +145,15 @@ def _has_signature(document: Document) -> bool:
     return bool(present & signature) or (not shape.required and document.kind.builtin_schema is None)
 
 
+def follows_template(document: Document) -> bool:
+    """Whether it is of a team's own kind, or has most of the labels that its kind requires."""
+    if document.kind.builtin_schema is None:
+        return True
+    shape = document.shape
+    required = {name for name in shape.required if shape.parts[name].role not in ("heading", "body")}
+    return 2 * len(required & _labelled(document.root, shape)) > len(required)
+
+
 def _first_to_know(front: Node, candidates: list[_Candidate]) -> _Candidate:
     """Front matter belongs to the first document that needs one of its keys."""
     keys = {key.casefold() for key in front.fields}

@@ -62,6 +62,9 @@ class GitTree(Tree):
     def is_folder(self, path: str) -> bool:
         return not path or any(other.startswith(f"{path}/") for other in self._entries)
 
+    def is_link(self, path: str) -> bool:
+        return path in self._entries and self._entries[path].mode == SYMLINK_MODE
+
     def exists(self, path: str) -> bool:
         known = self._first_entry_on(path)
         if known and known != path and self._entries[known].mode == SUBMODULE_MODE:

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from rally_lint.conventions import loader
-from rally_lint.conventions.layout import Layout, detected
+from rally_lint.conventions.detection import detected
+from rally_lint.conventions.layout import Layout
 from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.project.base import Base, choose_base
@@ -99,7 +99,18 @@ class Project:
 
     @cached_property
     def settings(self) -> Settings:
-        return self.configuration.with_conventions(detected(loader.built_in(), self.listing.paths))
+        return self._with_conventions(self.configuration)
+
+    def _with_conventions(self, configuration: Settings) -> Settings:
+        paths = self.listing.paths
+        conventions = detected(configuration.conventions, paths, self._text_if_readable)
+        return configuration.with_layout(configuration.layout.with_conventions(conventions, paths, self.tree.is_link))
+
+    def _text_if_readable(self, path: str) -> str:
+        try:
+            return self.tree.source(path).text
+        except (FileNotFoundError, UnreadableError):
+            return ""
 
     @cached_property
     def _base(self) -> Base | str:
@@ -135,7 +146,7 @@ class Project:
             before = Settings()
         if before.origin == self.configuration.origin:
             return self.settings
-        return before.with_conventions(self.settings.layout.conventions)
+        return self._with_conventions(before)
 
     @cached_property
     def layout(self) -> Layout:

@@ -45,6 +45,9 @@ class Tree(ABC):
     @abstractmethod
     def is_folder(self, path: str) -> bool: ...
 
+    @abstractmethod
+    def is_link(self, path: str) -> bool: ...
+
     def file_stat(self, path: str) -> FileStat | None:
         """A cheap sign that a file is as it was. None where only its content can tell."""
         return None
@@ -87,6 +90,9 @@ class UnsavedTree(Tree):
 
     def is_folder(self, path: str) -> bool:
         return path not in self._unsaved and self._saved.is_folder(path)
+
+    def is_link(self, path: str) -> bool:
+        return self._saved.is_link(path)
 
     def file_stat(self, path: str) -> FileStat | None:
         return None if path in self._unsaved else self._saved.file_stat(path)

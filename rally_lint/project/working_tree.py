@@ -42,6 +42,10 @@ class WorkingTree(Tree):
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(self.root / path)
 
+    def is_link(self, path: str) -> bool:
+        self.asked_about.add(path)
+        return os.path.islink(os.path.join(self.root, path))
+
     def file_stat(self, path: str) -> files.FileStat | None:
         return self.stats.of(path)
 

@@ -1,13 +1,14 @@
 """What a rule is, what it is given and what it yields."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rally_lint.context import Context
+from rally_lint.conventions.classification import Role
 from rally_lint.model.messages import Message, messages_of
 from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
@@ -55,6 +56,11 @@ class Check:
     settings: Settings
     context: Context
     suppressions: Suppressions
+
+    @property
+    def traits(self) -> Mapping[str, Any]:
+        """What the file's convention says of it."""
+        return self.file.classification.traits
 
     def line(self, span: Span) -> int:
         return self.file.source.position(span.start)[0]
@@ -106,6 +112,10 @@ class Rule(NamedTuple, Generic[Subject]):
     stage: Stage
     find: Find[Subject]
     needs_history: bool = False
+    # It runs only on files with one of these roles. None stands for every file that is checked.
+    roles: tuple[Role, ...] | None = None
+    # What it finds in an old record cannot be acted on now, so there only an audit runs it.
+    for_audit: bool = False
 
     @property
     def is_guard(self) -> bool:
@@ -123,12 +133,17 @@ class Rule(NamedTuple, Generic[Subject]):
 
 
 def rule(
-    severity: Severity, stage: Stage = Stage.CONTENT, *, needs_history: bool = False
+    severity: Severity,
+    stage: Stage = Stage.CONTENT,
+    *,
+    needs_history: bool = False,
+    roles: tuple[Role, ...] | None = None,
+    for_audit: bool = False,
 ) -> Callable[[Find[Subject]], Rule[Subject]]:
     """Makes a rule of a function, which gives the rule its name and its documentation."""
 
     def make_rule(find: Find[Subject]) -> Rule[Subject]:
         name = find.__name__.replace("_", "-")
-        return Rule(name, severity, stage, find, needs_history or stage is Stage.HISTORY)
+        return Rule(name, severity, stage, find, needs_history or stage is Stage.HISTORY, roles, for_audit)
 
     return make_rule

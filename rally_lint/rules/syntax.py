@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rally_lint.parse.node import BadSyntaxError
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
@@ -89,8 +90,14 @@ def invalid_syntax(check: Check) -> Iterator[Finding]:
     ```
     """
     for error in check.file.syntax_errors:
-        message = f"{error.language} does not parse: {error.problem}"
-        yield Finding(error.span, message, error.remedy, is_fatal=check.file.is_broken)
+        # A message that does not parse is an error in any convention's file.
+        yield _syntax_finding(error)._replace(severity="error", is_fatal=check.file.is_broken)
+    if check.file.front_matter_error:
+        yield _syntax_finding(check.file.front_matter_error)
+
+
+def _syntax_finding(error: BadSyntaxError) -> Finding:
+    return Finding(error.span, f"{error.language} does not parse: {error.problem}", error.remedy)
 
 
 @rule("error", Stage.SYNTAX)
