@@ -39,5 +39,8 @@ def test_only_the_conventions_know_the_folders_of_the_protocol():
 
 
 def test_only_the_hosts_know_their_names():
-    outside = [name for name in modules_that_spell(r"(?i)claude|codex|\bcursor\b") if not name.startswith("hosts/")]
+    outside = [name for name in modules_that_spell(r"(?i)claude|codex") if not name.startswith("hosts/")]
+    # In build-loop's files, a cursor is how far a session has read.
+    may_say_cursor = ("hosts/", "channel/folder/presence.py", "channel/folder/inbox.py")
+    outside += [name for name in modules_that_spell(r"(?i)\bcursor\b") if not name.startswith(may_say_cursor)]
     assert outside == []

@@ -9,17 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from rally_lint.conventions import loader
-from rally_lint.conventions.layout import Layout
 from rally_lint.disk import files
 from rally_lint.errors import UnreadableError
 from rally_lint.text import paths
-
-
-def is_live_run(layout: Layout, path: str) -> bool:
-    """An excluded coord file counts too, or one line of configuration would lift a block."""
-    about = layout.classify(path)
-    is_document = about.is_readable and not paths.is_data(path) and not paths.is_template_or_package(path)
-    return about.kind == "coord" and is_document
 
 
 def usual_runs(checkout: Path) -> Iterator[str]:

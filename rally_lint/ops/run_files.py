@@ -12,12 +12,10 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rally_lint.channel.data import Json
 from rally_lint.conventions import loader
-from rally_lint.conventions.layout import Layout
-from rally_lint.conventions.path_table import ConfiguredPaths
 from rally_lint.coord import run_paths
 from rally_lint.coord.checkouts import Checkouts
 from rally_lint.coord.location import NATIVE_CHANNEL
@@ -25,6 +23,14 @@ from rally_lint.coord.run_state import RunState
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import CONFIG_FILE, PYPROJECT
+
+if TYPE_CHECKING:
+    from rally_lint.conventions.layout import Layout
+
+# The project and the parser, for what no note has saved.
+_READING = "rally_lint.ops.run_reading"
+# Needed only for configured paths, a peer's path or a dirty file, so a usual poll does without it.
+_LAYOUT = "rally_lint.coord.run_layout"
 
 
 class _Configuration:
@@ -41,8 +47,12 @@ class _Configuration:
         self.problem: str | None = saved.get("problem")
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout.of(loader.always_on(), ConfiguredPaths(*_as_tuples(self._paths)))
+    def layout(self) -> "Layout":
+        layout: Layout = _load(_LAYOUT).restored(self._paths)
+        return layout
+
+    def is_live_run(self, path: str) -> bool:
+        return bool(_load(_LAYOUT).is_live_run(self.layout, path))
 
 
 class SavedRunFiles:
@@ -81,7 +91,7 @@ class SavedRunFiles:
             for pattern in configuration.patterns:
                 with self._noting_failure(checkout):
                     near = _paths_near(checkout, pattern)
-                    found.update(path for path in near if run_paths.is_live_run(configuration.layout, path))
+                    found.update(filter(configuration.is_live_run, near))
         return sorted(found)
 
     def state_of(self, file: Path) -> RunState:
@@ -97,7 +107,7 @@ class SavedRunFiles:
         saved = scratch.recall(key)
         if saved and saved["version"] == version:
             return RunState.from_json(saved["state"])
-        origin, state = _unsaved().read_run(checkout, content)
+        origin, state = _load(_READING).read_run(checkout, content)
         scratch.remember(key, {"version": [origin, version[1]], "state": state})
         return RunState(*state)
 
@@ -147,15 +157,15 @@ def writable_path(checkouts: Checkouts, file: Path) -> str:
         raise RallyError(f"{posixpath.dirname(path) or path} was not written, because {error.reason}.") from None
 
 
-def _unsaved() -> ModuleType:
-    """The one place in coordination that loads late: the project and the parser, for what no note has saved."""
-    return import_module("rally_lint.ops.run_reading")
+def _load(module: str) -> ModuleType:
+    """The one place in coordination that loads late."""
+    return import_module(module)
 
 
 def _paths_near(checkout: Path, pattern: str) -> Iterable[str]:
     if run_paths.may_be_anywhere(pattern):
         # Only git can pass over the ignored folders, which may be huge.
-        return list(_unsaved().all_paths(checkout))
+        return list(_load(_READING).all_paths(checkout))
     return run_paths.paths_near(checkout, pattern)
 
 
@@ -170,13 +180,8 @@ def _configuration_of(checkout: Path) -> _Configuration:
     key = f"coord configuration {checkout}"
     saved = scratch.recall(key)
     if not saved or any(run_paths.digest_of(checkout, name) != digest for name, digest in saved["read"].items()):
-        saved = _unsaved().read_configuration(checkout)
+        saved = _load(_READING).read_configuration(checkout)
         # The digests from before the loading win, so that an edit in between is noticed next time.
         saved["read"] |= digests
         scratch.remember(key, saved)
     return _Configuration(saved)
-
-
-def _as_tuples(value: Any) -> Any:
-    """JSON gives tuples back as lists."""
-    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

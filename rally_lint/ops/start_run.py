@@ -12,7 +12,7 @@ from rally_lint.conventions.layout import Layout, default_layout
 from rally_lint.coord.checkouts import Checkouts, checkouts_of
 from rally_lint.coord.packets import new_packet
 from rally_lint.coord.run_edits import new_run
-from rally_lint.coord.run_paths import is_live_run
+from rally_lint.coord.run_layout import is_live_run
 from rally_lint.coord.run_state import archived
 from rally_lint.coord.runs import Runs
 from rally_lint.disk.atomic import create_atomically
