@@ -133,7 +133,7 @@ class Owners:
 
 
 def _key_of(tool: str) -> str:
-    """`codex:01` is one session of codex."""
+    """`nexus:01` is one session of nexus."""
     return agent_key(tool.partition(":")[0])
 
 

@@ -110,7 +110,7 @@ class RunEditor:
         self, step: Step, verifier: str, verdict: str, fields: Mapping[str, str], now: datetime
     ) -> list[Edit]:
         """Entries that would change nothing are refused, because build-loop would take them as clearing the step."""
-        # `codex:01` is one session of codex.
+        # `nexus:01` is one session of nexus.
         tool = verifier.partition(":")[0]
         if verdict == "PASS" and agent_keys(tool) <= step.owner_keys:
             raise RefusedError(f"{verifier} owns {step.id}, so its PASS would not count. Another agent must verify it.")

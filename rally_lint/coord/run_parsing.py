@@ -39,7 +39,7 @@ def _unfinished_pieces(run: Run) -> tuple[Piece, ...]:
     pieces = []
     for piece in run.pieces:
         if piece.packet and not piece.is_marked_passed:
-            # `codex:01` is one session of codex.
+            # `nexus:01` is one session of nexus.
             owner_keys = tuple(sorted(agent_keys(piece.owner.partition(":")[0])))
             pieces.append(Piece(piece.id, owner_keys, tuple(glob.text for glob in piece.packet.entries("Owns"))))
     return tuple(pieces)

@@ -173,7 +173,7 @@ class _Handler:
         with self.call.failing_alone():
             root = find_marked_root(self.paths[0]) if self.paths else None
             if root and late.channels.has_channel(root):
-                return late.owners.notice(self.event, root, self.paths)
+                return late.peers.ownership_notice(self.call, root, self.paths)
         return ""
 
     def _messages(self, limit: int) -> str:

@@ -34,7 +34,7 @@ class Roles:
         """The written paths that may be protected, or may hold a protected file."""
         places = []
         for write in writes:
-            is_whole_folder = os.path.isdir(write.path) and (write.is_removal or write.copied_from)
+            is_whole_folder = os.path.isdir(write.path) and (write.is_removal or write.copied_from is not None)
             if not is_whole_folder:
                 is_wanted = self.may_have_role(write.path)
             elif self._holds_own_project(write.path):

@@ -1,15 +1,15 @@
 """Works out the writes that a tool call would make."""
 
-from rally_lint.hooks import patches, shell
+from rally_lint.hooks import late
 from rally_lint.hosts.event import Event, text_at
 from rally_lint.ops.writes import UnknownResultError, Write, removal, replacement
 
 
 def writes_of(event: Event, problems: list[str]) -> list[Write]:
     if event.action == "shell":
-        return shell.writes(command_of(event), event, problems)
+        return late.shell.writes(command_of(event), event, problems)
     if event.action == "patch":
-        return patches.writes(command_of(event), event.absolute)
+        return late.patches.writes(command_of(event), event.absolute)
     named = text_at(event.input, "file_path", "path", "target_file")
     if not named or event.action not in ("write", "delete"):
         return []

@@ -26,7 +26,10 @@ def check_written(project: Project, written: Sequence[Path]) -> WrittenFiles:
     paths = []
     for file in written:
         path = project.relative(file)
-        paths += layout.files_under(path) if file.is_dir() else [path]
+        if file.is_dir():
+            paths += layout.files_under(path)
+        else:
+            paths.append(path)
 
     def is_wanted(path: str) -> bool:
         if run.protected and run.protected.guard(path):

@@ -1,10 +1,10 @@
-"""What the operations on a channel and on a run give. The hook loads this, so it holds named tuples only."""
+"""What the operations on a channel and on a run give."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.channel.lease import Refusal
-from rally_lint.channel.types import Event, Lease, Message, SentMessage, Unread
+from rally_lint.channel.types import Event, Lease
 from rally_lint.coord.packets import Packet
 
 
@@ -39,18 +39,6 @@ class LeadRefused(NamedTuple):
     message: str
     reason: Refusal
     lease: Lease | None
-
-
-class Messages(NamedTuple):
-    """One page of an inbox. Pass `unread` to `mark_read` once the page has reached its reader."""
-
-    messages: tuple[Message, ...]
-    remaining: int
-    unread: Unread
-
-
-class SentMessages(NamedTuple):
-    messages: tuple[SentMessage, ...]
 
 
 class Started(NamedTuple):

@@ -1,11 +1,24 @@
 """Reads an agent's messages."""
 
+from typing import NamedTuple
+
 from rally_lint.channel.interface import Channel
-from rally_lint.channel.types import EVERYONE, Agent, Message, Unread
-from rally_lint.ops.coord_results import Messages, SentMessages
+from rally_lint.channel.types import EVERYONE, Agent, Message, SentMessage, Unread
 
 _PAGE = 20
 _MAX_SENT = 100
+
+
+class Messages(NamedTuple):
+    """One page of an inbox. Pass `unread` to `mark_read` once the page has reached its reader."""
+
+    messages: tuple[Message, ...]
+    remaining: int
+    unread: Unread
+
+
+class SentMessages(NamedTuple):
+    messages: tuple[SentMessage, ...]
 
 
 def read_inbox(channel: Channel, agent: Agent, *, everything: bool = False) -> Messages:

@@ -78,7 +78,9 @@ def uninstall(project: Project, host_ids: Sequence[str] = ()) -> InstallPlan:
     """With no host named, all."""
     project.require(Part.REPOSITORY)
     known = hosts_with_hooks()
-    hosts = [known[host_id] for host_id in host_ids or known]
+    if not host_ids:
+        host_ids = list(known)
+    hosts = [known[host_id] for host_id in host_ids]
     drafts, driver = _Drafts(project.root), None
     staying = [host for host in known.values() if host not in hosts and _is_installed(project, host)]
     for host in hosts:

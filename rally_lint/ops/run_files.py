@@ -76,6 +76,11 @@ class SavedRunFiles:
         if self.configuration_problem:
             raise RallyError(self.configuration_problem)
 
+    def has_usual_runs(self, checkout: Path) -> bool:
+        """Whether its configuration gives coord files no other place, label or schema."""
+        configuration = self._configuration(checkout)
+        return not configuration.changes_reading and set(configuration.patterns) <= set(loader.usual_paths("coord"))
+
     def paths_in(self, checkout: Path) -> list[str]:
         if checkout not in self._paths:
             self._paths[checkout] = self._find_paths(checkout)

@@ -14,7 +14,7 @@ from rally_lint.cli.coord import status_output
 from rally_lint.context import Context
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
-from rally_lint.hooks import patches, shell
+from rally_lint.hooks.late import patches, shell
 from rally_lint.hosts.catalog import hosts_with_hooks
 from rally_lint.hosts.event import Event
 from rally_lint.lint.uncached.channel_files import check_channel

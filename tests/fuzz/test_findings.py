@@ -3,7 +3,7 @@
 import pytest
 
 from rally_lint import lint_text
-from rally_lint.hooks import patches, shell
+from rally_lint.hooks.late import patches, shell
 from rally_lint.hosts.dialects import read_event
 from rally_lint.text.globs import Glob
 from tests.fuzz.targets import TARGETS

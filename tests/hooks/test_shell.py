@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rally_lint.hooks import bash_tokens, shell
+from rally_lint.hooks.late import bash_tokens, shell
 from rally_lint.hosts.catalog import hosts_with_hooks
 from rally_lint.hosts.event import Event
 
@@ -30,6 +30,7 @@ def written(tmp_path):
         "f() { rm M; }",
         "[[ a =~ ^(b|c) ]] && rm M",
         "cat <<E; rm M\nrm other\nE",
+        "cat <<E;\nx\nE\n" * 100 + "rm M",
         "cat <<E>M\nx\nE\n",
         "cat <<END\nENDLESS\n END\nrm other it's\nEND\nrm M",
         "git commit -m \"$(cat <<'E'\nit's > other )\nE\n)\" && rm M",
@@ -70,7 +71,7 @@ def test_a_command_that_was_not_read_to_its_end_is_said(written, monkeypatch):
 )
 def test_the_parser_loads_only_for_a_command_that_may_write(command, is_loaded):
     program = (
-        "import sys; from rally_lint.hooks import shell; from rally_lint.hosts.dialects import read_event\n"
+        "import sys; from rally_lint.hooks.late import shell; from rally_lint.hosts.dialects import read_event\n"
         """shell.writes(sys.argv[1], read_event(b'{"hook_event_name": "PreToolUse"}'), [])\n"""
         "print('tree_sitter' in sys.modules)"
     )

@@ -1,15 +1,41 @@
-"""The parts of the hook that ask the heavier operations. This is the one place where the hook loads code late.
+"""The parts of the hook that only some calls need. This is the one place where the hook loads code late.
 
-Each module is imported when it is first used, as `late.denials`, so that a call about an unrelated file loads none.
+Each module is imported when it is first used, as `late.denials`, so that a write to an unrelated file stays quick.
 """
 
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rally_lint.hooks.late import briefing, channels, denials, findings, inbox, memories, messages, owners, projects
+    from rally_lint.hooks.late import (
+        briefing,
+        channels,
+        denials,
+        findings,
+        inbox,
+        memories,
+        messages,
+        owners,
+        patches,
+        peers,
+        projects,
+        shell,
+    )
 
-__all__ = ["briefing", "channels", "denials", "findings", "inbox", "memories", "messages", "owners", "projects"]
+__all__ = [
+    "briefing",
+    "channels",
+    "denials",
+    "findings",
+    "inbox",
+    "memories",
+    "messages",
+    "owners",
+    "patches",
+    "peers",
+    "projects",
+    "shell",
+]
 
 
 def __getattr__(name: str) -> object:

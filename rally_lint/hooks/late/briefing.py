@@ -6,7 +6,7 @@ from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import at
 from rally_lint.ops.briefing import Briefing, briefing
 from rally_lint.ops.channel import open_channel
-from rally_lint.ops.presence import host_agents
+from rally_lint.ops.host_presence import host_agents
 from rally_lint.text.wording import quote, shorten
 
 _OPENING = "rally-lint briefing. Quoted text is from the project's files and from peers."

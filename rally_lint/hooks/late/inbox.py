@@ -4,8 +4,8 @@ from pathlib import Path
 
 from rally_lint.hooks.call import Call
 from rally_lint.ops.channel import open_channel
+from rally_lint.ops.host_presence import host_agents, keep_alive
 from rally_lint.ops.inbox import mark_read
-from rally_lint.ops.presence import host_agents, keep_alive
 from rally_lint.text.wording import quote, shorten
 
 _MESSAGE_LIMIT = 1500

@@ -4,8 +4,8 @@ import os
 import re
 from glob import glob
 
-from rally_lint.hooks import bash_tokens, patches
-from rally_lint.hooks.shell_commands import Command, commands_of
+from rally_lint.hooks.late import bash_tokens, patches
+from rally_lint.hooks.late.shell_commands import Command, commands_of
 from rally_lint.hosts.event import Event
 from rally_lint.ops.writes import Write, copy, removal, unknown_addition, unknown_replacement
 
@@ -65,7 +65,10 @@ class _Shell:
         program, arguments = _program_and_arguments(command.words)
         found = []
         if program == "apply_patch":
-            found += patches.writes(command.here_document or "".join(arguments[-1:]), self._absolute)
+            patch = command.here_document
+            if not patch and arguments:
+                patch = arguments[-1]
+            found += patches.writes(patch, self._absolute)
         elif program in _WRITERS:
             found += self._program_writes(program, arguments)
         for operator, target in command.outputs:

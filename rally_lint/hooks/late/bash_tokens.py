@@ -108,6 +108,9 @@ def _repaired(text: bytes, masked: bytes, leaves: list[tuple[str, int, int]]) ->
             operator = re.search(rb"(?<=\w)[;&|<>)]", leaf)
             if operator:
                 at = start + operator.start()
+                if operator[0] == b";":
+                    # The grammar has no `;` on this line, so it is left in the space between two tokens.
+                    return text, masked[:at] + b" " + masked[at + 1 :]
                 return text[:at] + b" " + text[at:], masked[:at] + b" " + masked[at:]
         elif leaf_type == "heredoc_end" and leaf:
             # The parser ends a here-document at any line that begins with its name.

@@ -3,12 +3,12 @@
 import re
 from collections import deque
 
-from rally_lint.hooks.bash_tokens import Token, TokenType
+from rally_lint.hooks.late.bash_tokens import Token, TokenType
 from rally_lint.text.patterns import lazy
 
 # `\.` stays, because in a Windows path it begins a folder's name.
 _QUOTING = lazy(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\([^\w.])""", re.DOTALL)
-_LINE_END = lazy(r"(?<!\\)\n")
+_COMMAND_END = lazy(r"(?<!\\)\n|;")
 _UNKNOWN_OUTPUT = "$(...)"
 
 
@@ -57,7 +57,7 @@ def commands_of(tokens: list[Token]) -> list[Command]:
     awaiting_text: deque[Command] = deque()
     command = Command(0)
     for token in tokens:
-        if _LINE_END.search(token.space_before):
+        if _COMMAND_END.search(token.space_before):
             finished.append(command)
             command = Command(command.depth)
         if token.type is TokenType.WORD:
