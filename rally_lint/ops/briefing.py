@@ -8,8 +8,7 @@ from rally_lint.channel.interface import Channel
 from rally_lint.channel.types import Agent, Event, Session
 from rally_lint.errors import RallyError
 from rally_lint.lint.options import CheckOptions
-from rally_lint.memory import entries
-from rally_lint.memory.files import MemoryFiles, memory_path
+from rally_lint.ops.memory.entries import list_entries
 from rally_lint.ops.status import OpenVerdict, status
 from rally_lint.ops.threads import ThreadState, threads_as_written
 from rally_lint.project.parsing import parse_files
@@ -67,6 +66,5 @@ def _current_tasks(project: Project) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _latest_decisions(project: Project, folder: Path) -> tuple[str, ...]:
-    dated = entries.dated_entries(MemoryFiles(project, memory_path(project, folder)).protected_texts())
-    outdated = entries.superseded_by(dated)
-    return tuple(entry.block.title for entry in dated if entry.block not in outdated)[:_DECISIONS]
+    entries = list_entries(project, folder).entries
+    return tuple(entry.heading for entry in entries if entry.superseded_by is None)[:_DECISIONS]
