@@ -147,9 +147,10 @@ class SavedRunFiles:
     def _configuration(self, checkout: Path) -> _Configuration:
         if checkout not in self._configurations:
             configuration = self._configurations[checkout] = _configuration_of(checkout)
-            if configuration.problem:
-                whose = "" if checkout == self._checkouts.root else f" of {checkout}"
-                self._problems[f"the configuration{whose}, which may name coord files: {configuration.problem}"] = None
+            # The caller's own is in `configuration_problem`.
+            if configuration.problem and checkout != self._checkouts.root:
+                problem = f"the configuration of {checkout}, which may name coord files: {configuration.problem}"
+                self._problems[problem] = None
         return self._configurations[checkout]
 
 

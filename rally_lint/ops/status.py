@@ -68,9 +68,16 @@ class Status(NamedTuple):
     unread: Unread
     location: ChannelLocation
     has_channel: bool
-    # What could not be read. With any, the state is not clear.
-    problems: tuple[str, ...]
+    # What could not be read in the channel and the worktrees, and what is wrong with the caller's configuration.
+    reading_problems: tuple[str, ...]
     configuration_problem: str | None
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """With any, the state is not clear."""
+        if self.configuration_problem is None:
+            return self.reading_problems
+        return (*self.reading_problems, f"the configuration, which may name coord files: {self.configuration_problem}")
 
     def owner_of(self, path: str) -> Owner | None:
         """The peer that owns a file, whose path is absolute or from the root."""
@@ -159,7 +166,7 @@ def status(
         unread=unread,
         location=channel.location,
         has_channel=channel.exists(),
-        problems=tuple(problems),
+        reading_problems=tuple(problems),
         configuration_problem=run_files.configuration_problem,
     )
 
