@@ -29,6 +29,8 @@ class Files:
         self._known: dict[str, FileSummary] = {}
         self._held: dict[str, ParsedFile] = {}
         self._held_text = 0
+        # Every parse, for a caller that goes on to show the documents. Such a caller sets it to a dictionary.
+        self.kept: dict[str, ParsedFile] | None = None
         # A file changed after its summary had gone into some key, so no later result is kept.
         self._was_edited = False
 
@@ -63,6 +65,8 @@ class Files:
     def parsed(self, path: str) -> "ParsedFile | None":
         if path in self._held:
             return self._held[path]
+        if self.kept and path in self.kept:
+            return self.kept[path]
         stat = self.project.tree.file_stat(path)
         parsed = uncached.summaries.parse_file(self.project, path, self.forced.get(path))
         if parsed is None:
@@ -84,6 +88,8 @@ class Files:
         """From now on, this is the file."""
         path, summary = parsed.source.path, uncached.summaries.summary_of(parsed)
         self.release(path)
+        if self.kept is not None:
+            self.kept[path] = parsed
         self._take(path, stat, summary, {})
         return summary
 

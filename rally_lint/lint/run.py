@@ -95,7 +95,9 @@ class LintRun:
         )
         return self.linter.lint(parsed, summary, surroundings, history_only=history_only, change=change)
 
-    def lint_source(self, source: Source, at_base: Source | None = None) -> "tuple[ParsedFile, list[Diagnostic]]":
+    def lint_source(
+        self, source: Source, at_base: Source | None = None, *, history_only: bool = False
+    ) -> "tuple[ParsedFile, list[Diagnostic]]":
         """Text that stands in for a file from now on. `at_base` stands in for the base's version, for this call."""
         parsed = uncached.summaries.parse(source, self.settings.catalog, self.kind)
         before = self.files.known(source.path)
@@ -108,7 +110,7 @@ class LintRun:
                 self.linter.change = change
         if not (parsed.is_relevant or self.is_protected(source.path)):
             return parsed, []
-        return parsed, self.lint_parsed(parsed, summary, change=change)
+        return parsed, self.lint_parsed(parsed, summary, history_only=history_only, change=change)
 
     def affects_others(self, path: str) -> bool:
         """Whether an edit of the file can change the findings in another."""

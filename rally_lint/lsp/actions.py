@@ -1,101 +1,75 @@
-"""Quick fixes, fix-all, and restoring an entry."""
+"""Findings in the protocol's form, with their quick fixes, fix-all, and restoring an entry."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from rally_lint.disk.editing import Draft
-from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.lsp.buffers import Buffer
 from rally_lint.lsp.positions import Positions
-from rally_lint.memory.restore import mend
-from rally_lint.ops.fix import fix_draft
+from rally_lint.ops.buffer_edits import restorations, with_safe_fixes
 from rally_lint.results import Diagnostic
 from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit
 
+QUICK_FIX = "quickfix"
 FIX_ALL = "source.fixAll.rally-lint"
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
     "info": types.DiagnosticSeverity.Information,
 }
+_MAX_TITLE = 80
 
 
 def diagnostic(found: Diagnostic, positions: Positions) -> types.Diagnostic:
     place = types.Range(positions.at(found.line, found.column), positions.at(found.end_line, found.end_column))
-    return types.Diagnostic(
-        place, f"{found.message}\nhelp: {found.help}", _SEVERITIES[found.severity], found.rule, source="rally-lint"
-    )
+    message = f"{found.message}\nhelp: {found.help}"
+    return types.Diagnostic(place, message, _SEVERITIES[found.severity], found.rule, source="rally-lint")
+
+
+def code_actions(buffer: Buffer, positions: Positions, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    source, findings = buffer.source, buffer.checked.findings
+
+    def action(title: str, kind: str, edits: Iterable[Edit], found: Diagnostic | None = None) -> types.CodeAction:
+        text_edits = [positions.edit(edit, buffer.newline) for edit in edits]
+        change = types.WorkspaceEdit({params.text_document.uri: text_edits})
+        if found is None:
+            return types.CodeAction(title, kind, is_preferred=False, edit=change)
+        return types.CodeAction(title, kind, [diagnostic(found, positions)], is_preferred=found.fixable, edit=change)
+
+    if _is_wanted(QUICK_FIX, params):
+        first_line, last_line = params.range.start.line + 1, params.range.end.line + 1
+        here = [found for found in findings if found.line <= last_line and first_line <= found.end_line]
+        for found in here:
+            if found.fix:
+                yield action(found.fix.title, QUICK_FIX, found.fix.edits, found)
+        for restored in restorations(buffer.opened, source, here):
+            title = f"Restore this entry: {restored.title[:_MAX_TITLE]}"
+            yield action(title, QUICK_FIX, [_difference(source.text, restored.text)], restored.finding)
+    if _is_wanted(FIX_ALL, params) and any(found.fixable for found in findings):
+        fixed = with_safe_fixes(buffer.opened, source)
+        yield action("Apply all safe fixes", FIX_ALL, [_difference(source.text, fixed)])
+
+
+def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
+    """Asking for `source` also asks for `source.fixAll`."""
+    if not params.context.only:
+        return True
+    asked_for = (getattr(one, "value", one) for one in params.context.only)
+    return any(f"{kind}.".startswith(f"{one}.") for one in asked_for)
 
 
 def _difference(old: str, new: str) -> Edit:
     """One edit of whole lines, so that the cursor and marks elsewhere stay."""
-    olds, news = old.split("\n"), new.split("\n")
-    shortest = min(len(olds), len(news)) - 1
-    head = next((at for at in range(shortest) if olds[at] != news[at]), shortest)
-    tail = next((at for at in range(shortest - head) if olds[-1 - at] != news[-1 - at]), shortest - head)
-    start, kept = sum(len(line) + 1 for line in olds[:head]), sum(len(line) + 1 for line in olds[len(olds) - tail :])
+    old_lines, new_lines = old.split("\n"), new.split("\n")
+    most = min(len(old_lines), len(new_lines)) - 1
+    head = _shared_start(old_lines, new_lines, most)
+    tail = _shared_start(old_lines[::-1], new_lines[::-1], most - head)
+    start = sum(len(line) + 1 for line in old_lines[:head])
+    kept = sum(len(line) + 1 for line in old_lines[len(old_lines) - tail :])
     return Edit(Span(start, len(old) - kept), new[start : len(new) - kept])
 
 
-def code_actions(buffer: Buffer, positions: Positions, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
-    session, text = buffer.project.session, buffer.source.text
-
-    def action(title: str, kind: str, edits: list[Edit], found: Diagnostic | None = None) -> types.CodeAction:
-        change = types.WorkspaceEdit(
-            {params.text_document.uri: [positions.edit(edit, buffer.newline) for edit in edits]}
-        )
-        mends = [diagnostic(found, positions)] if found else None
-        return types.CodeAction(title, kind, mends, is_preferred=bool(found and found.fixable), edit=change)
-
-    def wanted(kind: str) -> bool:
-        return not params.context.only or any(
-            f"{kind}.".startswith(f"{getattr(one, 'value', one)}.") for one in params.context.only
-        )
-
-    def draft() -> Draft:
-        return Draft(session.project.root, buffer.source.path, text.encode(errors="replace"))
-
-    lines = range(params.range.start.line + 1, params.range.end.line + 2)
-    here = (
-        [one for one in buffer.findings if one.line <= lines[-1] and lines[0] <= one.end_line]
-        if wanted("quickfix")
-        else []
-    )
-    for found in here:
-        if found.fix and buffer.checked:
-            thin = buffer.checked.source
-            spans = (
-                Span(
-                    *(
-                        buffer.source.line_starts[line - 1] + column - 1
-                        for line, column in map(thin.position, edit.span)
-                    )
-                )
-                for edit in found.fix.edits
-            )
-            yield action(
-                found.fix.title,
-                "quickfix",
-                [Edit(span, edit.text) for span, edit in zip(spans, found.fix.edits, strict=True)],
-                found,
-            )
-    losses = [one for one in here if one.rule in ("memory-rewritten", "verdict-rewritten")]
-    if losses and session.history:
-        change = session.linter.change.with_version(buffer.source)
-        for loss in change.losses(buffer.source.path):
-            reported = next((one for one in losses if one.line == buffer.source.position(loss.span.start)[0]), None)
-            with suppress(RallyError, UnreadableError):
-                if reported and mend(mended := draft(), change, buffer.source.path, loss.title) is None:
-                    yield action(
-                        f"Restore this entry: {loss.title[:80]}",
-                        "quickfix",
-                        [_difference(text, mended.source.text)],
-                        reported,
-                    )
-    if wanted(FIX_ALL) and any(one.fixable for one in buffer.findings):
-        fix_draft(fixed := draft(), lambda source: session.lint_source(source)[1], unsafe=False)
-        buffer.project.check(buffer)
-        yield action("Apply all safe fixes", FIX_ALL, [_difference(text, fixed.source.text)])
+def _shared_start(one: list[str], other: list[str], most: int) -> int:
+    """How many lines at the start are the same in both."""
+    return next((at for at in range(most) if one[at] != other[at]), most)

@@ -14,14 +14,16 @@ class Positions:
     def __init__(self, source: Source, encoding: str, *, has_bom: bool = False) -> None:
         self.source = source
         self.codec, self.unit = _CODECS[encoding]
-        self.bom = "\ufeff" * has_bom
+        self.bom = "\ufeff" if has_bom else ""
 
     def _line(self, line: int) -> str:
         return self.source.slice(self.source.line_span(self.source.line_starts[line]))
 
     def at(self, line: int, column: int) -> types.Position:
         """From a line and column counted from 1."""
-        before = (self.bom if line == 1 else "") + self._line(line - 1)[: column - 1]
+        before = self._line(line - 1)[: column - 1]
+        if line == 1:
+            before = self.bom + before
         return types.Position(line - 1, len(before.encode(self.codec, "surrogatepass")) // self.unit)
 
     def range(self, span: Span) -> types.Range:

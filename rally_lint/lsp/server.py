@@ -5,16 +5,31 @@ import logging
 
 from lsprotocol import types
 
-from rally_lint.lsp import actions, completion, reading
+from rally_lint.lsp import actions, completion, lifetime, reading
 from rally_lint.lsp.editor import Editor
+from rally_lint.lsp.reading import Shown
+from rally_lint.ops.buffers import whole_document
 
 editor = Editor()
 _ACTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix, actions.FIX_ALL])
+# The event loop itself keeps no task alive.
+_tasks: list[asyncio.Task[None]] = []
+
+
+def _shown(uri: str) -> Shown | None:
+    """None for a buffer that holds no document."""
+    buffer = editor.buffers.get(uri)
+    if buffer is None:
+        return None
+    parsed = whole_document(buffer.opened, buffer.checked)
+    if parsed is None:
+        return None
+    return Shown(buffer.opened, parsed, editor.positions(buffer))
 
 
 @editor.feature(types.INITIALIZED)
 def initialized(_params: types.InitializedParams) -> None:
-    editor.watcher = asyncio.get_running_loop().create_task(editor.watch())
+    _tasks.append(asyncio.get_running_loop().create_task(lifetime.exit_with(editor.process_id)))
 
 
 @editor.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -34,57 +49,62 @@ def did_close(params: types.DidCloseTextDocumentParams) -> None:
 
 @editor.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_files(_params: types.DidChangeWatchedFilesParams) -> None:
-    for project in editor.projects.values():
-        editor.refresh(project)
+    for opened in editor.projects.values():
+        editor.refresh(opened)
 
 
 @editor.feature(types.TEXT_DOCUMENT_CODE_ACTION, _ACTIONS)
 def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     buffer = editor.buffers.get(params.text_document.uri)
-    return list(actions.code_actions(buffer, editor.positions(buffer), params)) if buffer else []
+    if buffer is None:
+        return []
+    return list(actions.code_actions(buffer, editor.positions(buffer), params))
 
 
 @editor.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["*", "#", " "]))
 def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-    if (found := editor.document(params.text_document.uri)) is None:
+    shown = _shown(params.text_document.uri)
+    if shown is None:
         return []
-    buffer, parsed, positions = found
-    items = completion.completions(buffer.project.session, parsed, positions, positions.offset(params.position))
-    # A space asks only for a value; in prose it asks for nothing.
-    after_space = params.context is not None and params.context.trigger_character == " "
-    return [item for item in items if not after_space or item.kind in (completion.Kind.Value, completion.Kind.File)]
+    items = completion.completions(shown, shown.positions.offset(params.position))
+    if params.context and params.context.trigger_character == " ":
+        # A space asks only for a value. In prose it asks for nothing.
+        return [item for item in items if item.kind in (completion.Kind.Value, completion.Kind.File)]
+    return items
 
 
 @editor.feature(types.TEXT_DOCUMENT_HOVER)
 def hover(params: types.HoverParams) -> types.Hover | None:
-    found = editor.document(params.text_document.uri)
-    return found and reading.hover(
-        found[1], found[0].project.session.settings, found[2], found[2].offset(params.position)
-    )
+    shown = _shown(params.text_document.uri)
+    if shown is None:
+        return None
+    return reading.hover(shown, shown.positions.offset(params.position))
 
 
 @editor.feature(types.TEXT_DOCUMENT_INLAY_HINT)
 def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
     buffer = editor.buffers.get(params.text_document.uri)
-    found = editor.document(params.text_document.uri) if buffer and "summary" in buffer.raw else None
-    return reading.word_counts(found[1], found[0].project.session.settings, found[2]) if found else []
+    # Editors ask after every keystroke, and a long memory is slow to parse whole.
+    if buffer is None or "summary" not in buffer.raw:
+        return []
+    shown = _shown(params.text_document.uri)
+    return reading.word_counts(shown) if shown else []
 
 
 @editor.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    found = editor.document(params.text_document.uri)
-    return reading.outline(found[1], found[2]) if found else []
+    shown = _shown(params.text_document.uri)
+    return reading.outline(shown) if shown else []
 
 
 @editor.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
 def links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
     buffer = editor.buffers.get(params.text_document.uri)
-    found = (
-        editor.document(params.text_document.uri)
-        if buffer and buffer.checked and not buffer.checked.of_kind("memory")
-        else None
-    )
-    return list(reading.links(found[1], found[0].project.project, found[2])) if found else []
+    # A memory claims no files, so it is not parsed whole for this.
+    if buffer is None or buffer.checked.parsed is None or buffer.checked.parsed.of_kind("memory"):
+        return []
+    shown = _shown(params.text_document.uri)
+    return reading.links(shown) if shown else []
 
 
 def serve() -> None:

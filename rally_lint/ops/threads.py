@@ -39,12 +39,16 @@ class Threads:
 
 def threads(project: Project, options: CheckOptions = _USUAL) -> Threads:
     """Each approval and claim is held against git, as the gate does."""
-    run = start_run(project, options)
+    return threads_in(start_run(project, options))
+
+
+def threads_in(run: LintRun) -> Threads:
+    """For another operation, whose run has read the files already."""
     found, not_checked = run.threads.all_threads(), run.not_checked
     if run.history is None:
         states = [ThreadState(thread, verdict_as_written(thread), claims=_claims(run, thread)) for thread in found]
         return Threads(tuple(states), tuple(not_checked))
-    reviewing = Reviewing(project, run.history, found)
+    reviewing = Reviewing(run.project, run.history, found)
     states = []
     for thread in found:
         verdict, files = verdict_as_written(thread), tuple[FileReview, ...]()

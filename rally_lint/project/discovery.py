@@ -14,9 +14,9 @@ from rally_lint.own_files import CACHE_FOLDER, STATE_FOLDER
 from rally_lint.project.tree import Listing
 from rally_lint.text.paths import is_template_or_package
 
-_NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox", STATE_FOLDER, CACHE_FOLDER)
+NEVER_ENTERED = (".git", "node_modules", "__pycache__", ".hg", ".svn", ".tox", STATE_FOLDER, CACHE_FOLDER)
 # A folder with one of these in it is another checkout, or a Python environment.
-_SIGNS_OF_ANOTHER_PROJECT = (".git", "pyvenv.cfg")
+SIGNS_OF_ANOTHER_PROJECT = (".git", "pyvenv.cfg")
 
 
 def list_files(root: Path, git: Git | None, layout: Layout) -> Listing:
@@ -58,7 +58,7 @@ def _configured_among(ignored: set[str], root: Path, layout: Layout, listing: Li
     for path in ignored:
         if not path.endswith("/"):
             inside: Iterable[str] = [path]
-        elif path.split("/")[-2] not in _NEVER_ENTERED and layout.is_configured_within(path):
+        elif path.split("/")[-2] not in NEVER_ENTERED and layout.is_configured_within(path):
             inside = walk(root, path.removesuffix("/"), listing)
         else:
             continue
@@ -92,7 +92,7 @@ def _entries_of(root: Path, folder: str, real: str | None, listing: Listing) -> 
     except OSError as error:
         reason = f"the folder cannot be read ({error.strerror})"
         listing.closed[folder] = UnreadableError(reason, "Mend the link, or give this user permission to read it.")
-    is_another_project = any(entry.name in _SIGNS_OF_ANOTHER_PROJECT for entry in entries)
+    is_another_project = any(entry.name in SIGNS_OF_ANOTHER_PROJECT for entry in entries)
     if folder and is_another_project and not loader.is_own_folder(folder):
         return []
     return entries
@@ -100,7 +100,7 @@ def _entries_of(root: Path, folder: str, real: str | None, listing: Listing) -> 
 
 def _is_entered(root: Path, entry: os.DirEntry[str], path: str) -> bool:
     if not entry.is_symlink():
-        return entry.is_dir() and entry.name not in _NEVER_ENTERED
+        return entry.is_dir() and entry.name not in NEVER_ENTERED
     parent = os.path.join(os.path.realpath(root / path.rpartition("/")[0]), "")
     leads_upwards = parent.startswith(os.path.join(os.path.realpath(entry.path), ""))
     return loader.is_own_folder(path) and not leads_upwards
