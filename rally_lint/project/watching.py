@@ -74,9 +74,11 @@ class Watcher:
         changes, must_restart = set(), False
         for event in events:
             change = self._meaning_of(event)
-            if change:
-                changes.add(change)
-                must_restart = must_restart or self._changes_folders(event)
+            if change is None:
+                continue
+            changes.add(change)
+            if self._changes_folders(event):
+                must_restart = True
         if must_restart:
             self._start()
             # This stands for what happened while nothing was watched.

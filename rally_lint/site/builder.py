@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rally_lint.site.documents import Documents
+from rally_lint.ops.documents import Documents
+from rally_lint.ops.onlooker import Team, team
 from rally_lint.site.markup import Html, escaped, joined, moment, tag
 from rally_lint.site.page import Page, SiteOptions
 from rally_lint.site.reference_pages import reference_pages
-from rally_lint.site.reports import Sheet, health, memory, overview, ownership, project, runs, threads
+from rally_lint.site.reports import ReportPage, health, memory, overview, ownership, project, runs, threads
 from rally_lint.site.view import View, page_of
 
 LIVE = "reports/live.json"
-_BUILDERS = {
+_REPORTS = {
     "overview": overview,
     "threads": threads,
     "runs": runs,
@@ -25,33 +26,65 @@ _BUILDERS = {
     "health": health,
 }
 _ASSETS = Path(__file__).with_name("assets")
-_HOME = r"(?<![\w.~-])(?:/home/|/Users/|[A-Za-z]:\\{1,2}Users\\{1,2})[^/\\\s<&\"]+"
+_ANY_HOME = r"(?<![\w.~-])(?:/home/|/Users/|[A-Za-z]:\\{1,2}Users\\{1,2})[^/\\\s<&\"]+"
+_TITLE_WORD = r"[^\W_]+(?:-[^\W_]+)*[:,]?"
+_MAX_TITLE = 80
 
 
-def _sheets(view: View) -> Iterator[tuple[str, Sheet]]:
-    return (
-        (name, sheet)
-        for name, module in _BUILDERS.items()
-        if name in view.options.reports
-        for sheet in module.build(view)
-    )
+def site_pages(documents: Documents, options: SiteOptions) -> Iterator[Page]:
+    view = View(documents, team(documents, with_messages=options.inbox_bodies), options)
+    for report, page in _report_pages(view):
+        yield _finished(view, report, page)
+    for reference in reference_pages():
+        view.here = reference.path
+        if reference.path.startswith("templates/"):
+            yield replace(reference, html=tag("div.templates", _assets(view)))
+        else:
+            yield reference
+    for asset in sorted(_ASSETS.iterdir()):
+        yield Page(f"assets/{asset.name}", asset.read_text("utf-8"))
 
 
-def _body(view: View, sheet: Sheet) -> Html:
-    view.here = sheet[0]
-    body, home = sheet[2](), os.path.expanduser("~").rstrip("/")
-    own = rf"(?<![\w.~-]){re.escape(escaped(home))}(?![\w.-])|" if home else ""
-    return body if view.options.home_paths else Html(re.sub(own + _HOME, "~", body))
+def live_body(documents: Documents, team_now: Team, options: SiteOptions, path: str) -> Html | None:
+    """One page of a report, or None if there is no such page."""
+    view = View(documents, team_now, options)
+    return next((_body(view, page) for _, page in _report_pages(view) if page.path == path), None)
 
 
 def version_of(body: str) -> str:
     return hashlib.sha256(body.encode()).hexdigest()[:16]
 
 
-def live_body(documents: Documents, options: SiteOptions, path: str) -> Html | None:
-    """One report as it is now."""
-    view = View(documents, options)
-    return next((_body(view, sheet) for _, sheet in _sheets(view) if sheet[0] == path), None)
+def _report_pages(view: View) -> Iterator[tuple[str, ReportPage]]:
+    for report, module in _REPORTS.items():
+        if report in view.options.reports:
+            yield from ((report, page) for page in module.build(view))
+
+
+def _finished(view: View, report: str, page: ReportPage) -> Page:
+    body = _body(view, page)
+    live = {}
+    if view.options.is_live:
+        live = {"data_live": view.address(LIVE), "data_page": page.path, "data_version": version_of(body)}
+    html = tag("div.report", _assets(view), _freshness(view), tag("div.body", body, **live))
+    # Themes print a title as it is, so it keeps only its words.
+    title = " ".join(re.findall(_TITLE_WORD, page.title))[:_MAX_TITLE] or "Untitled"
+    nav = ("Reports", title) if page.path == page_of(report) else ()
+    return Page(page.path, f"# {title}\n", nav, html)
+
+
+def _body(view: View, page: ReportPage) -> Html:
+    view.here = page.path
+    body = page.make_body()
+    return body if view.options.home_paths else _without_home_folders(body)
+
+
+def _without_home_folders(body: Html) -> Html:
+    patterns = [_ANY_HOME]
+    home = os.path.expanduser("~").rstrip("/")
+    if home:
+        patterns.insert(0, rf"(?<![\w.~-]){re.escape(escaped(home))}(?![\w.-])")
+    return Html(re.sub("|".join(patterns), "~", body))
 
 
 def _assets(view: View) -> Html:
@@ -61,30 +94,9 @@ def _assets(view: View) -> Html:
     )
 
 
-def _stamp(view: View) -> Html:
+def _freshness(view: View) -> Html:
     documents = view.documents
     if view.options.is_live:
         return tag("p.stamp", "Live", role="status")
     origin = ["from commit ", tag("code", documents.commit[:7])] if documents.commit else "outside git's history"
     return tag("p.stamp", "Built ", moment(documents.made_at, "exact"), " ", origin, ". It does not update.")
-
-
-def site_pages(documents: Documents, options: SiteOptions) -> Iterator[Page]:
-    view = View(documents, options)
-    for name, sheet in _sheets(view):
-        path, title, _ = sheet
-        body = _body(view, sheet)
-        live = (
-            {"data_live": view.address(LIVE), "data_page": path, "data_version": version_of(body)}
-            if options.is_live
-            else {}
-        )
-        # Themes print a title as it is.
-        title = " ".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*[:,]?", title))[:80] or "Untitled"
-        html = tag("div.report", _assets(view), _stamp(view), tag("div.body", body, **live))
-        yield Page(path, f"# {title}\n", ("Reports", title) if path == page_of(name) else (), html)
-    for page in reference_pages():
-        view.here = page.path
-        yield replace(page, html=tag("div.templates", _assets(view))) if page.path.startswith("templates/") else page
-    for asset in sorted(_ASSETS.iterdir()):
-        yield Page(f"assets/{asset.name}", asset.read_text("utf-8"))

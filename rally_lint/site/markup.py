@@ -22,22 +22,32 @@ def escaped(text: str) -> Html:
 
 
 def joined(*children: object) -> Html:
-    pieces = (
-        child if isinstance(child, Html) else escaped(str(child)) if isinstance(child, str | int) else joined(*child)
-        for child in children
-        if isinstance(child, int | Iterable) and not isinstance(child, bool)
-    )
-    return Html("".join(pieces))
+    return Html("".join(map(_written, children)))
+
+
+def _written(child: object) -> str:
+    if isinstance(child, Html):
+        return child
+    if isinstance(child, bool):
+        return ""
+    if isinstance(child, str | int):
+        return escaped(str(child))
+    if isinstance(child, Iterable):
+        return joined(*child)
+    return ""
 
 
 def tag(name: str, *children: object, **attributes: object) -> Html:
-    """`name` may carry classes, as in `div.card`. Children that are None or False are left out."""
+    """`name` may carry classes, as in `div.card`. Children and attributes that are None are left out."""
     name, *classes = name.split(".")
-    attributes |= {"class": " ".join(f"rally-{one}" for one in classes)} if classes else {}
+    if classes:
+        attributes["class"] = " ".join(f"rally-{one}" for one in classes)
     written = "".join(
         f' {key.replace("_", "-")}="{escaped(str(value))}"' for key, value in attributes.items() if value is not None
     )
-    return Html(f"<{name}{written}>" + ("" if name in _VOID else f"{joined(*children)}</{name}>"))
+    if name in _VOID:
+        return Html(f"<{name}{written}>")
+    return Html(f"<{name}{written}>{joined(*children)}</{name}>")
 
 
 def badge(tone: str, text: str, **attributes: object) -> Html:
@@ -48,11 +58,13 @@ def badge(tone: str, text: str, **attributes: object) -> Html:
 
 
 def table(label: str, head: Sequence[object], rows: Iterable[Sequence[object]], style: str = "table") -> Html:
+    """Empty if there are no rows."""
     body = [tag("tr", (tag("td", cell) for cell in row)) for row in rows]
-    inner = tag(
-        f"table.{style}", tag("thead", tag("tr", (tag("th", cell, scope="col") for cell in head))), tag("tbody", body)
-    )
-    return tag("div.scroll", inner, tabindex=0, role="group", aria_label=label) if body else Html("")
+    if not body:
+        return Html("")
+    header = tag("thead", tag("tr", (tag("th", cell, scope="col") for cell in head)))
+    inner = tag(f"table.{style}", header, tag("tbody", body))
+    return tag("div.scroll", inner, tabindex=0, role="group", aria_label=label)
 
 
 def heading(text: str, level: int = 2, anchor: str | None = None) -> Html:

@@ -11,13 +11,21 @@ Nav = list[Any]
 def nav_of(pages: Iterable[Page], prefix: str) -> Nav:
     nav: Nav = []
     for page in pages:
+        if not page.nav:
+            continue
+        *sections, title = page.nav
         level = nav
-        for title in page.nav[:-1]:
-            section = next((item for item in level if title in item), None) or {title: []}
-            level += [] if section in level else [section]
-            level = section[title]
-        level += [{page.nav[-1]: prefix + page.path}] if page.nav else []
+        for section in sections:
+            level = _section(level, section)
+        level.append({title: prefix + page.path})
     return nav
+
+
+def _section(nav: Nav, title: str) -> Nav:
+    """The items of a section, which is added if it is not there."""
+    if not any(title in item for item in nav):
+        nav.append({title: []})
+    return next(item[title] for item in nav if title in item)
 
 
 def nav_of_paths(paths: Iterable[str]) -> Nav:
@@ -47,16 +55,21 @@ def merged(nav: Nav, ours: Nav, section: str) -> Nav:
     """Ours go last, or where the site keeps a place for them with an empty section of the same name."""
     waiting = [{section: ours}] if section else ours
     by_title = {title: item for item in waiting for title in item}
-
-    def filled(items: Nav) -> Nav:
-        result = []
-        for item in items:
-            title, inner = next(iter(item.items()), (None, None)) if isinstance(item, dict) else (None, None)
-            if inner == [] and title in by_title:
-                result.append(by_title.pop(title))
-            else:
-                result.append({title: filled(inner)} if isinstance(inner, list) else item)
-        return result
-
-    placed = filled(nav)
+    placed = _with_places_filled(nav, by_title)
     return placed + list(by_title.values())
+
+
+def _with_places_filled(nav: Nav, waiting: dict[str, Any]) -> Nav:
+    """Each item that finds its place is taken out of `waiting`."""
+    result = []
+    for item in nav:
+        title, inner = "", None
+        if isinstance(item, dict) and item:
+            title, inner = next(iter(item.items()))
+        if inner == [] and title in waiting:
+            result.append(waiting.pop(title))
+        elif isinstance(inner, list):
+            result.append({title: _with_places_filled(inner, waiting)})
+        else:
+            result.append(item)
+    return result

@@ -27,3 +27,8 @@ class SiteOptions:
     # A file's address in the repository is this, followed by its path.
     source_url: str = ""
     is_live: bool = False
+
+
+def as_prefix(url: str) -> str:
+    """With one slash at its end, unless it is empty."""
+    return f"{url.rstrip('/')}/" if url else ""

@@ -3,7 +3,6 @@
 import logging
 import os
 import tempfile
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +16,13 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from rally_lint.errors import RallyError
+from rally_lint.ops.documents import read_documents
+from rally_lint.ops.project import open_project
 from rally_lint.report.text import render_concise
 from rally_lint.site import navigation
 from rally_lint.site.builder import LIVE, site_pages
-from rally_lint.site.documents import Documents
 from rally_lint.site.live import LiveSite
-from rally_lint.site.page import REPORTS, Page, SiteOptions
-
-# The macros plugin would take a template's blanks for its own. A report has no Markdown headings to list.
-_META = "---\nrender_macros: false\n{}---\n"
+from rally_lint.site.page import REPORTS, Page, SiteOptions, as_prefix
 
 
 class RallyConfig(Config):
@@ -59,7 +56,9 @@ class RallyPlugin(BasePlugin[RallyConfig]):
         own = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
         nav = navigation.nav_of_paths(own) if config.nav is None else config.nav
         config.nav = navigation.merged(nav, navigation.nav_of(pages, self.prefix), self.config.section)
-        self.html = {self.prefix + page.path: page.html for page in pages if self._add(page, files, config)}
+        self.html: dict[str, str] = {}
+        for page in pages:
+            self._add(page, files, config)
         return files
 
     def on_page_content(self, html: str, /, *, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
@@ -73,12 +72,12 @@ class RallyPlugin(BasePlugin[RallyConfig]):
             server.watch(self.trigger.name)
             server.set_app(self.live.wrapped(server.serve_request, server.mount_path + self.prefix + LIVE))
             logging.getLogger("mkdocs.livereload").addFilter(lambda record: LIVE not in record.getMessage())
-            threading.Thread(target=self.live.watch, args=(trigger.touch,), daemon=True).start()
+            self.live.start(rebuild=trigger.touch)
         return server
 
     def on_shutdown(self) -> None:
         if self.live:
-            self.live.stopped.set()
+            self.live.stop()
         if self.trigger:
             self.trigger.cleanup()
 
@@ -87,33 +86,50 @@ class RallyPlugin(BasePlugin[RallyConfig]):
         folder = Path(os.path.dirname(config.config_file_path or "."), ours.root).resolve()
         if not folder.is_dir():
             raise RallyError(f"`root` is {folder}, which is not a folder.")
-        source = ours.source_url or (
-            f"{config.repo_url.rstrip('/').removesuffix('.git')}/blob/HEAD" if config.repo_url else ""
-        )
-        chosen = SiteOptions(
-            reports=tuple(ours.reports),
-            inbox_bodies=ours.inbox_bodies,
-            home_paths=ours.home_paths,
-            directory_urls=config.use_directory_urls,
-            source_url=source and source.rstrip("/") + "/",
-            is_live=self.is_serving,
-        )
+        chosen = self._options(config)
         if self.is_serving:
-            self.live = self.live or LiveSite(folder, chosen)
+            if self.live is None:
+                self.live = LiveSite(folder, chosen)
             self.live.options = chosen
-        documents = self.live.documents if self.live else Documents(folder)
-        if ours.fail_on_errors and not self.is_serving and (documents.report.errors or documents.faults):
+            return list(site_pages(self.live.documents, chosen))
+        documents = read_documents(open_project(folder), folder)
+        if ours.fail_on_errors and (documents.report.errors or documents.problems):
             raise RallyError(f"`fail_on_errors` is set.\n{render_concise(documents.report)}")
         return list(site_pages(documents, chosen))
 
-    def _add(self, page: Page, files: Files, config: MkDocsConfig) -> bool:
+    def _options(self, config: MkDocsConfig) -> SiteOptions:
+        source_url = self.config.source_url
+        if not source_url and config.repo_url:
+            source_url = f"{config.repo_url.rstrip('/').removesuffix('.git')}/blob/HEAD"
+        return SiteOptions(
+            reports=tuple(self.config.reports),
+            inbox_bodies=self.config.inbox_bodies,
+            home_paths=self.config.home_paths,
+            directory_urls=config.use_directory_urls,
+            source_url=as_prefix(source_url),
+            is_live=self.is_serving,
+        )
+
+    def _add(self, page: Page, files: Files, config: MkDocsConfig) -> None:
         """A page of the site's own, at the same path, takes the place of ours."""
         path = self.prefix + page.path
         if existing := files.get_file_from_path(path):
             if existing.inclusion.is_included():
-                return False
+                return
             files.remove(existing)
-        meta = _META.format("hide: [toc]\n" * ("rally-body" in page.html)) if path.endswith(".md") else ""
-        inclusion = InclusionLevel.INCLUDED if page.nav or not meta else InclusionLevel.NOT_IN_NAV
-        files.append(File.generated(config, path, content=meta + page.content, inclusion=inclusion))
-        return True
+        content, inclusion = page.content, InclusionLevel.INCLUDED
+        if path.endswith(".md"):
+            content = _front_matter(page) + content
+            if not page.nav:
+                inclusion = InclusionLevel.NOT_IN_NAV
+        files.append(File.generated(config, path, content=content, inclusion=inclusion))
+        self.html[path] = page.html
+
+
+def _front_matter(page: Page) -> str:
+    # The macros plugin would take a template's blanks for its own.
+    settings = "render_macros: false\n"
+    if "rally-body" in page.html:
+        # A report has no Markdown headings to list.
+        settings += "hide: [toc]\n"
+    return f"---\n{settings}---\n"

@@ -14,6 +14,7 @@ _MAX_LENGTH = 200_000
 # Inline parsing is slow on long runs of these.
 _MAX_BRACKETS = 2000
 _MAX_CELLS = 5000
+_MAX_COLUMNS = 40
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _TICKS = {"[x] ": "☑ ", "[X] ": "☑ ", "[ ] ": "☐ "}
 SourceLink = Callable[[str], str | None]
@@ -26,9 +27,11 @@ def _parser() -> MarkdownIt:
 
 def prose(text: str, link: SourceLink) -> Html:
     """`link` gives the address of a relative path, or None to leave it as text."""
-    is_wide = text.count("|") > _MAX_CELLS or any(line.count("|") > 40 for line in text.split("\n"))
-    if len(text) > _MAX_LENGTH or text.count("[") > _MAX_BRACKETS or is_wide:
-        return tag("pre.plain", text[:_MAX_LENGTH], "\n…" * (len(text) > _MAX_LENGTH))
+    if len(text) > _MAX_LENGTH:
+        return tag("pre.plain", text[:_MAX_LENGTH], "\n…")
+    is_wide = text.count("|") > _MAX_CELLS or any(line.count("|") > _MAX_COLUMNS for line in text.split("\n"))
+    if is_wide or text.count("[") > _MAX_BRACKETS:
+        return tag("pre.plain", text)
     return tag("div.prose", Html(_rendered(_parser().parse(DIRECTIVE.sub("", text)), link)))
 
 
@@ -49,15 +52,25 @@ def _rendered(tokens: Sequence[Token], link: SourceLink) -> str:
 
 
 def _pair(token: Token, link: SourceLink) -> tuple[str, str]:
+    """The opening and closing tags."""
     if token.type == "link_open":
-        target = str(token.attrGet("href"))
-        address = (
-            target if _WEB.match(target) else None if ":" in target or target.startswith(("//", "#")) else link(target)
-        )
-        return (f'<a href="{escaped(address)}" rel="noopener noreferrer nofollow">', "</a>") if address else ("", "")
+        address = _safe_address(str(token.attrGet("href")), link)
+        if not address:
+            return "", ""
+        return f'<a href="{escaped(address)}" rel="noopener noreferrer nofollow">', "</a>"
     if token.type == "heading_open":
         return '<p class="rally-subhead">', "</p>"
-    return ("", "") if token.hidden else (f"<{token.tag}>", f"</{token.tag}>")
+    if token.hidden:
+        return "", ""
+    return f"<{token.tag}>", f"</{token.tag}>"
+
+
+def _safe_address(target: str, link: SourceLink) -> str | None:
+    if _WEB.match(target):
+        return target
+    if ":" in target or target.startswith(("//", "#")):
+        return None
+    return link(target)
 
 
 def _leaf(token: Token) -> str:
@@ -65,8 +78,10 @@ def _leaf(token: Token) -> str:
         return tag("pre.plain", token.content.rstrip("\n"))
     if token.type == "code_inline":
         return tag("code", token.content)
-    if token.type in ("softbreak", "hardbreak", "hr"):
-        return "<hr>" if token.type == "hr" else "<br>"
+    if token.type in ("softbreak", "hardbreak"):
+        return "<br>"
+    if token.type == "hr":
+        return "<hr>"
     # An image is shown as its description.
     tick = _TICKS.get(token.content[:4])
     return escaped(tick + token.content[4:] if tick else token.content)

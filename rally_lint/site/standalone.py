@@ -1,12 +1,12 @@
-"""Runs MkDocs for a project that has no configuration of its own."""
+"""Runs MkDocs for a project that has no configuration of its own. MkDocs is an extra, so it is loaded late."""
 
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
-
-from mkdocs.__main__ import cli as mkdocs
 
 from rally_lint.errors import RallyError
 from rally_lint.site.markup import escaped
@@ -46,6 +46,11 @@ def _configuration(folder: Path, options: dict[str, object]) -> Iterator[str]:
 
 
 def run_mkdocs(folder: Path, options: dict[str, object], *arguments: str) -> None:
+    if not (find_spec("mkdocs") and find_spec("material")):
+        raise RallyError('This needs MkDocs. Install rally-lint again with its extra: `pip install ".[site]"`.')
+    os.environ["NO_MKDOCS_2_WARNING"] = "1"
+    from mkdocs.__main__ import cli as mkdocs
+
     with _configuration(folder, options) as config:
         try:
             mkdocs.main([*arguments, "--config-file", config], standalone_mode=False)

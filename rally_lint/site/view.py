@@ -2,22 +2,16 @@
 
 import hashlib
 import posixpath
-from functools import cached_property
 from urllib.parse import quote
 
-from rally_lint.channel.types import ChannelUnavailable, Event, Session
-from rally_lint.errors import UnreadableError
-from rally_lint.ops.channel import open_channel
-from rally_lint.ops.status import Status, status
+from rally_lint.ops.documents import Documents
+from rally_lint.ops.onlooker import Team
 from rally_lint.results import Diagnostic
-from rally_lint.site.documents import Documents
 from rally_lint.site.markup import Html, badge, slug, tag
 from rally_lint.site.page import SiteOptions
 from rally_lint.site.prose import prose
-from rally_lint.text import globs
 
 TONES = {"error": "bad", "warning": "warn", "info": "idle"}
-_RECENT = 200
 _MAX_FINDINGS = 20
 
 
@@ -26,40 +20,19 @@ def page_of(report: str) -> str:
 
 
 def anchor_of(path: str) -> str:
-    return f"{slug(posixpath.basename(path).rpartition('.')[0])}-{hashlib.sha256(ascii(path).encode()).hexdigest()[:6]}"
-
-
-def shared_path(one: str, other: str) -> str | None:
-    try:
-        return one if one == other else globs.compiled(one).shared_path(globs.compiled(other))
-    except UnreadableError:
-        return None
+    stem = posixpath.basename(path).rpartition(".")[0]
+    return f"{slug(stem)}-{hashlib.sha256(ascii(path).encode()).hexdigest()[:6]}"
 
 
 class View:
-    """`here` is the page being built."""
-
-    def __init__(self, documents: Documents, options: SiteOptions) -> None:
+    def __init__(self, documents: Documents, team: Team, options: SiteOptions) -> None:
         self.documents = documents
+        self.team = team
+        self.status = team.status
         self.options = options
-        self.channel = open_channel(documents.project.root)
-        self.has_channel = self.channel.exists()
+        self.layout = documents.project.layout
+        # The page that is being built. Addresses are relative to it.
         self.here = "index.md"
-
-    @cached_property
-    def status(self) -> Status:
-        return status(self.documents.project, self.channel)
-
-    @cached_property
-    def activity(self) -> list[Event]:
-        try:
-            return self.channel.recent(_RECENT)
-        except ChannelUnavailable:
-            return []
-
-    @cached_property
-    def peer_overlaps(self) -> list[tuple[Session, Session, str]]:
-        return list(self.status.owners.between_peers())
 
     def _url(self, page: str) -> str:
         if not page.endswith(".md"):
@@ -71,7 +44,8 @@ class View:
 
     def address(self, page: str, anchor: str = "") -> str:
         up = "../" * self._url(self.here).count("/")
-        return (up + quote(self._url(page)) or "./") + (f"#{anchor}" if anchor else "")
+        address = up + quote(self._url(page)) or "./"
+        return f"{address}#{anchor}" if anchor else address
 
     def link(self, text: object, report: str, page: str | None = None, anchor: str = "") -> Html:
         """Plain text if that report is not published."""
@@ -80,34 +54,36 @@ class View:
         return tag("a", text, href=self.address(page or page_of(report), anchor))
 
     def source_address(self, path: str) -> str | None:
-        is_inside = not path.startswith(("..", "/"))
-        return (
-            self.options.source_url + quote(path, errors="replace") if self.options.source_url and is_inside else None
-        )
+        if not self.options.source_url or path.startswith(("..", "/")):
+            return None
+        return self.options.source_url + quote(path, errors="replace")
 
     def source(self, path: str, line: int | None = None) -> Html:
-        code, address = tag("code", f"{path}:{line}" if line else path), self.source_address(path)
-        return tag("a", code, href=address + (f"#L{line}" if line else "")) if address else code
+        code = tag("code", f"{path}:{line}" if line else path)
+        address = self.source_address(path)
+        if address is None:
+            return code
+        return tag("a", code, href=f"{address}#L{line}" if line else address)
 
     def prose(self, text: str, path: str) -> Html:
-        folder = posixpath.dirname(path)
-        return prose(
-            text,
-            lambda target: self.source_address(posixpath.normpath(posixpath.join(folder, target.partition("#")[0]))),
-        )
+        """Markdown from the file at `path`."""
 
-    def finding(self, found: Diagnostic) -> Html:
-        rule = tag("a", found.rule, href=self.address(f"rules/{found.rule}.md"))
-        return tag(
-            "li",
-            badge(TONES[found.severity], found.severity),
-            " ",
-            rule,
-            f", line {found.line}: {found.message}",
-            tag("div.quiet", found.help),
-        )
+        def address_of(target: str) -> str | None:
+            file = posixpath.join(posixpath.dirname(path), target.partition("#")[0])
+            return self.source_address(posixpath.normpath(file))
+
+        return prose(text, address_of)
 
     def findings(self, *paths: str) -> Html | None:
         found = [one for path in dict.fromkeys(paths) for one in self.documents.findings.get(path, ())]
-        more = tag("li", f"{len(found) - _MAX_FINDINGS} more") if len(found) > _MAX_FINDINGS else None
-        return tag("ul.list.findings", map(self.finding, found[:_MAX_FINDINGS]), more) if found else None
+        if not found:
+            return None
+        items = [self._finding(one) for one in found[:_MAX_FINDINGS]]
+        if len(found) > _MAX_FINDINGS:
+            items.append(tag("li", f"{len(found) - _MAX_FINDINGS} more"))
+        return tag("ul.list.findings", items)
+
+    def _finding(self, found: Diagnostic) -> Html:
+        level = badge(TONES[found.severity], found.severity)
+        rule = tag("a", found.rule, href=self.address(f"rules/{found.rule}.md"))
+        return tag("li", level, " ", rule, f", line {found.line}: {found.message}", tag("div.quiet", found.help))

@@ -195,6 +195,31 @@ async def test_configuration_head_and_siblings_refresh_open_documents(editing, f
     await editing.until([])
 
 
+async def test_a_finding_goes_when_the_base_moves_past_it(editing, ferry):
+    ferry.git("switch", "-qc", "work")
+    ferry.edit(MEMORY, "a minute", "an hour").commit()
+    await (await editing.start()).open(MEMORY, ferry.read(MEMORY))
+    await editing.until(["memory-rewritten"])
+    ferry.git("branch", "-f", "main", "HEAD")
+    await editing.until([])
+
+
+async def test_it_chooses_files_and_applies_the_baseline_as_check_does(editing, ferry):
+    faulty = edited(HANDOFF, "**To:** Claude Code\n", "")
+    ferry.write("rally-lint.toml", 'append-only = ["NOTES.txt"]\nexclude = ["old/**"]\n')
+    ferry.write("NOTES.txt", "- One\n- Two\n").write(THREAD, faulty).run("check", "--write-baseline")
+    ferry.commit()
+    await editing.start()
+    for path, text, rules in [
+        ("NOTES.txt", "- Two\n", ["memory-rewritten"]),
+        ("old/a.md", faulty, []),
+        (THREAD, faulty, []),
+        (".ai/handoffs/other.md", faulty, ["missing-field"]),
+    ]:
+        assert [one.code for one in await editing.open(path, text)] == rules
+        assert [one.rule for one in ferry.write(path, text).check(path).diagnostics] == rules
+
+
 async def test_several_folders_untitled_buffers_and_a_broken_configuration(editing, client, ferry, folder):
     ferry.write("rally-lint.toml", "profil = 1")
     folder.write("rally-lint.toml", 'profile = "relaxed"')

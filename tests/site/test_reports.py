@@ -2,14 +2,17 @@ import re
 
 import pytest
 
+from rally_lint.ops.documents import read_documents
+from rally_lint.ops.project import open_project
+from rally_lint.project import parsing
 from rally_lint.site.builder import site_pages
-from rally_lint.site.documents import Documents
 from rally_lint.site.page import SiteOptions
 from tests.support import APPROVAL, COORD, HANDOFF, THREAD
 
 
 def text_of(place, path, **options):
-    html = next(page.html for page in site_pages(Documents(place.root), SiteOptions(**options)) if page.path == path)
+    documents = read_documents(open_project(place.root))
+    html = next(page.html for page in site_pages(documents, SiteOptions(**options)) if page.path == path)
     return html if options.get("source_url") else re.sub(r"<[^>]*>", "", html)
 
 
@@ -39,6 +42,19 @@ def test_claims_and_approvals_against_git(repo, branch):
     assert all(words in text_of(repo, "reports/threads.md") for words in ("matches git", "Approval is current"))
     assert "Approval is stale" in text_of(repo.write("a.py", "2"), "reports/threads.md")
     assert "does not exist" in text_of(repo.edit(THREAD, "`a.py`", "`b.py`"), "reports/threads.md")
+
+
+def test_each_file_is_parsed_once(ferry, monkeypatch):
+    paths, real = [], parsing.parse
+
+    def counting(source, *more):
+        paths.append(source.path)
+        return real(source, *more)
+
+    monkeypatch.setattr(parsing, "parse", counting)
+    documents = read_documents(open_project(ferry.root))
+    assert {parsed.source.path for parsed in documents.files} <= set(paths)
+    assert len(paths) == len(set(paths))
 
 
 def test_overlaps_and_unowned_files_are_marked(ferry):

@@ -3,85 +3,54 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rally_lint.hosts.names import agent_key
-from rally_lint.model import ownership
+from rally_lint.ops.onlooker import HeldPath, holdings
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, table, tag
-from rally_lint.site.reports import Sheet
-from rally_lint.site.view import View, page_of, shared_path
-from rally_lint.text import spelling
+from rally_lint.site.reports import ReportPage
+from rally_lint.site.view import View, page_of
 
-_MAX_PATHS = 300
-
-
-def build(view: View) -> Iterator[Sheet]:
-    yield page_of("ownership"), "Ownership", partial(_body, view)
+_MAX_DIRTY_FILES = 300
 
 
-def _holdings(view: View) -> Iterator[tuple[str, str, str]]:
-    """Pattern, agent and where that is said. Messages record the past, so they count only when nothing is live."""
-    documents = view.documents
-    live = [
-        (path, peer.tool, "announced")
-        for peer in view.status.peers
-        for path in peer.paths
-        if not view.status.owners.is_everyones(path)
-    ]
-    for parsed, run in documents.runs:
-        pieces = (
-            []
-            if parsed.classification.archive_of == "coord"
-            else [one for one in run.pieces if not one.is_marked_passed]
-        )
-        live += [
-            (glob.text, ", ".join(spelling.agent_names(piece.owner)) or piece.id, piece.id)
-            for piece in pieces
-            if piece.packet
-            for glob in piece.packet.entries("Owns")
-        ]
-    yield from live
-    for parsed in [] if live else documents.files:
-        writers = ownership.task_writers(parsed) + [
-            one for found in parsed.of_kind("ownership-map") for one in ownership.map_writers(found)
-        ]
-        yield from ((pattern.text, writer.name, "assigned") for writer in writers for pattern in writer.patterns)
+def build(view: View) -> Iterator[ReportPage]:
+    yield ReportPage(page_of("ownership"), "Ownership", partial(_body, view))
 
 
 def _body(view: View) -> Html:
-    by_path: dict[str, dict[str, set[str]]] = {}
-    names: dict[str, str] = {}
-    for pattern, agent, why in _holdings(view):
-        names.setdefault(key := agent_key(agent), agent)
-        by_path.setdefault(pattern, {}).setdefault(key, set()).add(why)
-    paths = sorted(by_path)[:_MAX_PATHS]
-    rows = []
-    for path in paths:
-        rivals = [
-            other
-            for other in paths
-            if len(by_path[path].keys() | by_path[other].keys()) > 1 and shared_path(path, other)
-        ]
-        state = (
-            badge("bad", f"overlaps {next((one for one in rivals if one != path), 'itself')}")
-            if rivals
-            else badge("good", "one writer")
-        )
-        rows.append(
-            [
-                tag("code", path),
-                *(f"● {', '.join(sorted(by_path[path][key]))}" if key in by_path[path] else "" for key in names),
-                state,
-            ]
-        )
+    return joined(_owners(view), heading("Dirty files"), _dirty_files(view))
+
+
+def _owners(view: View) -> Html:
+    held = holdings(view.documents, view.status)
+    if not held.paths:
+        return quiet("No session or unfinished piece owns a path.")
+    rows = (
+        [tag("code", path.pattern), *(_cell(path, key) for key in held.agents), _state(path)] for path in held.paths
+    )
+    parts = [table("Owners", ["Path", *held.agents.values(), "State"], rows)]
+    if held.left_out:
+        parts.append(quiet(f"{held.left_out} more paths are not shown."))
+    return joined(parts)
+
+
+def _cell(path: HeldPath, agent_key: str) -> str:
+    reasons = path.reasons.get(agent_key)
+    return f"● {', '.join(reasons)}" if reasons else ""
+
+
+def _state(path: HeldPath) -> Html:
+    if not path.overlaps:
+        return badge("good", "one writer")
+    other = next((pattern for pattern in path.overlaps if pattern != path.pattern), "itself")
+    return badge("bad", f"overlaps {other}")
+
+
+def _dirty_files(view: View) -> Html:
+    if not view.status.dirty:
+        return quiet("None is known.")
     unowned = set(view.status.unowned)
-    dirty = sorted(view.status.dirty, key=lambda path: path not in unowned)
-    files = (
+    unowned_first = sorted(view.status.dirty, key=lambda path: path not in unowned)
+    rows = (
         [tag("code", path), badge("warn", "unowned") if path in unowned else badge("good", "owned or shared")]
-        for path in dirty[:_MAX_PATHS]
+        for path in unowned_first[:_MAX_DIRTY_FILES]
     )
-    return joined(
-        table("Owners", ["Path", *names.values(), "State"], rows)
-        or quiet("No session or unfinished piece owns a path."),
-        quiet(f"{len(by_path) - _MAX_PATHS} more paths are not shown.") if len(by_path) > _MAX_PATHS else None,
-        heading("Dirty files"),
-        table("Dirty files", ["File", "State"], files) or quiet("None is known."),
-    )
+    return table("Dirty files", ["File", "State"], rows)

@@ -1,101 +1,123 @@
 """Each coord file: its board, packets, verdicts and timeline."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import partial
 
 from rally_lint.model.run import BLOCKING, Run, Step, Verdict
-from rally_lint.parse.document import ParsedFile
+from rally_lint.ops.documents import CoordFile
 from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, table, tag
-from rally_lint.site.reports import Sheet
+from rally_lint.site.reports import ReportPage
 from rally_lint.site.reports.activity import described
 from rally_lint.site.view import View, anchor_of, page_of
 from rally_lint.text import dates, spelling
 from rally_lint.text.wording import shorten
 
 _COLUMNS = {"Waiting": "idle", "In progress": "busy", "To verify": "warn", "Blocked": "bad", "Passed": "good"}
+_PACKET_PARTS = ("Owns", "Does not own", "Interface contract", "Integration checkpoint")
 _MAX_EVENTS = 40
 
 
-def _page(parsed: ParsedFile) -> str:
-    return f"reports/runs/{anchor_of(parsed.source.path.replace('/archived/', '/'))}.md"
+def build(view: View) -> Iterator[ReportPage]:
+    yield ReportPage(page_of("runs"), "Runs", partial(_index, view))
+    # Where a live run and a closed one have the same name, the live one gets the page.
+    by_page = {_page(file): file for file in reversed(view.documents.runs)}
+    for page, file in by_page.items():
+        yield ReportPage(page, f"Run: {_title(file)}", partial(_detail, view, file))
 
 
-def _title(parsed: ParsedFile, run: Run) -> str:
-    return run.document.root.string("Title") or parsed.source.path.rpartition("/")[2]
+def _page(file: CoordFile) -> str:
+    """A run keeps its address when it is closed, which moves it one folder down."""
+    folder, name = posixpath.split(file.path)
+    if file.is_closed:
+        folder = posixpath.dirname(folder)
+    return f"reports/runs/{anchor_of(posixpath.join(folder, name))}.md"
 
 
-def build(view: View) -> Iterator[Sheet]:
-    yield page_of("runs"), "Runs", partial(_index, view)
-    for page, (parsed, run) in {_page(pair[0]): pair for pair in reversed(view.documents.runs)}.items():
-        yield page, f"Run: {_title(parsed, run)}", partial(_detail, view, parsed, run)
+def _title(file: CoordFile) -> str:
+    return file.run.document.root.string("Title") or posixpath.basename(file.path)
 
 
 def _index(view: View) -> Html:
-    cards = [
-        tag(
-            "div.card",
-            tag("h2", view.link(_title(parsed, run), "runs", _page(parsed)), id=anchor_of(parsed.source.path)),
-            _summary(view, parsed, run),
-            _board(run),
-        )
-        for parsed, run in view.documents.runs
-    ]
+    cards = []
+    for file in view.documents.runs:
+        title = tag("h2", view.link(_title(file), "runs", _page(file)), id=anchor_of(file.path))
+        cards.append(tag("div.card", title, _summary(view, file), _board(file.run)))
     return joined(cards or quiet("There are no runs. Start one with ", tag("code", "rally-lint coord init"), "."))
 
 
-def _summary(view: View, parsed: ParsedFile, run: Run) -> Html:
-    state = (
-        ("idle", "archived")
-        if parsed.classification.archive_of == "coord"
-        else ("bad", "blocked")
-        if run.open_verdicts
-        else ("busy", "active")
-    )
-    return tag(
-        "p",
-        badge(*state),
-        " ",
-        tag(
-            "span.quiet",
-            f"{sum(piece.passed for piece in run.pieces)} of {len(run.pieces)} pieces passed · ",
-            view.source(parsed.source.path),
-        ),
+def _detail(view: View, file: CoordFile) -> Html:
+    return joined(
+        _summary(view, file),
+        view.findings(file.path),
+        view.prose(file.run.document.root.string("Scope"), file.path),
+        heading("Steps"),
+        _board(file.run),
+        heading("Timeline"),
+        _timeline(view, file) or quiet("Nothing has happened yet."),
+        heading("Verdicts"),
+        _verdicts(view, file) or quiet("None yet."),
+        heading("Packets"),
+        _packets(view, file) or quiet("None yet."),
     )
 
 
-def _column(piece: Step) -> str:
-    said = spelling.words(piece.row.string("Status")) if piece.row else []
-    if piece.blockers or piece.passed:
-        return "Blocked" if piece.blockers else "Passed"
-    if piece.is_marked_passed or "verification" in said:
-        return "To verify"
-    return "Waiting" if not said or "awaiting" in said else "In progress"
+def _summary(view: View, file: CoordFile) -> Html:
+    if file.is_closed:
+        state = badge("idle", "archived")
+    elif file.run.open_verdicts:
+        state = badge("bad", "blocked")
+    else:
+        state = badge("busy", "active")
+    pieces = file.run.pieces
+    progress = f"{sum(piece.passed for piece in pieces)} of {len(pieces)} pieces passed · "
+    return tag("p", state, " ", tag("span.quiet", progress, view.source(file.path)))
 
 
 def _board(run: Run) -> Html:
-    def card(piece: Step) -> Html:
-        return tag(
-            "div.piece",
-            tag("strong", piece.id),
-            " ",
-            piece.row.string("Piece") if piece.row else "",
-            tag("div.quiet", piece.owner),
-        )
+    cards: dict[str, list[Html]] = {name: [] for name in _COLUMNS}
+    for piece in run.pieces:
+        title = piece.row.string("Piece") if piece.row else ""
+        card = tag("div.piece", tag("strong", piece.id), " ", title, tag("div.quiet", piece.owner))
+        cards[_column(piece)].append(card)
+    return tag("div.board", (tag("div", badge(tone, name), cards[name]) for name, tone in _COLUMNS.items()))
 
-    return tag(
-        "div.board",
-        (
-            tag("div", badge(tone, name), (card(piece) for piece in run.pieces if _column(piece) == name))
-            for name, tone in _COLUMNS.items()
-        ),
+
+def _column(piece: Step) -> str:
+    if piece.blockers:
+        return "Blocked"
+    if piece.passed:
+        return "Passed"
+    said = spelling.words(piece.row.string("Status")) if piece.row else []
+    if piece.is_marked_passed or "verification" in said:
+        return "To verify"
+    if not said or "awaiting" in said:
+        return "Waiting"
+    return "In progress"
+
+
+def _verdicts(view: View, file: CoordFile) -> Html:
+    rows = (
+        [
+            _verdict_badge(entry),
+            ", ".join(entry.steps),
+            entry.verifier,
+            view.prose(entry.node.string("Evidence"), file.path),
+            entry.node.string("Requested action"),
+            moment(_when(entry)),
+        ]
+        for entry in reversed(file.run.verdicts)
     )
+    return table("Verdicts", ["Verdict", "Step", "By", "Evidence", "Requested action", "When"], rows)
 
 
-def _verdict(entry: Verdict, text: str = "") -> Html:
-    return badge(
-        "bad" if entry.verdict in BLOCKING else "good" if entry.verdict in ("PASS", "OVERRIDE") else "idle",
-        f"{entry.verdict or '?'} {text}".strip(),
-    )
+def _verdict_badge(entry: Verdict, text: str = "") -> Html:
+    words = f"{entry.verdict or '?'} {text}".strip()
+    if entry.verdict in BLOCKING:
+        return badge("bad", words)
+    if entry.verdict in ("PASS", "OVERRIDE"):
+        return badge("good", words)
+    return badge("idle", words)
 
 
 def _when(entry: Verdict) -> float:
@@ -103,56 +125,36 @@ def _when(entry: Verdict) -> float:
     return max(found.timestamp(), 0) if found else 0
 
 
-def _detail(view: View, parsed: ParsedFile, run: Run) -> Html:
-    path = parsed.source.path
-    parts = ("Owns", "Does not own", "Interface contract", "Integration checkpoint")
-    packets = (
-        [
-            tag("strong", piece.id),
-            piece.owner,
-            *(view.prose(node.text, path) if (node := piece.packet.get(name)) else "" for name in parts),
-        ]
-        for piece in run.pieces
-        if piece.packet
-    )
-    verdicts = (
-        [
-            _verdict(entry),
-            ", ".join(entry.steps),
-            entry.verifier,
-            view.prose(entry.node.string("Evidence"), path),
-            entry.node.string("Requested action"),
-            moment(_when(entry)),
-        ]
-        for entry in reversed(run.verdicts)
-    )
-    return joined(
-        _summary(view, parsed, run),
-        view.findings(path),
-        view.prose(run.document.root.string("Scope"), path),
-        heading("Steps"),
-        _board(run),
-        heading("Timeline"),
-        _timeline(view, parsed, run),
-        heading("Verdicts"),
-        table("Verdicts", ["Verdict", "Step", "By", "Evidence", "Requested action", "When"], verdicts)
-        or quiet("None yet."),
-        heading("Packets"),
-        table("Packets", ["Piece", "Owner", *parts], packets) or quiet("None yet."),
-    )
+def _packets(view: View, file: CoordFile) -> Html:
+    rows = []
+    for piece in file.run.pieces:
+        if piece.packet:
+            parts = map(piece.packet.get, _PACKET_PARTS)
+            cells = [view.prose(part.text, file.path) if part else "" for part in parts]
+            rows.append([tag("strong", piece.id), piece.owner, *cells])
+    return table("Packets", ["Piece", "Owner", *_PACKET_PARTS], rows)
 
 
-def _timeline(view: View, parsed: ParsedFile, run: Run) -> Html:
-    """Newest first, so that the present needs no scrolling. A live run has the channel's records too."""
-    events = [(_when(entry), entry.verifier, _verdict(entry, ", ".join(entry.steps))) for entry in run.verdicts]
-    start = dates.moment_or_none(run.document.root.string("Date"))
-    for record in [] if parsed.classification.archive_of == "coord" else view.activity:
-        if record.kind != "feedback" and (record.ts or 0) >= (start.timestamp() if start else 0):
-            events.append((record.ts or 0, record.tool, tag("span.event", shorten(described(record), 60))))
-    events = sorted(events, key=lambda event: event[0])[: -_MAX_EVENTS - 1 : -1]
-    agents = sorted({agent for _, agent, _ in events})
+def _timeline(view: View, file: CoordFile) -> Html:
+    """A lane for each agent. Newest first, so that the present needs no scrolling."""
+    events = [(_when(one), one.verifier, _verdict_badge(one, ", ".join(one.steps))) for one in file.run.verdicts]
+    if not file.is_closed:
+        events += _posted_during(view, file.run)
+    events.sort(key=lambda event: event[0])
+    latest = events[-_MAX_EVENTS:]
+    agents = sorted({agent for _, agent, _ in latest})
     rows = (
         [tag("span.quiet", moment(when)), *(mark if agent == lane else "" for lane in agents)]
-        for when, agent, mark in events
+        for when, agent, mark in reversed(latest)
     )
-    return table("Timeline", ["When", *agents], rows, "table.lanes") or quiet("Nothing has happened yet.")
+    return table("Timeline", ["When", *agents], rows, "table.lanes")
+
+
+def _posted_during(view: View, run: Run) -> Iterator[tuple[float, str, Html]]:
+    """Verdicts are left out, since the coord file has them."""
+    date = dates.moment_or_none(run.document.root.string("Date"))
+    start = date.timestamp() if date else 0
+    for event in view.team.activity:
+        when = event.ts or 0
+        if event.kind != "feedback" and when >= start:
+            yield when, event.tool, tag("span.event", shorten(described(event), 60))

@@ -1,0 +1,33 @@
+"""How the state of a thread is worded."""
+
+from rally_lint.ops.threads import ClaimState, Step, ThreadState, Verdict
+
+# A tone and its words.
+Mark = tuple[str, str]
+
+STEPS = {
+    Step.SCAFFOLD: "Scaffold",
+    Step.REVIEW: "Review",
+    Step.CORRECT: "Correct",
+    Step.APPROVE: "Approve",
+    Step.MERGE: "Merge",
+}
+VERDICTS: dict[Verdict, Mark] = {
+    Verdict.CURRENT: ("good", "Approval is current"),
+    Verdict.STALE: ("bad", "Approval is stale"),
+    Verdict.NOT_COUNTED: ("bad", "Approval does not count"),
+    Verdict.MERGED: ("good", "Approved and merged"),
+    Verdict.NOT_CHECKED: ("idle", "Approved; not checked against git"),
+    Verdict.REJECTED: ("bad", "Rejected"),
+}
+CLAIMS: dict[ClaimState, Mark] = {
+    ClaimState.MATCHES_GIT: ("good", "matches git"),
+    ClaimState.MISSING: ("bad", "does not exist"),
+    ClaimState.UNCHANGED: ("warn", "not changed"),
+    ClaimState.GONE: ("idle", "not in git now"),
+    ClaimState.NOT_CHECKED: ("idle", "not checked"),
+}
+
+
+def whose_turn(state: ThreadState) -> str:
+    return ", ".join(state.acts_next) or "nobody named"
