@@ -32,6 +32,7 @@ def test_it_follows_folders_that_are_made_or_replaced(ferry):
             ferry.write("new/empty/a.md", HANDOFF)
             assert changes(watcher) == {Changed.DOCUMENTS}
             shutil.rmtree(ferry.root / "new")
+            assert changes(watcher)
 
 
 def test_our_own_files_the_channel_and_ignored_files_do_not_wake_it(ferry):

@@ -1,11 +1,13 @@
 """Which rules and kinds a project has."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from rally_lint import engine, reference
 from rally_lint.errors import RallyError
 from rally_lint.project.project import Project
 from rally_lint.results import Part
+from rally_lint.rules.base import Rule
 from rally_lint.rules.registry import BY_NAME, RULES
 from rally_lint.settings import Level
 from rally_lint.text.wording import nearest, shorten
@@ -16,6 +18,10 @@ class RuleLevel:
     name: str
     level: Level
     summary: str
+
+
+def all_rules() -> tuple[Rule[Any], ...]:
+    return tuple(RULES)
 
 
 def rule_levels(project: Project) -> tuple[RuleLevel, ...]:

@@ -25,7 +25,8 @@ def _section(nav: Nav, title: str) -> Nav:
     """The items of a section, which is added if it is not there."""
     if not any(title in item for item in nav):
         nav.append({title: []})
-    return next(item[title] for item in nav if title in item)
+    items: Nav = next(item[title] for item in nav if title in item)
+    return items
 
 
 def nav_of_paths(paths: Iterable[str]) -> Nav:

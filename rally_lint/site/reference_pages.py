@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from rally_lint import reference
 from rally_lint.kinds.catalog import builtin_catalog
+from rally_lint.ops.rules import all_rules
 from rally_lint.resources import PROTOCOL_PAGES, SCHEMAS, load_schema
-from rally_lint.rules.registry import RULES
 from rally_lint.site.page import Page
 
 _DATA_SCHEMAS = ("config", "report", "baseline", "annotations")
@@ -39,11 +39,11 @@ def _templates() -> Iterator[Page]:
 
 
 def _rules() -> Iterator[Page]:
-    rows = ([f"[{rule.name}]({rule.name}.md)", rule.severity, rule.summary] for rule in RULES)
+    rows = ([f"[{rule.name}]({rule.name}.md)", rule.severity, rule.summary] for rule in all_rules())
     intro = "One fault gives one finding, at the place to edit. `rally-lint explain RULE` prints a rule's page."
     listing = reference.table(["Rule", "Default", "Reports"], rows)
     yield Page("rules/index.md", f"# Rules\n\n{intro}\n\n{listing}\n", ("Rules", "All rules"))
-    for rule in sorted(RULES, key=lambda rule: rule.name):
+    for rule in sorted(all_rules(), key=lambda rule: rule.name):
         yield Page(f"rules/{rule.name}.md", reference.rule_text(rule), ("Rules", rule.name))
 
 

@@ -34,13 +34,16 @@ def test_faults_are_shown_and_stop_nothing(ferry):
     assert "missing-field" in text_of(ferry, "reports/threads.md")
 
 
-@pytest.mark.parametrize("branch", ["main", "work"])
-def test_claims_and_approvals_against_git(repo, branch):
+@pytest.mark.parametrize(
+    ("branch", "at_first", "after_an_edit"),
+    [("main", "Approved and merged", "Approved and merged"), ("work", "Approval is current", "Approval is stale")],
+)
+def test_claims_and_approvals_against_git(repo, branch, at_first, after_an_edit):
     repo.commit()
     repo.git("checkout", "-q", "-B", branch)
     repo.write("a.py", "1").write(THREAD, HANDOFF.replace("Heights are in centimetres", "`a.py`") + APPROVAL).commit()
-    assert all(words in text_of(repo, "reports/threads.md") for words in ("matches git", "Approval is current"))
-    assert "Approval is stale" in text_of(repo.write("a.py", "2"), "reports/threads.md")
+    assert all(words in text_of(repo, "reports/threads.md") for words in ("matches git", at_first))
+    assert after_an_edit in text_of(repo.write("a.py", "2"), "reports/threads.md")
     assert "does not exist" in text_of(repo.edit(THREAD, "`a.py`", "`b.py`"), "reports/threads.md")
 
 
