@@ -6,6 +6,7 @@ import sys
 import time
 
 from rally_lint.errors import RallyError
+from rally_lint.text.secrets import masked
 from rally_lint.text.wording import printable
 
 
@@ -22,7 +23,7 @@ def write(text: str) -> bool:
     if sys.stdout is None:
         return False
     try:
-        sys.stdout.write(text)
+        sys.stdout.write(masked(text))
         sys.stdout.flush()
     except OSError as error:
         # Python flushes again as it exits.

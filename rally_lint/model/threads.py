@@ -11,6 +11,7 @@ from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
 from rally_lint.text import dates, spelling
 from rally_lint.text.patterns import lazy
+from rally_lint.text.secrets import masked
 from rally_lint.text.source import Span
 
 APPROVED = "Approved"
@@ -65,7 +66,7 @@ class Turn(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _plain(text: str) -> str:
-    return " ".join(spelling.words(text))
+    return " ".join(spelling.words(masked(text)))
 
 
 class ThreadFile(NamedTuple):
@@ -81,7 +82,7 @@ def thread_file(parsed: ParsedFile) -> ThreadFile | None:
     if not documents:
         return None
     path = parsed.source.path
-    names = ("".join(spelling.words(document.root.string("Thread"))) for document in documents)
+    names = ("".join(spelling.words(masked(document.root.string("Thread")))) for document in documents)
     links = {f"thread:{name}" for name in names if name}
     if folder := parsed.classification.thread_folder:
         links.add(f"folder:{folder}")

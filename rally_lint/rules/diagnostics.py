@@ -2,9 +2,10 @@
 
 import hashlib
 
-from rally_lint.results import Diagnostic, Excerpt, Severity
+from rally_lint.results import Diagnostic, Excerpt, Fix, Severity
 from rally_lint.rules.base import Finding
 from rally_lint.text.patterns import lazy
+from rally_lint.text.secrets import masked_as_in
 from rally_lint.text.source import Source, Span
 from rally_lint.text.wording import printable
 
@@ -21,6 +22,7 @@ def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Sourc
     start, end = finding.span
     line, column = source.position(start)
     end_line, end_column = source.position(end)
+    fix = _without_token(finding.fix, source)
     return Diagnostic(
         rule=rule,
         severity=severity,
@@ -29,13 +31,29 @@ def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Sourc
         column=column,
         end_line=end_line,
         end_column=end_column,
-        message=printable(finding.message),
-        help=printable(finding.help),
-        fixable=finding.fix is not None and finding.fix.is_safe,
-        fix=finding.fix,
+        message=_shown(finding.message, source),
+        help=_shown(finding.help, source),
+        fixable=fix is not None and fix.is_safe,
+        fix=fix,
         fingerprint=_fingerprint(finding, source),
         excerpt=_excerpt(source, start, end) if end > start else None,
     )
+
+
+def _shown(text: str, source: Source) -> str:
+    if source.has_token:
+        text = masked_as_in(text, source.text)
+    return printable(text)
+
+
+def _without_token(fix: Fix | None, source: Source) -> Fix | None:
+    """A fix is cached and sent to editors, so one that would write a token again is not offered."""
+    if fix is None or not source.has_token:
+        return fix
+    texts = [fix.title, *(edit.text for edit in fix.edits)]
+    if any(masked_as_in(text, source.text) != text for text in texts):
+        return None
+    return fix
 
 
 def _fingerprint(finding: Finding, source: Source) -> str:
@@ -66,6 +84,6 @@ def _excerpt(source: Source, start: int, end: int) -> Excerpt:
     shown_end = min(line.end, shown_start + _EXCERPT_WIDTH)
     before = "…" if shown_start > line.start else ""
     after = "…" if shown_end < line.end else ""
-    text = before + printable(source.text[shown_start:shown_end]) + after
+    text = before + printable(source.masked_text[shown_start:shown_end]) + after
     shift = len(before) - shown_start
     return Excerpt(text, start + shift, min(end, shown_end) + shift)

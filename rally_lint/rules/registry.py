@@ -18,12 +18,15 @@ from rally_lint.rules import (
     structure,
     suppressions,
     syntax,
+    unsafe_text,
 )
 from rally_lint.rules.base import Rule
 from rally_lint.text.wording import nearest, shorten
 
-# Of the syntax rules, the first that finds a problem is the one reported.
+# Of the syntax rules, the first that finds the file unreadable is the last to run.
 RULES: tuple[Rule[Any], ...] = (
+    unsafe_text.secret,
+    unsafe_text.hidden_text,
     syntax.unreadable_file,
     syntax.merge_conflict,
     syntax.invalid_syntax,

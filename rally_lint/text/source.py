@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from rally_lint.text.secrets import masked
+
 
 class Span(NamedTuple):
     """Character offsets into `Source.text`; `end` is one past the last."""
@@ -22,6 +24,15 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def masked_text(self) -> str:
+        """Take what is shown from this: a token is known only with its prefix, and a key only with its first line."""
+        return masked(self.text)
+
+    @property
+    def has_token(self) -> bool:
+        return self.masked_text is not self.text
 
     @cached_property
     def line_starts(self) -> list[int]:

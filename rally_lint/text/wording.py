@@ -3,24 +3,55 @@
 import shlex
 from collections.abc import Iterable
 
+from rally_lint.errors import RallyError
+from rally_lint.text.hidden import revealed
 from rally_lint.text.patterns import lazy
+from rally_lint.text.secrets import masked, tokens_in
 
-# Controls, bidirectional overrides and lone surrogates: all can forge or break a terminal's output.
-_UNSAFE = lazy("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Controls, direction marks and lone surrogates can forge or break a terminal's output. Fillers show as nothing.
+_UNSAFE = lazy(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u2061-\u2064\u206a-\u206f\u3164\uffa0"
+    "\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
+)
+# A text is cut only after it is masked, or this far past the cut, where a token that spans the cut is still known.
+_TOKEN_ROOM = 200
+
+
+def safe_text(text: str) -> str:
+    """With tokens masked and hidden characters made visible. It keeps its length, its lines and its tabs."""
+    return revealed(masked(text))
+
+
+def safe_data(value: "Any") -> "Any":
+    """`safe_text` for every string in data that is to be sent as JSON."""
+    if isinstance(value, str):
+        return safe_text(value)
+    if isinstance(value, dict):
+        return {safe_data(key): safe_data(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [safe_data(inner) for inner in value]
+    return value
 
 
 def printable(text: str) -> str:
-    """Replace what a terminal would act on, character for character, so that columns stay true."""
-    return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", text)
+    """`safe_text` on one line, without what a terminal would act on. Columns stay true."""
+    if text.isascii() and text.isprintable():
+        return masked(text)
+    return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", safe_text(text))
 
 
 def shorten(text: str, limit: int) -> str:
     """On one line, safe to print, and at most `limit` characters long."""
     # A huge text is cut first, with room to spare for the white space that collapses.
-    text = " ".join(text[: limit * 4].split())
+    room = limit * 4
+    text = printable(" ".join(masked(text[: room + _TOKEN_ROOM])[:room].split()))
     if len(text) > limit:
-        text = text[: limit - 1] + "…"
-    return printable(text)
+        return text[: limit - 1] + "…"
+    return text
 
 
 def quote(text: str, limit: int = 60) -> str:
@@ -65,3 +96,24 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 def shell_word(text: str) -> str:
     """A path as one word of a command that the reader may paste."""
     return shlex.quote(printable(text))
+
+
+def how_to_redact(path: str) -> str:
+    """For a token that is in a file. The command does not repeat the token."""
+    command = f"rally-lint check --select secret --fix --unsafe-fixes {shell_word(path)}"
+    return f"Revoke it, since git and agents keep copies. Then take it out, by hand or with `{command}`."
+
+
+def token_refusal(name: str) -> str:
+    """`name` reads "a GitHub token"."""
+    return (
+        f"Nothing was written, because the text holds what looks like {name}. "
+        "Say where the secret is kept, such as the name of its variable, and leave its value out."
+    )
+
+
+def refuse_tokens(*texts: str | None) -> None:
+    """Raises `RallyError` if one of the texts, which are about to be stored, holds a token."""
+    for text in filter(None, texts):
+        for token in tokens_in(text):
+            raise RallyError(token_refusal(token.name))

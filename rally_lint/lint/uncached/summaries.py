@@ -12,6 +12,7 @@ from rally_lint.parse.file import parse
 from rally_lint.parse.node import Claim
 from rally_lint.project.parsing import parse_at_base, parse_file
 from rally_lint.project.project import Project
+from rally_lint.text.secrets import masked_as_in
 from rally_lint.text.source import Span
 
 __all__ = ["agent_names", "at_base", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
@@ -30,15 +31,30 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
     thread = thread_file(parsed)
     claims = (claim for one in parsed.documents if not one.is_instruction for claim in claims_of(one))
     certain = tuple((claim.path, *claim.span) for claim in claims if claim.certain)
+    turns = list(map(_packed, thread.turns)) if thread else []
+    headings = tuple(document.root.text for document in parsed.documents) if certain else ()
+    if parsed.source.has_token:
+        certain, headings, turns = _masked((certain, headings, turns), parsed.source.text)
     return summary._replace(
         claims=certain,
-        headings=tuple(document.root.text for document in parsed.documents) if certain else (),
+        headings=headings,
         names_agent=any(command.root.string("agent") for command in parsed.of_kind("command")),
         has_review=bool(parsed.of_kind("review")),
         links=tuple(sorted(thread.links)) if thread else (),
         # Bytes, so that loading the cache builds none of the turns.
-        turns=marshal.dumps(list(map(_packed, thread.turns))) if thread else b"",
+        turns=marshal.dumps(turns) if thread else b"",
     )
+
+
+def _masked(value: Any, original: str) -> Any:
+    """A summary is cached, and the cache holds no token."""
+    if isinstance(value, str):
+        return masked_as_in(value, original)
+    if isinstance(value, dict):
+        return {key: _masked(inner, original) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_masked(inner, original) for inner in value)
+    return value
 
 
 def at_base(project: Project, paths: Iterable[str]) -> list[FileSummary]:
