@@ -29,6 +29,8 @@ _OFF_WHEN_RELAXED = ("unrecognised-document",)
 _SCHEMA_RULES = ("missing-section", "missing-field", "invalid-value")
 # An error from one of these explains whatever history would report as lost.
 _EXPLAINS_LOSSES = ("unreadable-file", "merge-conflict")
+# History allows what the fixes of these rules do.
+_FIXABLE_WHERE_PROTECTED = ("secret", "hidden-text")
 
 
 class _Plan(NamedTuple):
@@ -193,7 +195,7 @@ def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Fin
             if not rule.is_guard:
                 continue
             finding = _noting_no_suppression(finding)
-        if finding.fix and (_changes_nothing(check, finding.fix) or _edits_protected_text(check, finding, finding.fix)):
+        if finding.fix and not _may_offer(rule, check, finding, finding.fix):
             finding = finding._replace(fix=None)
         level = level_of(rule, check.settings, _base_levels(check.context), _usual_severity(rule, check, finding))
         if level == "off":
@@ -222,6 +224,12 @@ def _usual_severity(rule: Rule[Check], check: Check, finding: Finding) -> Severi
 
 def _noting_no_suppression(finding: Finding) -> Finding:
     return finding._replace(help=f"{finding.help} No comment can suppress this rule.")
+
+
+def _may_offer(rule: Rule[Check], check: Check, finding: Finding, fix: Fix) -> bool:
+    if _changes_nothing(check, fix):
+        return False
+    return rule.name in _FIXABLE_WHERE_PROTECTED or not _edits_protected_text(check, finding, fix)
 
 
 def _changes_nothing(check: Check, fix: Fix) -> bool:

@@ -16,7 +16,7 @@ _PART = lazy(r"(\A.\ufeff|\t|\r?\n)|[^\t\r\n]+|\r")
 
 
 def show(plan: Plan) -> int:
-    """`git apply` takes the result, for a UTF-8 file with no token or control character. Gives 1 if there are changes."""
+    """`git apply` takes the result, for UTF-8 with no token or control character. Gives 1 if there are changes."""
     for draft in plan.changes:
         path = printable(draft.path)
         for line in unified_diff(_lines(draft.original or b""), _lines(draft.data), f"a/{path}", f"b/{path}"):

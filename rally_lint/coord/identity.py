@@ -7,6 +7,7 @@ from pathlib import Path
 from rally_lint.channel import data
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import host_in, session_in
+from rally_lint.text.wording import refuse_tokens
 
 # The tool of a person at the terminal.
 USER = "user"
@@ -44,6 +45,7 @@ def derived_session(root: Path, tool: str) -> str:
 
 
 def checked(value: str, what: str) -> str:
+    refuse_tokens(value)
     if not value.strip() or len(value) > data.MAX_NAME or not value.isprintable():
         raise RallyError(f"The {what} must be 1 to {data.MAX_NAME} printable characters.")
     return value

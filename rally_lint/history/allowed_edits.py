@@ -1,5 +1,6 @@
-"""What may be fixed in a protected file: placeholders, notes of removed text, blank fields and invalid values.
+"""What may be fixed in a protected file: what a rule asks to have changed.
 
+That is placeholders, notes of removed text, blank fields, invalid values, tokens and hidden characters.
 Without this, one rule would ask for an edit that another forbids.
 """
 
@@ -16,12 +17,16 @@ from rally_lint.parse.document import Document
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.node import Node
 from rally_lint.text import dates, spelling
+from rally_lint.text.hidden import hidden_runs
 from rally_lint.text.patterns import lazy
-from rally_lint.text.source import Span
+from rally_lint.text.secrets import tokens_in
+from rally_lint.text.source import Source, Span
 from rally_lint.validation.violations import violations_of
 
 # Such as "No decisions yet".
 _NOTHING_YET = lazy(r"\W{0,4}_?(?:no (?:\w+ ){1,2}|none |nothing (?:here )?)yet[\W_]{0,4}", re.IGNORECASE)
+_WORD = lazy(r"\w*")
+_LONGEST_WORD = 50
 
 
 class AllowedEdits:
@@ -66,7 +71,7 @@ class AllowedEdits:
             return False
         if not words:
             return True
-        return any(has_words_in_order(new, words) for new in new_rows if not new.hidden)
+        return any(has_words_in_order(new, words) for new in new_rows if row.hidden or not new.hidden)
 
     def _editable_in(self, row: Row) -> list[Span]:
         from_above = [span for span in self._editable_over_lines if span.start < row.span.start < span.end]
@@ -83,6 +88,7 @@ class AllowedEdits:
         """In order. An empty span marks a line to which words may be added."""
         spans = [Span(line.start, line.end) for line in memory.elisions(self.old.page.lines)]
         spans += [row.span for row in self.old.rows if _NOTHING_YET.fullmatch(row.words)]
+        spans += _unsafe_parts(self.old.source)
         for document in self.old.parsed.documents:
             spans += document.placeholders
             spans += self._invalid_parts(document)
@@ -109,6 +115,22 @@ class AllowedEdits:
                 yield Span(label.end, label.end)
         if node.part and node.part.format == "date" and dates.is_future(node.text, self.today):
             yield node.span
+
+
+def _unsafe_parts(source: Source) -> Iterator[Span]:
+    """Tokens, and hidden characters together with the word that they split."""
+    text = source.text
+    for token in tokens_in(text):
+        yield Span(token.start, token.end)
+    for start, end in hidden_runs(text):
+        if text[start - 1 : start].isalnum() and text[end : end + 1].isalnum():
+            before = _WORD.match(text[max(0, start - _LONGEST_WORD) : start][::-1])
+            after = _WORD.match(text, end, end + _LONGEST_WORD)
+            assert before is not None
+            assert after is not None
+            yield Span(start - len(before[0]), after.end())
+        else:
+            yield Span(start, end)
 
 
 def has_words_in_order(row: Row, words: list[str]) -> bool:

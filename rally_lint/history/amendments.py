@@ -9,6 +9,7 @@ from rally_lint.history.protected_text import ProtectedText
 from rally_lint.parse.node import Node
 from rally_lint.parse.path_lists import claims_in
 from rally_lint.text import spelling
+from rally_lint.text.secrets import masked
 from rally_lint.text.source import Span
 
 
@@ -44,8 +45,8 @@ class Amendment(NamedTuple):
         if self.verb != "Redacts" or not path.startswith(self.project):
             return False
         without_remark = re.sub(r"\s*\([^()]*\)\W*$", "", self.target[:1000])
-        named = [spelling.words(self.target), spelling.words(without_remark)]
-        return any(spelling.words(title) in named for title in (loss.title, *loss.topics) if title)
+        named = [spelling.words(masked(self.target)), spelling.words(masked(without_remark))]
+        return any(spelling.words(masked(title)) in named for title in (loss.title, *loss.topics) if title)
 
 
 def may_have_amendments(text: str) -> bool:

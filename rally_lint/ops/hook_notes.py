@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
 from rally_lint.own_files import STATE_FOLDER
+from rally_lint.text.secrets import masked
 
 FOLDER = f"{STATE_FOLDER}/hooks"
 # The hook's latest failure, for `doctor`. Released versions wrote it under this name.
@@ -58,8 +59,9 @@ class Notes:
         return [line for line in text.split("\n") if line]
 
     def write(self, name: str, text: str = "") -> None:
+        content = masked(text).encode(errors="backslashreplace")
         with suppress(OSError):
-            write_atomically(self._prepared(name), text.encode(errors="backslashreplace"), durable=False)
+            write_atomically(self._prepared(name), content, durable=False)
 
     def add_lines(self, name: str, *lines: str) -> None:
         """Each line is kept once."""

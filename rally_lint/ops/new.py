@@ -30,7 +30,7 @@ from rally_lint.review.thread_state import ThreadState
 from rally_lint.text import spelling
 from rally_lint.text.source import Source
 from rally_lint.text.splice import paragraph_at
-from rally_lint.text.wording import quote
+from rally_lint.text.wording import quote, refuse_tokens
 
 __all__ = ["NewDocument", "NewRequest", "blank_options", "new_document"]
 
@@ -67,6 +67,7 @@ def blank_options(project: Project, template: str) -> dict[str, str]:
 
 
 def new_document(project: Project, request: NewRequest) -> NewDocument:
+    refuse_tokens(request.thread, *request.values.values())
     project.require(*_WITHOUT_BASELINE.parts_needed)
     writing = _Writing(project, request)
     text = writing.text()

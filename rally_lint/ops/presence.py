@@ -8,6 +8,7 @@ from rally_lint.channel.types import Agent
 from rally_lint.coord.checkouts import checkouts_of
 from rally_lint.coord.packets import new_packet
 from rally_lint.ops.coord_results import Announced
+from rally_lint.text.wording import refuse_tokens
 
 
 def announce(
@@ -22,6 +23,7 @@ def announce(
     workdir: Path | None = None,
 ) -> Announced:
     """`owns` replaces what the session owned. Relative globs begin at `workdir`, or at the root."""
+    refuse_tokens(message, to, owns, does_not_own)
     checkouts = checkouts_of(root)
     packet = new_packet(checkouts.from_root(owns, workdir), checkouts.from_root(does_not_own, workdir))
     payload = {

@@ -25,6 +25,7 @@ from rally_lint.ops.run_files import SavedRunFiles
 from rally_lint.parse.file import parse
 from rally_lint.results import Part
 from rally_lint.text.splice import Edit
+from rally_lint.text.wording import refuse_tokens
 
 STATUS_NAMES = tuple(STATUSES)
 VERDICT_WORDS = (*VERDICTS, "FAIL")
@@ -72,6 +73,7 @@ def add_piece(
     workdir: Path | None = None,
 ) -> StepChanged | Refused:
     """Here and below, relative paths and globs begin at `workdir`, or at the root."""
+    refuse_tokens(piece)
     checkouts = checkouts_of(project.root)
     owns, does_not_own = checkouts.from_root(piece.owns, workdir), checkouts.from_root(piece.does_not_own, workdir)
     if any("`" in glob or not glob.isprintable() for glob in owns + does_not_own):
@@ -124,6 +126,7 @@ def log_verdict(
     coord_file: str | None = None,
     workdir: Path | None = None,
 ) -> StepChanged | Refused:
+    refuse_tokens(verdict)
     word = "VARIANCE" if verdict.word == "FAIL" else verdict.word
     if word in BLOCKING and not verdict.requested_action.strip():
         raise RallyError(f"A {word} needs `--requested-action`, so that the owner knows what to do.")

@@ -13,6 +13,7 @@ from rally_lint.lint.options import CheckOptions
 from rally_lint.ops.check_text import check_text
 from rally_lint.ops.project import Project
 from rally_lint.results import Diagnostic
+from rally_lint.text.wording import refuse_tokens
 
 _SUMMARY_WORDS = 10
 _SUMMARY_CHARACTERS = 200
@@ -43,6 +44,7 @@ def send(
     requires_ack: bool = False,
 ) -> Sent | SendRefused:
     """`to` is any name of a tool, a live session's id, or `all`. The summary is by default the text's first words."""
+    refuse_tokens(text, summary)
     sessions = channel.sessions().live
     to = _recipient(checked(to, "recipient"), sessions, channel.readers())
     preview = summary or " ".join(text.split()[:_SUMMARY_WORDS])[:_SUMMARY_CHARACTERS]

@@ -25,7 +25,7 @@ from rally_lint.ops.run import refusal_of_draft
 from rally_lint.ops.run_files import SavedRunFiles, writable_path
 from rally_lint.project.clock import utc_today
 from rally_lint.results import Part
-from rally_lint.text.wording import quote
+from rally_lint.text.wording import quote, refuse_tokens
 
 _DATE = r"-\d{4}-\d\d-\d\d"
 # Stands for a run's own name in the path that a layout gives.
@@ -35,6 +35,7 @@ _NAME = "{name}"
 def start_run(
     project: Project, channel: Channel, agent: Agent, topic: str, scope: str, verifier: str | None = None
 ) -> Started | Refused:
+    refuse_tokens(topic, scope, verifier)
     name = re.sub(f"{_DATE}$", "", "-".join(topic.split()))
     if not re.fullmatch(r"\w[\w.-]{0,79}", name) or ".." in name:
         raise RallyError(f"{quote(topic)} cannot be a topic. Use letters, digits and hyphens.")

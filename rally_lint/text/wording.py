@@ -19,6 +19,7 @@ _UNSAFE = lazy(
 )
 # A text is cut only after it is masked, or this far past the cut, where a token that spans the cut is still known.
 _TOKEN_ROOM = 200
+_REDACT = "rally-lint check --select secret --fix --unsafe-fixes"
 
 
 def safe_text(text: str) -> str:
@@ -100,7 +101,7 @@ def shell_word(text: str) -> str:
 
 def how_to_redact(path: str) -> str:
     """For a token that is in a file. The command does not repeat the token."""
-    command = f"rally-lint check --select secret --fix --unsafe-fixes {shell_word(path)}"
+    command = f"{_REDACT} {shell_word(path)}"
     return f"Revoke it, since git and agents keep copies. Then take it out, by hand or with `{command}`."
 
 
@@ -108,12 +109,17 @@ def token_refusal(name: str) -> str:
     """`name` reads "a GitHub token"."""
     return (
         f"Nothing was written, because the text holds what looks like {name}. "
-        "Say where the secret is kept, such as the name of its variable, and leave its value out."
+        "Leave the value out, and say where it is kept, such as the name of its variable. "
+        f"`{_REDACT}` takes out one that is in a file already."
     )
 
 
-def refuse_tokens(*texts: str | None) -> None:
-    """Raises `RallyError` if one of the texts, which are about to be stored, holds a token."""
-    for text in filter(None, texts):
-        for token in tokens_in(text):
-            raise RallyError(token_refusal(token.name))
+def refuse_tokens(*values: object) -> None:
+    """Raises `RallyError` if a text that is about to be stored holds a token. Lists and tuples are searched too."""
+    for value in values:
+        if isinstance(value, list | tuple):
+            refuse_tokens(*value)
+        elif isinstance(value, str):
+            found = tokens_in(value)
+            if found:
+                raise RallyError(token_refusal(found[0].name))

@@ -7,13 +7,14 @@ from rally_lint.ops.gate import gate
 from rally_lint.ops.project import open_project
 from rally_lint.rules.base import Stage
 from rally_lint.rules.registry import RULES
+from tests.unsafe_text.planted import BODY
 
 _FILE = re.compile(r'^(`{3,})\w+ title="(\S+)( \(at the base\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
 def findings(repo, rule, example):
-    files = _FILE.findall(example)
+    files = _FILE.findall(example.replace("<36 letters and digits>", BODY).replace("<U+202E>", "\u202e"))
     assert files
     for _, path, at_base, text in files:
         if at_base:

@@ -14,7 +14,7 @@ from rally_lint.cli import output
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import hosts_by_precedence
 from rally_lint.ops.channel import identify, open_channel, root_of
-from rally_lint.text.wording import printable
+from rally_lint.text.wording import printable, safe_data
 
 _REFUSED = 1
 _OPTIONS = {
@@ -48,7 +48,7 @@ class Call:
     def answer(self, result: Json, *lines: str) -> bool:
         """Prints the result or the lines. False if the reader has gone."""
         if self.as_json:
-            return output.write(json.dumps(result, separators=(",", ":")) + "\n")
+            return output.write(json.dumps(safe_data(result), separators=(",", ":")) + "\n")
         return output.say(*lines)
 
     def refuse(self, message: str, details: Json) -> int:

@@ -4,9 +4,11 @@ import os
 
 from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import grouped
+from rally_lint.hooks.tool_calls import command_of
 from rally_lint.ops.guard import Denied, Guard, Loss, guard_write
+from rally_lint.ops.guard_tokens import new_token
 from rally_lint.ops.writes import Write
-from rally_lint.text.wording import printable, quote, shell_word
+from rally_lint.text.wording import printable, quote, shell_word, token_refusal
 
 _SHOWN = 5
 _MEMORY_ADD = 'rally-lint memory add "TITLE" --decision "..." --rationale "..."'
@@ -16,6 +18,9 @@ def reason_to_deny(call: Call, writes: list[Write], places: list[str]) -> str:
     """Each project that has one of the places, or its link's target, is asked. Empty if all allow the writes."""
     note = call.agent_note("entries")
     for project in grouped(call, [*places, *map(os.path.realpath, places)]):
+        token = new_token(project, writes, command_of(call.event))
+        if token:
+            return f"rally-lint: {printable(token.path)} is read by other agents. {token_refusal(token.name)}"
         result = guard_write(project, writes, call.notes.lines(note))
         if isinstance(result, Denied):
             return _worded(result)

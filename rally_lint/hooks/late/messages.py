@@ -6,6 +6,7 @@ from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.findings import listed
 from rally_lint.hooks.late.projects import at
 from rally_lint.ops.check_message import check_message
+from rally_lint.text.wording import safe_data
 
 _LONG_TEXT = 300
 
@@ -16,4 +17,7 @@ def check(call: Call) -> tuple[str, str]:
     if result.corrected is None:
         return "", listed("rally-lint's findings on this message:", result.findings, with_place=False)
     shown = {key: "<your text>" if len(str(value)) > _LONG_TEXT else value for key, value in result.corrected.items()}
-    return f"rally-lint: this call has a missing or mistyped key, and cannot work. Send {json.dumps(shown)}", ""
+    return (
+        f"rally-lint: this call has a missing or mistyped key, and cannot work. Send {json.dumps(safe_data(shown))}",
+        "",
+    )

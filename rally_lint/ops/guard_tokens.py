@@ -1,0 +1,46 @@
+"""Finds an access token that a write would put in an agents' file."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rally_lint import engine
+from rally_lint.errors import UnreadableError
+from rally_lint.ops.write_results import results_of
+from rally_lint.ops.writes import Write
+from rally_lint.project.project import Project
+from rally_lint.rules.unsafe_text import secret
+from rally_lint.text.secrets import added_tokens, tokens_in
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewToken:
+    path: str
+    # Such as "a GitHub token".
+    name: str
+
+
+def new_token(project: Project, writes: Sequence[Write], command: str = "") -> NewToken | None:
+    """A token that the file has already is not new, so a write may keep it, move it or take it out.
+
+    Where the text that a shell `command` writes is not known, the command itself is searched.
+    """
+    results = results_of(project, writes)
+    texts = {path: text for path, text in results.texts.items() if text}
+    texts |= dict.fromkeys(results.assumed | results.unknown, command)
+    # Moving a file takes its tokens along, and adds none.
+    moved = [path for path, text in results.texts.items() if text is None]
+    for path, text in texts.items():
+        about = project.layout.classify(path)
+        if not (about.role or about.kind or about.protection) or not tokens_in(text):
+            continue
+        added = added_tokens("\n".join(_text_now(project, one) for one in [path, *moved]), text)
+        if added and engine.level_of(secret, project.settings) != "off":
+            return NewToken(path=path, name=added[0].name)
+    return None
+
+
+def _text_now(project: Project, path: str) -> str:
+    with suppress(FileNotFoundError, UnreadableError):
+        return project.tree.source(path).text
+    return ""
