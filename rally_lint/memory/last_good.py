@@ -19,6 +19,7 @@ from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.project.clock import utc_today
 from rally_lint.project.project import Project
 from rally_lint.text.encoding import decode
+from rally_lint.text.secrets import redacted
 from rally_lint.text.source import Source
 
 FOLDER = "last-good"
@@ -61,6 +62,8 @@ def keep(project: Project, path: str) -> list[Loss]:
     draft = Draft(project.root, path)
     if guard is None or guard.kind != "memory" or CONFLICT_MARKER.search(draft.source.text):
         return []
+    if draft.source.has_token:
+        draft.replace_text(redacted(draft.source.text))
     losses = put_back(project, draft)
     state_folder(project.root)
     write_atomically(_folder(project) / f"{path}.copy", draft.data, durable=False)
@@ -80,9 +83,11 @@ def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list
         copy = Source(path, decode(((folder or _source_folder(project)) / f"{path}.copy").read_bytes()))
     except (OSError, UnreadableError):
         return []
-    if guard is None or only_adds_lines(copy.text, draft.source.text):
+    # The copy holds no token.
+    now = Source(path, redacted(draft.source.text))
+    if guard is None or only_adds_lines(copy.text, now.text):
         return []
-    guards, after = {path: guard}, {path: draft.source}
+    guards, after = {path: guard}, {path: now}
     for archive in project.settings.layout.over(project.listing.paths).archives_of("memory"):
         with suppress(FileNotFoundError, UnreadableError):
             after[archive], guards[archive] = project.tree.source(archive), Guard.ARCHIVE

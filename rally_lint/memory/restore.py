@@ -12,6 +12,7 @@ from rally_lint.memory import restoring
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.text.encoding import decode
+from rally_lint.text.secrets import redacted
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable, quote
 
@@ -52,6 +53,8 @@ def backup_of(draft: Draft) -> Draft | None:
         return None
     backup = Draft(draft.root, f"{STATE_FOLDER}/{state_name(draft.path)}{BACKUP_SUFFIX}")
     backup.replace_bytes(draft.original)
+    if backup.source.has_token:
+        backup.replace_text(redacted(backup.source.text))
     return backup
 
 

@@ -1,11 +1,13 @@
 """Finds an access token that a write would put in an agents' file."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from rally_lint import engine
-from rally_lint.errors import UnreadableError
+from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.ops.write_results import results_of
 from rally_lint.ops.writes import Write
 from rally_lint.project.project import Project
@@ -38,6 +40,23 @@ def new_token(project: Project, writes: Sequence[Write], command: str = "") -> N
         if added and engine.level_of(secret, project.settings) != "off":
             return NewToken(path=path, name=added[0].name)
     return None
+
+
+def without_redactions(project: Project, writes: Sequence[Write], command: str) -> list[Write]:
+    """Leaves out an edit such as `sed -i s/TOKEN/gone/ FILE`, which takes a token out of the file.
+
+    Its result is not known, so the guard would assume the worst. What it did is checked afterwards.
+    """
+    tokens = [command[token.start : token.end] for token in tokens_in(command)]
+    replaced = [token for token in tokens if re.search(rf"s([/|#,@]){re.escape(token)}\1", command)]
+
+    def is_redaction(write: Write) -> bool:
+        with suppress(RallyError):
+            path = project.relative(Path(write.path))
+            return any(token in _text_now(project, path) for token in replaced)
+        return False
+
+    return [write for write in writes if write.is_content_known or not is_redaction(write)]
 
 
 def _text_now(project: Project, path: str) -> str:

@@ -6,7 +6,7 @@ from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import grouped
 from rally_lint.hooks.tool_calls import command_of
 from rally_lint.ops.guard import Denied, Guard, Loss, guard_write
-from rally_lint.ops.guard_tokens import new_token
+from rally_lint.ops.guard_tokens import new_token, without_redactions
 from rally_lint.ops.writes import Write
 from rally_lint.text.wording import printable, quote, shell_word, token_refusal
 
@@ -16,12 +16,12 @@ _MEMORY_ADD = 'rally-lint memory add "TITLE" --decision "..." --rationale "..."'
 
 def reason_to_deny(call: Call, writes: list[Write], places: list[str]) -> str:
     """Each project that has one of the places, or its link's target, is asked. Empty if all allow the writes."""
-    note = call.agent_note("entries")
+    note, command = call.agent_note("entries"), command_of(call.event)
     for project in grouped(call, [*places, *map(os.path.realpath, places)]):
-        token = new_token(project, writes, command_of(call.event))
+        token = new_token(project, writes, command)
         if token:
             return f"rally-lint: {printable(token.path)} is read by other agents. {token_refusal(token.name)}"
-        result = guard_write(project, writes, call.notes.lines(note))
+        result = guard_write(project, without_redactions(project, writes, command), call.notes.lines(note))
         if isinstance(result, Denied):
             return _worded(result)
         call.notes.add_lines(note, *result.added_headings)

@@ -12,7 +12,7 @@ from rally_lint.parse.file import parse
 from rally_lint.parse.node import Claim
 from rally_lint.project.parsing import parse_at_base, parse_file
 from rally_lint.project.project import Project
-from rally_lint.text.secrets import masked_as_in
+from rally_lint.text.secrets import masked, masked_as_in
 from rally_lint.text.source import Span
 
 __all__ = ["agent_names", "at_base", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
@@ -66,7 +66,7 @@ def agent_names(project: Project, parsed: ParsedFile) -> list[str]:
     catalog = project.settings.catalog
     if parsed.kind is not catalog["agent"]:
         parsed = parse(parsed.source, catalog, catalog["agent"])
-    return [document.root.string("name") for document in parsed.of_kind("agent")]
+    return [masked(document.root.string("name")) for document in parsed.of_kind("agent")]
 
 
 def thread_of(files: Mapping[str, FileSummary]) -> tuple[Turn, ...]:

@@ -1,7 +1,7 @@
 """Adds a dated entry to the memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from rally_lint.errors import RallyError
@@ -13,6 +13,7 @@ from rally_lint.ops.memory.entries import open_memory
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
+from rally_lint.text.wording import refuse_tokens
 
 _FENCED = "Its text of several lines is in a code fence, because some lines would be read as headings or fields."
 
@@ -37,6 +38,7 @@ class Added(Plan):
 
 def add_memory(project: Project, decision: Decision, folder: Path, file: Path | None = None) -> Added:
     """To the memory `file`, or else the one that belongs to `folder`. `ops.memory.writing.write` applies the plan."""
+    refuse_tokens(astuple(decision))
     memory, today = open_memory(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = memory.draft(memory.path)

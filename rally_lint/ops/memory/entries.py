@@ -10,6 +10,7 @@ from rally_lint.memory.entries import Entry
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.project.project import Project
 from rally_lint.results import Part
+from rally_lint.text.wording import safe_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,10 +65,10 @@ def _result(found: Sequence[Entry], superseded: Mapping[Block, Entry], limit: in
 
 def _described(entry: Entry, newer: Entry | None) -> MemoryEntry:
     return MemoryEntry(
-        heading=entry.block.title,
+        heading=safe_text(entry.block.title),
         date=entry.date or None,
         path=entry.protected_text.source.path,
         line=entry.line,
-        superseded_by=newer.block.title if newer else None,
-        text=entry.text,
+        superseded_by=safe_text(newer.block.title) if newer else None,
+        text=safe_text(entry.text),
     )

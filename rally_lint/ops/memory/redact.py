@@ -9,6 +9,7 @@ from rally_lint.ops.memory.entries import open_memory
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
+from rally_lint.text.wording import safe_data
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def redact(project: Project, redaction: Redaction, folder: Path, file: Path | No
     target = entries.find([memory.editable_text(draft) for draft in drafts.values()], redaction.heading)
     holder = drafts[target.protected_text.source.path]
     holder.apply([redacting.removal_of(target, redaction.secret)])
-    record = checked_entry(memory, "Redaction", redacting.record_of(target, redaction.reason, redaction.secret))
+    fields = redacting.record_of(target, redaction.reason, redaction.secret)
+    record = checked_entry(memory, "Redaction", safe_data(fields))
     heading = adding.insert(memory, drafts[memory.path], record, clock.utc_today())
     # The record is written first, so that no removal is ever without one.
     return Redacted(
