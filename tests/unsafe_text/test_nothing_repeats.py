@@ -85,7 +85,7 @@ def test_the_hook_does_not_repeat_them(planted):
 
 
 def test_no_page_of_the_site_repeats_them(planted, tmp_path):
-    done = planted.run("site", "build", str(tmp_path / "site"))
+    done = planted.run("site", "build", "--output", str(tmp_path / "site"))
     assert done.returncode == 0, done.stderr
     pages = [file for file in (tmp_path / "site").rglob("*") if file.suffix in (".html", ".json", ".xml")]
     texts = {str(file): f"{file}\n{decoded(file.read_text('utf-8'))}" for file in pages}
