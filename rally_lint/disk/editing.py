@@ -6,15 +6,22 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rally_lint.disk import files
-from rally_lint.disk.atomic import make_ignored_folder, write_atomically
+from rally_lint.disk import files, in_place
+from rally_lint.disk.atomic import create_atomically, make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.text.encoding import decode
+from rally_lint.text.paths import is_markdown
 from rally_lint.text.source import Source, Span
-from rally_lint.text.splice import Edit, spliced_bytes
+from rally_lint.text.splice import Edit, shared_start, spliced_bytes
 from rally_lint.text.wording import printable
+
+_JOURNAL = ".journal"
+
+
+class ChangedMeanwhileError(RallyError):
+    """Another program changed the file between our reading and our writing."""
 
 
 def state_folder(root: Path) -> Path:
@@ -32,7 +39,10 @@ def state_name(path: str) -> str:
 
 @contextmanager
 def editing(root: Path) -> Iterator[None]:
-    with locked(state_folder(root) / "edit.lock"):
+    folder = state_folder(root)
+    with locked(folder / "edit.lock"):
+        for journal in folder.glob(f"*{_JOURNAL}"):
+            in_place.finish_interrupted(root, journal)
         yield
 
 
@@ -48,6 +58,7 @@ class Draft:
         self.original = self._read() if content is None else content
         self.data = self.original or b""
         self.source = Source(path, "")
+        self.is_deletion = False
         self.apply([])
 
     def _read(self) -> bytes | None:
@@ -73,32 +84,46 @@ class Draft:
     def replace_text(self, text: str) -> None:
         """The start and the end that stay as they were keep their bytes."""
         old = self.source.text
-        start = _shared_start(old, text)
-        kept_at_end = _shared_start(old[start:][::-1], text[start:][::-1])
+        start = shared_start(old, text)
+        kept_at_end = shared_start(old[start:][::-1], text[start:][::-1])
         self.apply([Edit(Span(start, len(old) - kept_at_end), text[start : len(text) - kept_at_end])])
 
     def replace_bytes(self, data: bytes) -> None:
         self.data = data
         self.apply([])
 
+    def delete(self) -> None:
+        self.replace_bytes(b"")
+        self.is_deletion = True
+
     @property
     def is_changed(self) -> bool:
         return self.data != (self.original or b"")
 
     def save(self) -> None:
-        """Editors and agents do not take our lock, so look once more just before writing."""
+        """Editors and agents do not take our lock. Lines that they have added at the end of a document are kept.
+
+        After any other change it raises `ChangedMeanwhileError`, and writes nothing.
+        """
         if not self.is_changed:
             return
-        if self._read() != self.original:
-            raise RallyError(f"{printable(self.path)} changed meanwhile, and was left as it is. Try again.")
-        real = files.resolve_inside(self.root, self.path)
-        if self.original is not None and not os.access(real, os.W_OK):
-            raise RallyError(f"{printable(self.path)} is read-only, and was left as it is.")
-        write_atomically(real, self.data)
+        if not self._written():
+            raise ChangedMeanwhileError(f"{printable(self.path)} changed meanwhile, and was left as it is. Try again.")
         self.original = self.data
 
-
-def _shared_start(one: str, other: str) -> int:
-    """How many characters the two texts begin with alike."""
-    differences = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differences, min(len(one), len(other)))
+    def _written(self) -> bool:
+        on_disk = self._read()
+        real = files.resolve_inside(self.root, self.path)
+        if self.original is None or on_disk is None:
+            return on_disk is self.original and create_atomically(real, self.data)
+        if not os.access(real, os.W_OK):
+            raise RallyError(f"{printable(self.path)} is read-only, and was left as it is.")
+        if self.is_deletion and on_disk == self.original:
+            os.unlink(real)
+            return True
+        if is_markdown(self.path):
+            journal = state_folder(self.root) / f"{state_name(self.path)}{_JOURNAL}"
+            return in_place.rewrite(self.root, in_place.Rewrite(self.path, self.original, self.data), journal)
+        if on_disk == self.original:
+            write_atomically(real, self.data)
+        return on_disk == self.original

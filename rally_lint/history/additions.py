@@ -3,6 +3,7 @@
 import re
 
 from rally_lint.text.patterns import lazy
+from rally_lint.text.splice import shared_start
 
 # A fence, a comment or a heading's underline changes how the lines around it are read.
 _AFFECTS_NEIGHBOURS = lazy(r"```|~~~|<!--|-->|^[ \t]*(?:==|--)", re.MULTILINE)
@@ -15,7 +16,7 @@ def only_adds_lines(old: str, new: str) -> bool:
     added_length = len(new) - len(old)
     if added_length <= 0:
         return False
-    start = old.rfind("\n", 0, _common_prefix_length(old, new)) + 1
+    start = old.rfind("\n", 0, shared_start(old, new)) + 1
     end = start + added_length
     added, rest = new[start:end], old[start:]
     if new[end:] != rest or not added.endswith("\n") or _AFFECTS_NEIGHBOURS.search(added):
@@ -24,15 +25,3 @@ def only_adds_lines(old: str, new: str) -> bool:
         return True
     # A new heading would take over the lines below it, and a new line above an underline would take its heading.
     return "#" not in added and not _UNDERLINE.match(rest)
-
-
-def _common_prefix_length(one: str, other: str) -> int:
-    """By bisection, since comparing slices is far quicker than a loop over characters."""
-    low, high = 0, len(one)
-    while low < high:
-        middle = (low + high + 1) // 2
-        if one[low:middle] == other[low:middle]:
-            low = middle
-        else:
-            high = middle - 1
-    return low

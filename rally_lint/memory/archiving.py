@@ -9,7 +9,8 @@ from rally_lint.history.append_only import Comparison
 from rally_lint.memory import entries
 from rally_lint.memory.entries import Entry
 from rally_lint.memory.files import MemoryFiles
-from rally_lint.text.splice import paragraph_at
+from rally_lint.text.saved_lines import saved_like
+from rally_lint.text.splice import paragraph_at, spliced
 from rally_lint.text.wording import printable, quote
 
 
@@ -31,7 +32,7 @@ def move_old_entries(memory: MemoryFiles, before: date, today: date) -> Archived
             by_archive.setdefault(f"{memory.archive_folder}/{year}.md", []).append(entry)
     _refuse_ignored(memory, list(by_archive))
 
-    archives = [_with_entries(memory, path, moved) for path, moved in by_archive.items()]
+    archives = [_with_entries(memory, path, moved, draft.data) for path, moved in by_archive.items()]
     draft.apply(entries.removal(old, entry.span) for moved in by_archive.values() for entry in moved)
 
     new_archives = [memory.protected_text(archive.source) for archive in archives]
@@ -49,7 +50,7 @@ def _refuse_ignored(memory: MemoryFiles, archives: list[str]) -> None:
         raise RallyError(f"Git ignores {printable(min(ignored))}, so the entries would be lost. Mend .gitignore first.")
 
 
-def _with_entries(memory: MemoryFiles, path: str, moved: list[Entry]) -> Draft:
+def _with_entries(memory: MemoryFiles, path: str, moved: list[Entry], saved_memory: bytes) -> Draft:
     archive = memory.draft(path)
     # An earlier run may have stopped after it wrote the archive.
     already_there = {(block.key, block.content) for block in memory.editable_text(archive).blocks}
@@ -59,5 +60,6 @@ def _with_entries(memory: MemoryFiles, path: str, moved: list[Entry]) -> Draft:
     old_text = archive.source.text
     if not old_text.strip():
         texts.insert(0, f"# Memory Archive {moved[0].date[:4]}")
-    archive.apply([paragraph_at(old_text, len(old_text), "\n\n".join(texts))])
+    new_text = spliced(old_text, [paragraph_at(old_text, len(old_text), "\n\n".join(texts))])
+    archive.replace_bytes(saved_like(new_text, [archive.data, saved_memory]))
     return archive

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from rally_lint.disk.editing import Draft, editing
+from rally_lint.disk.editing import ChangedMeanwhileError, Draft, editing
 from rally_lint.project.project import Project
 
 __all__ = ["Draft", "Plan", "apply", "plan_and_apply"]
+
+_ATTEMPTS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,23 @@ def apply(project: Project, plan: Plan) -> None:
 def plan_and_apply(project: Project, make_plan: Callable[[], P]) -> P:
     """Holds the lock from reading to writing, for files that other agents write at the same moment."""
     with editing(project.root):
-        plan = make_plan()
+        plan = _with_first_file_written(make_plan)
         for draft in plan.changes:
             draft.save()
     return plan
+
+
+def _with_first_file_written(make_plan: Callable[[], P]) -> P:
+    """Until something is written, a plan can be made again from what another program has just saved."""
+    attempts_left = _ATTEMPTS
+    while True:
+        plan = make_plan()
+        attempts_left -= 1
+        try:
+            if plan.changes:
+                plan.changes[0].save()
+        except ChangedMeanwhileError:
+            if not attempts_left:
+                raise
+        else:
+            return plan

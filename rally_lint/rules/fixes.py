@@ -7,6 +7,7 @@ from rally_lint.model.run import Verdict
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Node
 from rally_lint.results import Fix
+from rally_lint.rules.typos import is_typo
 from rally_lint.templates import blank_for
 from rally_lint.text import dates, spelling
 from rally_lint.text.patterns import lazy
@@ -17,7 +18,8 @@ from rally_lint.validation.violations import Violation
 _WORDS = lazy(r"[^\W\d_](?:[^(\[:]*[^\W_])?")
 # A hyphen or a dot that touches the next word belongs to it, as in `-1` and `.env`.
 _SEPARATOR = r"(?:[:,—–]\s*|[.-]+(?:\s+|$))?"
-_VERDICT_WORD = lazy(rf"^[\W_]*(?:partial\W+)?[^\W_]+[*_`]*\s*{_SEPARATOR}", re.IGNORECASE)
+# A verdict that a separator or a bracket sets off from any remark. In "Failed to build" it is part of a sentence.
+_SET_OFF_VERDICT = lazy(rf"(?P<word>[^\w~]*[^\W_]+)[*_`]*\s*(?:$|(?=\()|{_SEPARATOR.removesuffix('?')})")
 
 
 def respelling(source: Source, span: Span, name: str) -> Fix | None:
@@ -25,19 +27,7 @@ def respelling(source: Source, span: Span, name: str) -> Fix | None:
     words = _WORDS.search(source.text, *span)
     if words is None:
         return None
-    return Fix(f"Change to `{name}`", (Edit(Span(*words.span()), name),), is_safe=_is_typo(words[0], name))
-
-
-def _is_typo(written: str, name: str) -> bool:
-    """A word or a prefix more or less, such as "not" or "un", may reverse the meaning."""
-    given, wanted = spelling.words(written), spelling.words(name)
-    if len(given) != len(wanted):
-        return "".join(given) == "".join(wanted)
-    for pair in zip(given, wanted, strict=True):
-        short, long = sorted(pair, key=len)
-        if len(long) - len(short) >= 2 and not long.startswith(short):
-            return False
-    return True
+    return Fix(f"Change to `{name}`", (Edit(Span(*words.span()), name),), is_safe=is_typo(words[0], name))
 
 
 def for_violation(parsed: ParsedFile, document: Document, violation: Violation) -> Fix | None:
@@ -92,15 +82,46 @@ def portable_verdict(source: Source, entry: Verdict) -> Fix | None:
     field = entry.node.get("Verdict")
     if field:
         line = source.line_span(field.span.start)
-        if not source.slice(line).startswith("**Verdict:**") or spelling.words(field.text)[:1] == ["pass"]:
+        if not source.slice(line).startswith("**Verdict:**"):
             return None
+        written = source.text[line.start + len("**Verdict:**") : line.end].strip()
         text = f"**Verdict:** {entry.verdict}"
-        note = _VERDICT_WORD.sub("", source.text[field.span.start : line.end])
+        note = _without_verdict(written, entry)
         if note:
             text += f"\n**Note:** {note}"
         edits.append(Edit(line, text))
     edits = [edit for edit in edits if source.slice(edit.span) != edit.text]
-    return Fix("Write it in build-loop's form", tuple(edits), is_safe=True) if edits else None
+    if not edits or _names_two_verdicts(entry):
+        return None
+    # Words that are no verdict would be given one.
+    is_safe = field is None or entry.node.string("Verdict") == entry.verdict
+    return Fix("Write it in build-loop's form", tuple(edits), is_safe=is_safe and _meaning_of_label(entry) is not None)
+
+
+def _meaning(entry: Verdict, text: str) -> str | None:
+    """The verdict that a text begins with."""
+    field = entry.node.get("Verdict")
+    if field and field.part:
+        return spelling.choose(text, field.part.meanings)
+    return entry.verdict if spelling.words(text)[:1] == spelling.words(entry.verdict) else None
+
+
+def _meaning_of_label(entry: Verdict) -> str | None:
+    return _meaning(entry, entry.node.string("Label"))
+
+
+def _names_two_verdicts(entry: Verdict) -> bool:
+    """Only its writer can choose between them."""
+    named = {_meaning_of_label(entry), _meaning(entry, entry.node.string("Verdict")), entry.verdict}
+    return len(named - {None}) > 1
+
+
+def _without_verdict(written: str, entry: Verdict) -> str:
+    """The remark after the verdict, or all the words if the verdict cannot be taken from them."""
+    found = _SET_OFF_VERDICT.match(written)
+    if found and _meaning(entry, found["word"]) == entry.verdict:
+        return written[found.end() :]
+    return written
 
 
 def _portable_heading(source: Source, entry: Verdict) -> Edit | None:
@@ -115,7 +136,7 @@ def _portable_heading(source: Source, entry: Verdict) -> Edit | None:
     actor = "_".join(agent.split())
     if not re.fullmatch(r"[A-Za-z0-9_-]+", actor):
         return None
-    remark = _remark_in(source.text[verifier.span.end : line.end], label.text)
+    remark = _remark_in(source.text[verifier.span.end : line.end], label.text, entry)
     if re.search(r"[()—]", remark):
         return None
     remarks = [entry.verifier, remark] if colon else [remark]
@@ -127,9 +148,11 @@ def _portable_heading(source: Source, entry: Verdict) -> Edit | None:
     return Edit(line, f"{opening} — {actor} {entry.verdict}")
 
 
-def _remark_in(after_verifier: str, label: str) -> str:
+def _remark_in(after_verifier: str, label: str, entry: Verdict) -> str:
     """What is left of a heading's end without the verdict, and without brackets round it all."""
-    verdict_word = re.split(r"[\s(]", label)[0]
-    remark = after_verifier.replace(verdict_word, "", 1)
+    first_word = re.split(r"[\s(]", label)[0]
+    remark = after_verifier
+    if _meaning(entry, first_word) == entry.verdict:
+        remark = remark.replace(first_word, "", 1)
     remark = re.sub(rf"^\s*{_SEPARATOR}", "", remark).strip()
     return re.sub(r"^\((.*)\)$", r"\1", remark)

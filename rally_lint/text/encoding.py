@@ -45,10 +45,17 @@ class SavedText:
     def __init__(self, data: bytes) -> None:
         self._codec = _codec_of(data)
         self.text = data.decode(self._codec, "surrogateescape")
-        self._is_windows_1252 = bool(_STAND_IN.search(self.text)) and not _NEITHER_ASCII_NOR_STAND_IN.search(self.text)
+        self._is_windows_1252 = _is_windows_1252(self.text)
+
+    @property
+    def encoding(self) -> str:
+        return "cp1252" if self._is_windows_1252 else self._codec
 
     def adapted(self, new_text: str) -> str:
         """New text in the form that `self.text` has, ready to be put into it."""
+        if self._codec != "utf-8":
+            # Only among single bytes is there a place for another file's stray ones.
+            return new_text.translate(_WINDOWS_1252)
         if not self._is_windows_1252:
             return new_text
         return "".join(map(_as_windows_1252, new_text))
@@ -74,6 +81,14 @@ def _refuse_binary(data: bytes) -> None:
     # Text pasted from a terminal has a few, but not one byte in twenty.
     if controls > max(4, len(sample) // 20):
         raise UnreadableError("it is binary", _SAVE_AS_TEXT)
+
+
+def _is_windows_1252(saved_text: str) -> bool:
+    """Such a file may have UTF-8 too, but only for characters that Windows-1252 lacks."""
+    if not _STAND_IN.search(saved_text):
+        return False
+    in_utf_8 = set(_NEITHER_ASCII_NOR_STAND_IN.findall(saved_text))
+    return in_utf_8.isdisjoint(_WINDOWS_1252.values())
 
 
 def _as_windows_1252(character: str) -> str:

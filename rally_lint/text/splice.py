@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 from rally_lint.text.encoding import BYTE_ORDER_MARK, SavedText
 from rally_lint.text.source import Span
@@ -46,7 +46,7 @@ def spliced(text: str, edits: Iterable[Edit]) -> str:
 def spliced_bytes(data: bytes, edits: Iterable[Edit]) -> bytes:
     """New text takes the file's encoding and its commonest line ending."""
     saved = SavedText(data)
-    newline = _commonest_line_ending(saved.text)
+    newline = commonest_line_ending(saved.text)
     # Edits count in `Source.text`, which has no byte-order mark, and has one character for each CRLF.
     marks = len(saved.text) - len(saved.text.lstrip(BYTE_ORDER_MARK))
     crlfs = re.finditer("\r\n", saved.text)
@@ -62,7 +62,19 @@ def spliced_bytes(data: bytes, edits: Iterable[Edit]) -> bytes:
     return saved.encode(spliced(saved.text, converted))
 
 
-def _commonest_line_ending(text: str) -> str:
+def commonest_line_ending(text: str) -> str:
     crlf_count = text.count("\r\n")
     counts = {"\n": text.count("\n") - crlf_count, "\r\n": crlf_count, "\r": text.count("\r") - crlf_count}
     return max(counts, key=lambda ending: counts[ending])
+
+
+def shared_start(one: AnyStr, other: AnyStr) -> int:
+    """The length of what both begin with. By bisection, since comparing slices is far quicker than a loop."""
+    low, high = 0, len(one)
+    while low < high:
+        middle = (low + high + 1) // 2
+        if one[low:middle] == other[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low

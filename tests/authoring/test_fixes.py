@@ -10,7 +10,7 @@ from rally_lint.ops.fix import fix_draft
 from tests.support import APPROVAL, CHECKOUT, COORD, HANDOFF, MEMORY, THREAD, edited, example
 from tests.test_templates import TEMPLATES, home_of
 
-MISSPELT = edited(edited(HANDOFF, "From", "Form"), "**Changes Made:**", "### 📋 Chnages Made (2)")
+MISSPELT = edited(edited(HANDOFF, "From", "Frmo"), "**Changes Made:**", "### 📋 Chnages Made (2)")
 
 
 def fixed(path, data, *, unsafe=False):
@@ -27,10 +27,10 @@ def test_only_the_spelling_changes(folder, encoding):
     file = folder.write(THREAD, saved(MISSPELT.replace("Handoff", "Handof"))).root / THREAD
     file.chmod(0o640)
     shown = folder.run("--diff")
-    assert (shown.returncode, "+**From:** Codex" in shown.stdout, "Form" in file.read_text(encoding)) == (1, True, True)
+    assert (shown.returncode, "+**From:** Codex" in shown.stdout, "Frmo" in file.read_text(encoding)) == (1, True, True)
     assert folder.run("--fix").returncode == 0
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (
-        saved(MISSPELT.replace("Form", "From").replace("Chnages", "Changes")),
+        saved(MISSPELT.replace("Frmo", "From").replace("Chnages", "Changes")),
         0o640,
     )
 
@@ -67,10 +67,10 @@ def test_protected_history_is_left_alone(repo):
 def test_a_file_that_changed_meanwhile_is_not_written(folder):
     draft = Draft(folder.write(THREAD, MISSPELT).root, THREAD)
     fix_draft(draft, lambda source: lint_text(source.text, THREAD), unsafe=False)
-    folder.append(THREAD, "More.\n")
+    folder.write(THREAD, "More.\n" + MISSPELT)
     with pytest.raises(RallyError, match="changed meanwhile"):
         draft.save()
-    assert folder.read(THREAD) == MISSPELT + "More.\n"
+    assert folder.read(THREAD) == "More.\n" + MISSPELT
 
 
 def test_standard_input_is_fixed_to_standard_output(folder):

@@ -21,7 +21,7 @@ end, 0)
 def test_neovim_with_the_manuals_snippet_gets_a_finding_and_applies_its_fix(ferry, tmp_path):
     snippet = re.search(r"```lua\n(.*?)```", (CHECKOUT / "docs/editors.md").read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "init.lua").write_text(snippet + DRIVE_NEOVIM)
-    ferry.write(THREAD, edited(HANDOFF, "**From", "😀 **Form"))
+    ferry.write(THREAD, edited(HANDOFF, "**From", "😀 **Frmo"))
     environment = os.environ | {"PATH": f"{os.path.dirname(PROGRAM)}:{os.environ['PATH']}"}
     command = [need("nvim"), "--headless", "-u", tmp_path / "init.lua", THREAD]
     done = subprocess.run(command, cwd=ferry.root, env=environment, capture_output=True, text=True, timeout=150)

@@ -135,7 +135,7 @@ async def test_a_long_memory_gets_the_command_lines_findings(editing, ferry):
 
 async def test_quick_fix_and_fix_all(editing):
     found = await (await editing.start()).open(
-        THREAD, edited(edited(edited(HANDOFF, "From", "Form"), "Changes", "Chnages"), "Review", "Reveiw")
+        THREAD, edited(edited(edited(HANDOFF, "From", "Frmo"), "Changes", "Chnages"), "Review", "Reveiw")
     )
     assert len(await editing.apply("Change to `From`", found[0].range)) == 2
     assert (await editing.apply("Apply all", found[0].range), editing.text) == ([], HANDOFF)

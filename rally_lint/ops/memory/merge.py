@@ -9,8 +9,8 @@ from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory import merging
 from rally_lint.text.encoding import decode
-from rally_lint.text.source import Source, Span
-from rally_lint.text.splice import Edit, spliced_bytes
+from rally_lint.text.saved_lines import form_of, saved_like
+from rally_lint.text.source import Source
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,9 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
 def merge(base: bytes, ours: bytes, theirs: bytes) -> Merged:
     versions = [_read(data) for data in (base, ours, theirs)]
     text, has_conflict = merging.merge(*versions)
-    whole = Span(0, len(versions[1].source.text))
-    return Merged(spliced_bytes(ours, [Edit(whole, text)]), has_conflict)
+    # A side that has converted the file did so on purpose.
+    sides = [theirs, ours] if form_of(ours) == form_of(base) != form_of(theirs) else [ours, theirs]
+    return Merged(saved_like(text, sides), has_conflict)
 
 
 def _read(data: bytes) -> ProtectedText:
