@@ -27,6 +27,10 @@ class Settings:
     lead: str = "rally"
     members: tuple[str, ...] = ()
     gate_exempt: tuple[str, ...] = ()
+    gate_bound: bool = False
+    gate_trusted_authors: tuple[str, ...] = ()
+    gate_host_approvals: bool = False
+    gate_reverts: bool = False
     peer_paths: str = "warn"
     conventions: Choice = field(default_factory=Choice)
     catalog: Catalog = field(default_factory=builtin_catalog)

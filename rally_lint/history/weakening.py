@@ -21,12 +21,25 @@ def weakenings(before: Settings, now: Settings, paths: Iterable[str]) -> Iterato
     for pattern in now.gate_exempt:
         if pattern not in before.gate_exempt:
             yield Weakening(f"exempts {quote(pattern)} from review", pattern)
+    yield from _gate_weakenings(before, now)
     stricter = now.layout.over((), at_base=before.layout)
     unguarded = [
         path for path in paths if stricter.classify(path).protection is not now.layout.classify(path).protection
     ]
     for path in unguarded[:_MAX_PATHS]:
         yield Weakening(f"stops protecting {quote(path, 120)}", _likely_setting(before, now))
+
+
+def _gate_weakenings(before: Settings, now: Settings) -> Iterator[Weakening]:
+    for author in now.gate_trusted_authors:
+        if author not in before.gate_trusted_authors:
+            yield Weakening(f"exempts the requests of {quote(author)} from review", author)
+    if before.gate_bound and not now.gate_bound:
+        yield Weakening("lets the gate accept unbound approvals", "bound")
+    if now.gate_host_approvals and not before.gate_host_approvals:
+        yield Weakening("lets the gate accept approvals on the code host", "host-approvals")
+    if now.gate_reverts and not before.gate_reverts:
+        yield Weakening("lets the gate accept reverts with no review", "reverts")
 
 
 def _likely_setting(before: Settings, now: Settings) -> str:

@@ -1,6 +1,7 @@
 """Chooses the commit that history is judged from. One that is named or detected but unreadable is an error."""
 
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.disk.git import Git
@@ -17,34 +18,64 @@ class Base(NamedTuple):
     name: str
     # Whether all of a branch's work lies after it, so that a claimed file should have changed.
     spans_branch: bool = False
-    # The commits whose entries must survive: HEAD, one that is being merged, one that a force push replaced.
+    # The commits that the change ends in: HEAD, and one that is being merged.
+    heads: tuple[str, ...] = ()
+    # The commits whose entries must survive: those, and one that a force push replaced.
     tips: tuple[str, ...] = ()
-    # A request's own last commit, when HEAD is a trial merge of it.
-    request_head: str | None = None
     caveat: str | None = None
     # A force push removed it from the branch.
     is_dropped: bool = False
-    # HEAD stands in for a default branch that could not be found.
+    # HEAD stands in for a default branch that could not be found, or that shares no history with it.
     is_fallback: bool = False
+    event: Event | None = None
 
 
-def choose_base(git: Git | None, revision: str | None) -> Base | str:
-    """The base, or the reason why there is none."""
-    tips = git.heads() if git else []
-    if git is None or not tips:
+def choose_base(root: Path, git: Git | None, revision: str | None, commit: str | None = None) -> Base | str:
+    """The base, or the reason why there is none. With a `commit`, that is read in place of HEAD."""
+    heads = _heads(git, commit)
+    event = None if commit else _event(root, git, revision)
+    if git is None or not heads:
         why = "this is not a git repository" if git is None else "there is no commit yet"
         if revision is not None:
             raise RallyError(f"The base `{shorten(revision, 80)}` cannot be used, because {why}. Leave out `--base`.")
+        if event:
+            raise RallyError(
+                f"This CI job cannot check history, because {why}. Install git before the checkout, and run "
+                "rally-lint in the checkout's folder."
+            )
         return why
-    event = ci_event(git.root)
-    # The event is about the repository that holds a submodule, and not about the submodule.
-    if event and git.answer("rev-parse", "--show-superproject-working-tree"):
-        event = None
-    chooser = _Chooser(git, tips, event)
+    chooser = _Chooser(git, heads, event)
     base = chooser.detected() if revision is None else chooser.merge_base(revision)
     if isinstance(base, str):
         return base
-    return base._replace(tips=(*tips, *base.tips))
+    return base._replace(heads=tuple(heads), tips=(*heads, *base.tips), event=event)
+
+
+def _heads(git: Git | None, commit: str | None) -> list[str]:
+    if git is None:
+        return []
+    if commit is None:
+        return git.heads()
+    found = git.commit(commit)
+    if found is None:
+        raise RallyError(f"`{shorten(commit, 80)}` names no commit in this clone.")
+    return [found]
+
+
+def _event(root: Path, git: Git | None, revision: str | None) -> Event | None:
+    try:
+        event = ci_event(root, git)
+    except RallyError:
+        # A base that is named needs no event.
+        if revision is None:
+            raise
+        return None
+    if event and git and git.answer("config", "--type=bool", "core.sparseCheckout") == "true":
+        raise RallyError(
+            "This CI job has a sparse checkout, so a lost file could go unseen. "
+            "Run `git sparse-checkout disable` first, or check the whole repository out."
+        )
+    return event
 
 
 class _Chooser:
@@ -57,6 +88,7 @@ class _Chooser:
         event = self.event
         if event is None:
             return self._local()
+        self._require_events_commit(event)
         if event.sort == "request":
             return self._request(event)
         if event.sort == "push":
@@ -66,6 +98,31 @@ class _Chooser:
         if event.sort == "new":
             return "this is the default branch's first push"
         return Base(self.tips[0], "HEAD")
+
+    def _require_events_commit(self, event: Event) -> None:
+        """Else the job would be green for a commit that it never saw."""
+        head = self.tips[0]
+        wanted = [commit for commit in (event.request_head, event.head) if commit]
+        if event.sort == "other" or not wanted or head in wanted or self._trial_merge_target(event):
+            return
+        # For an annotated tag, the event names the tag.
+        if event.head and self.git.commit(event.head) == head:
+            return
+        if event.runs_on_target:
+            raise RallyError(
+                "On pull_request_target, HEAD is not the pull request's code. Run on `pull_request` instead."
+            )
+        raise RallyError(
+            f"HEAD is {head[:7]}, but this CI job is about {shorten(wanted[0][:7], 7)}. "
+            "Check that commit out, or pass `--base` to check another on purpose."
+        )
+
+    def _trial_merge_target(self, event: Event) -> str | None:
+        """The commit that HEAD merges the request into, if it is such a merge."""
+        parents = self.git.parents(self.tips[0])
+        if len(parents) == 2 and event.request_head == parents[1]:
+            return parents[0]
+        return None
 
     def merge_base(self, revision: str, name: str = "") -> Base:
         named = name or shorten(revision, 80)
@@ -104,7 +161,8 @@ class _Chooser:
         except RallyError:
             if self.git.is_shallow():
                 raise self._unreadable(_short(branch), is_known=True) from None
-            return head  # An orphan branch.
+            caveat = f"earlier commits (they share no history with {_short(branch)}; pass `--base`)"
+            return head._replace(caveat=caveat, is_fallback=True)
 
     def _default_branch(self) -> tuple[str | None, bool]:
         """Its full name, and whether HEAD is on it or on its local namesake."""
@@ -113,10 +171,22 @@ class _Chooser:
         refs, current = self.git.refs(*wanted, "refs/heads")
         for pattern in wanted:
             for name, target in refs.items():
-                if fnmatchcase(name, pattern):
+                if fnmatchcase(name, pattern) and not self._is_a_work_branch(target, refs):
                     full = target or name
                     return full, current == "refs/heads/" + full.split("/", 3)[-1]
         return None, False
+
+    def _is_a_work_branch(self, remote_head: str, refs: dict[str, str]) -> bool:
+        """The HEAD of a remote that is somebody's working copy is only what they had checked out."""
+        if not remote_head.startswith("refs/remotes/"):
+            return False
+        remote, _, branch = remote_head.removeprefix("refs/remotes/").partition("/")
+        has_usual_branch = any(f"refs/remotes/{remote}/{name}" in refs for name in _USUAL_BRANCHES)
+        if branch in _USUAL_BRANCHES or not has_usual_branch:
+            return False
+        address = self.git.answer("config", f"remote.{remote}.url") or ""
+        folder = self.git.root / address.removeprefix("file://").removesuffix("/.git")
+        return (folder / ".git").exists()
 
     def _branch(self, name: str) -> str | None:
         return next(
@@ -128,18 +198,12 @@ class _Chooser:
         return self.merge_base(branch or f"origin/{event.default_branch or 'main'}", _short(branch or ""))
 
     def _request(self, event: Event) -> Base:
-        head, parents = self.tips[0], self.git.parents(self.tips[0])
-        is_merge = len(parents) == 2 and event.request_head in (parents[1], "")
-        if event.forced and head != event.request_head and not is_merge:
-            raise RallyError(
-                "On pull_request_target, HEAD is not the pull request's code. Run on `pull_request` instead."
-            )
-        if is_merge and event.may_be_trial_merge:
+        target = self._trial_merge_target(event)
+        if target and event.may_be_trial_merge:
             # The event's own base commit can be hours older than the one that was merged.
-            return self.merge_base(parents[0], "the pull request's target")._replace(request_head=parents[1])
+            return self.merge_base(target, "the pull request's target")
         branch = self._branch(event.target_branch) if event.target_branch else None
-        base = self.merge_base(branch or event.commit or f"origin/{event.target_branch}", "the request's target")
-        return base._replace(request_head=parents[1] if is_merge and parents[0] == base.commit else None)
+        return self.merge_base(branch or event.commit or f"origin/{event.target_branch}", "the request's target")
 
     def _push(self, event: Event) -> Base:
         before = self.git.commit(event.commit)

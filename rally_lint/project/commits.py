@@ -19,6 +19,8 @@ class Commit(NamedTuple):
     parents: list[str]
     # For each path, its blob here and in each parent that differs. None stands for no file.
     changes: dict[str, tuple[str | None, list[str | None]]]
+    # For each of those paths, its mode and id here. A link or a submodule has them too.
+    entries: dict[str, Entry | None]
 
     def is_own_change(self, path: str) -> bool:
         """False if a merge only took the file from one side."""
@@ -32,13 +34,14 @@ class Commits:
         self.git = git
         self.all: list[Commit] = []
         if set(tips) != {base}:
-            self.all = [Commit(commit, parents, {}) for commit, *parents in git.revisions(tips, base)]
+            self.all = [Commit(commit, parents, {}, {}) for commit, *parents in git.revisions(tips, base)]
         by_id = {commit.id: commit for commit in self.all}
         # A shallow clone's oldest commits would seem to have written every file.
         self.cut_off = {one.id for one in self.all if not one.parents and git.parents(one.id)}
         for commit, path, old, new in git.changes([one for one in by_id if one not in self.cut_off], paths):
             _, in_parents = by_id[commit].changes.setdefault(path, (_file_blob(new), []))
             in_parents.append(_file_blob(old))
+            by_id[commit].entries[path] = new
 
     @cached_property
     def paths(self) -> set[str]:
@@ -48,9 +51,10 @@ class Commits:
         self, commits: Sequence[Commit], paths: Sequence[str]
     ) -> Iterator[tuple[Commit, dict[str | None, str]]]:
         """Each commit, with the text of the blobs that it changed at `paths`. A blob that is no text is empty."""
+        wanted = set(paths)
         for start in range(0, len(commits), _BATCH):
             batch = commits[start : start + _BATCH]
-            changes = [commit.changes[path] for commit in batch for path in paths if path in commit.changes]
+            changes = [commit.changes[path] for commit in batch for path in wanted.intersection(commit.changes)]
             blobs = self.git.blobs(filter(None, (blob for new, olds in changes for blob in (new, *olds))))
             texts: dict[str | None, str] = {None: ""} | {name: text_of(blob) for name, blob in blobs.items()}
             for commit in batch:

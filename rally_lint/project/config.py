@@ -77,7 +77,7 @@ def _tool_table(pyproject: dict[str, Any]) -> Any:
 
 def _settings(table: Any, read: Read) -> Settings:
     require_valid("configuration", table)
-    summary, team = table.get("summary", {}), table.get("team", {})
+    summary, team, gate = table.get("summary", {}), table.get("team", {}), table.get("gate", {})
     most = summary.get("max-words", Settings.max_words)
     fewest = summary.get("min-words", min(Settings.min_words, most))
     if fewest > most:
@@ -93,7 +93,11 @@ def _settings(table: Any, read: Read) -> Settings:
         max_words=int(most),
         lead=team.get("lead", Settings.lead),
         members=tuple(team.get("members", ())),
-        gate_exempt=tuple(table.get("gate", {}).get("exempt", ())),
+        gate_exempt=tuple(gate.get("exempt", ())),
+        gate_bound=gate.get("bound", False),
+        gate_trusted_authors=tuple(gate.get("trusted-authors", ())),
+        gate_host_approvals=gate.get("host-approvals", False),
+        gate_reverts=gate.get("reverts", False),
         peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
         catalog=Catalog(kinds, _layout(kinds, append_only, exclude)),
         origin=key_of(table, [kind.team_schema for kind in kinds]),

@@ -31,8 +31,8 @@ class History:
     @cached_property
     def own_commits(self) -> Commits:
         """Without those that a force push replaced."""
-        heads = self.git.heads()
-        return self.commits if tuple(heads) == self.base.tips else Commits(self.git, heads, self.base.commit)
+        heads = self.base.heads
+        return self.commits if heads == self.base.tips else Commits(self.git, heads, self.base.commit)
 
     @cached_property
     def changed(self) -> dict[str, ChangeType]:

@@ -116,11 +116,11 @@ class Project:
     def _base(self) -> Base | str:
         """The base, or the reason why there is none."""
         try:
-            return choose_base(self.git, self.version.base)
+            return choose_base(self.root, self.git, self.version.base, self.version.commit)
         except RallyError as error:
             self._note(Part.BASE, error)
         try:
-            return choose_base(self.git, "HEAD")
+            return choose_base(self.root, self.git, "HEAD", self.version.commit)
         except RallyError:
             return "there is no base"
 

@@ -144,12 +144,14 @@ class Reviewing:
     def _trees(self) -> list[Tree]:
         """The content now and, in a trial merge, the request's, since the target's changes are not under review."""
         history, now = self.history, self.project.tree.entries()
-        if history.base.request_head is None:
+        if history.base.event is None or not history.base.event.request_head:
             return [now]
         merged = history.git.tree("HEAD")
         edited = {path for path in now.keys() | merged.keys() if now.get(path) != merged.get(path)}
         request = {
-            path: entry for path, entry in history.git.tree(history.base.request_head).items() if path not in edited
+            path: entry
+            for path, entry in history.git.tree(history.base.event.request_head).items()
+            if path not in edited
         }
         return [now, request | {path: now[path] for path in edited if path in now}]
 
