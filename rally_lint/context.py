@@ -43,6 +43,18 @@ class FileHistory(NamedTuple):
     base_levels: Mapping[str, Level] = MappingProxyType({})
 
 
+class Neighbours(NamedTuple):
+    """What the files beside a record say of it."""
+
+    # Its id, if other files have it too, and their paths.
+    id: str = ""
+    same_id: tuple[str, ...] = ()
+    # Its status in its convention's status file.
+    listed_status: str = ""
+    # Whether a task that it led to is ticked.
+    has_work_begun: bool = False
+
+
 class Context(NamedTuple):
     """A field that is None was not looked up."""
 
@@ -52,6 +64,7 @@ class Context(NamedTuple):
     # The file's whole thread, in order, when other files are part of it.
     thread: tuple[Turn, ...] | None = None
     history: FileHistory | None = None
+    neighbours: Neighbours = Neighbours()
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
     # Another convention's record, which the change leaves alone, in a run that is no audit.

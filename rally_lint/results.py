@@ -94,6 +94,8 @@ class Report:
     not_checked: tuple[str, ...] = ()
     # How many findings the baseline hides.
     baselined: int = 0
+    # The names of the conventions, other than the protocol, that the project has files of.
+    conventions: tuple[str, ...] = ()
     # From the gate only.
     reviews: tuple[FileReview, ...] | None = None
 

@@ -15,7 +15,7 @@ from rally_lint.lint.cache import Entry
 from rally_lint.lint.packing import PackedFindings, packed_findings, unpacked_findings
 from rally_lint.lint.run import LintRun
 from rally_lint.lint.selection import Selection
-from rally_lint.lint.summary import FileSummary, PackedFalseClaim, ids_of, is_untouched
+from rally_lint.lint.summary import NO_NEIGHBOURS, FileSummary, PackedFalseClaim, ids_of, is_as_at_base, is_untouched
 from rally_lint.results import Diagnostic
 from rally_lint.text.keys import key_of
 
@@ -38,6 +38,7 @@ class Checking:
         self.run = run
         self.chosen = chosen
         self.files = run.files
+        self._named = set(chosen.named)
         self._run_key = run.key
         self._progress: Callable[[int, int], None] = run.options.progress or (lambda _done, _total: None)
         self._false_claims: dict[str, tuple[PackedFalseClaim, ...]] = {}
@@ -95,11 +96,24 @@ class Checking:
         if history is None:
             return None
         false_claims = self._false_claims.get(path, ())
+        run_key = self._run_key
+        neighbours, is_old_record = run.neighbours.of(path), self._is_old_record(path, summary)
+        if is_old_record or neighbours != NO_NEIGHBOURS:
+            run_key = key_of(run_key, neighbours, is_old_record)
         if is_linted and not (history or false_claims or summary.names_agent or summary.has_review):
-            return self._run_key
+            return run_key
         agents = sorted(run.agents_for(path, summary) or ())
         thread = sorted((other, about.ids) for other, about in run.threads.around(path, summary).items())
-        return key_of(self._run_key, is_linted, history, false_claims, agents, thread)
+        return key_of(run_key, is_linted, history, false_claims, agents, thread)
+
+    def _is_old_record(self, path: str, summary: FileSummary) -> bool:
+        """Whether it is another convention's record, which is neither asked about nor part of the change."""
+        history, about = self.run.history, self.run.settings.layout.classify(path)
+        if history is None or about.role != "record" or not about.is_foreign:
+            return False
+        if self.run.options.every_record or path in self._named:
+            return False
+        return is_as_at_base(history, path, summary.ids) or path not in history.changed
 
     def _history_key(self, path: str, summary: FileSummary) -> str | None:
         """Empty for a file that history does not protect. None if its history must be worked out each time."""
@@ -139,7 +153,10 @@ class Checking:
         if parsed.is_relevant or run.is_protected(path):
             # The claims that were checked are those of an older text, if the file has just been edited.
             false_claims = self._false_claims.get(path, ()) if summary == summary_before else None
-            findings = run.lint_parsed(parsed, summary, false_claims, history_only=not is_linted)
+            is_old_record = self._is_old_record(path, summary)
+            findings = run.lint_parsed(
+                parsed, summary, false_claims, history_only=not is_linted, is_old_record=is_old_record
+            )
         return packed_findings(findings), run.linter.not_checked(parsed)
 
     def _work_ahead(self, paths: list[str]) -> None:

@@ -21,6 +21,8 @@ class CheckOptions:
     # These stand in for the configured team.
     lead: str | None = None
     members: tuple[str, ...] | None = None
+    # Also run the rules that are for an audit on the records that the change leaves alone.
+    every_record: bool = False
     no_baseline: bool = False
     write_baseline: bool = False
     # Go on with a broken configuration, base or baseline, and list it as not checked.

@@ -39,6 +39,7 @@ def report_on(run: LintRun, named: Sequence[Path] = ()) -> Report:
         base_name=history.base.name if history else None,
         not_checked=tuple(dict.fromkeys(not_checked)),
         baselined=hidden,
+        conventions=tuple(convention["name"] for convention in project.layout.conventions_in_use),
     )
 
 

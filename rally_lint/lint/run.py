@@ -8,6 +8,7 @@ from rally_lint.lint.agent_files import AgentFiles
 from rally_lint.lint.cache import Cache, is_cache_tracked
 from rally_lint.lint.claims import Claims
 from rally_lint.lint.files import Files
+from rally_lint.lint.neighbours import NeighbourFiles
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.summary import FileSummary, PackedFalseClaim
 from rally_lint.lint.thread_files import ThreadFiles
@@ -40,6 +41,7 @@ class LintRun:
         self.files = Files(project, self.cache)
         self.threads = ThreadFiles(self.files)
         self.agents = AgentFiles(self.files)
+        self.neighbours = NeighbourFiles(project)
         self.protected = ProtectedFiles(project, self.history) if self.history else None
         self.claims = Claims(self.history, self.files) if self.history else None
         # The rules that no baseline hides in this run, beyond the guards.
@@ -82,6 +84,7 @@ class LintRun:
         false_claims: tuple[PackedFalseClaim, ...] | None = None,
         *,
         history_only: bool = False,
+        is_old_record: bool = False,
         change: "Change | None" = None,
     ) -> list[Diagnostic]:
         """`false_claims` are the file's, if they have been checked already."""
@@ -91,7 +94,11 @@ class LintRun:
         elif false_claims is None:
             false_claims = self.claims.false_claims(path, summary)
         surroundings = uncached.file_linter.Surroundings(
-            self.agents_for(path, summary), self.threads.around(path, summary), false_claims
+            self.agents_for(path, summary),
+            self.threads.around(path, summary),
+            false_claims,
+            self.neighbours.of(path),
+            is_old_record,
         )
         return self.linter.lint(parsed, summary, surroundings, history_only=history_only, change=change)
 
@@ -103,6 +110,7 @@ class LintRun:
         before = self.files.known(source.path)
         summary = self.files.remember(parsed)
         self.threads.note_edit(before, summary)
+        self.neighbours.note_edit(source.path)
         change = None
         if self.protected and self.protected.guard(source.path):
             change = self.linter.change.with_version(source, at_base)
@@ -115,7 +123,8 @@ class LintRun:
     def affects_others(self, path: str) -> bool:
         """Whether an edit of the file can change the findings in another."""
         summary = self.files.known(path)
-        return bool(summary and summary.links) or self.is_protected(path)
+        has_id = "id" in self.settings.layout.classify(path).traits
+        return bool(summary and summary.links) or has_id or self.is_protected(path)
 
     def save_cache(self, *, found_documents: bool) -> None:
         # A folder with no saved documents is no project of ours, and is left as it was.

@@ -10,11 +10,13 @@ from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.history.amendments import amendments_in
 from rally_lint.history.append_only import Comparison
+from rally_lint.history.blocks import Block
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.history.rows import normalised
 from rally_lint.memory import entries
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.model.memory import DECISIONS
+from rally_lint.parse.page import LineType
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable, quote
@@ -102,6 +104,20 @@ def insert(memory: MemoryFiles, draft: Draft, entry: NewEntry, today: date) -> s
     if not is_protected or any(Comparison(before, after, today).losses()):
         raise RallyError(f"There is no safe place for the entry in {printable(draft.path)}. Add it by hand.")
     return heading
+
+
+def heading_of_copy(memory: MemoryFiles, draft: Draft, entry: NewEntry) -> str | None:
+    """The heading under which the memory has this very entry, as it does when an agent tries again."""
+    wanted = _read(memory, entry).blocks[-1]
+    heading = re.compile(re.escape(entry.heading) + r"(?: \(\d+\))?")
+    for block in memory.editable_text(draft).blocks:
+        if heading.fullmatch(block.title) and _body_of(block) == _body_of(wanted):
+            return block.title
+    return None
+
+
+def _body_of(block: Block) -> list[str]:
+    return [row.line.text for row in block.rows if not row.line.level and row.line.type is not LineType.RULE]
 
 
 def _count_entries(text: ProtectedText) -> int:

@@ -11,6 +11,7 @@ from rally_lint.parse.blocks import read_page
 from rally_lint.parse.data_documents import DataReader
 from rally_lint.parse.document import Document, ParsedFile, Unclosed
 from rally_lint.parse.front_matter import front_matter_end, read_front_matter
+from rally_lint.parse.inline import blanked
 from rally_lint.parse.json_nodes import read_json
 from rally_lint.parse.markdown_documents import follows_template, headed_documents, whole_document
 from rally_lint.parse.message_blocks import MESSAGE_KEY, OWNERSHIP_KEY, Block, Call, blocks_and_calls, may_hold_data
@@ -113,7 +114,7 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
         kind = parsed.kind = catalog["memory"]
     front_error, front = None, None
     try:
-        front = read_front_matter(passage, body_start, expected=expects_front)
+        front = read_front_matter(_without_loose_keys(parsed, passage, body_start), body_start, expected=expects_front)
     except BadSyntaxError as error:
         front_error = error
     if body_start:
@@ -131,12 +132,24 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
             found = [whole_document(page, kind, front)]
         parsed.documents += found
     _read_blocks(DataReader(parsed, catalog, passage), blocks)
-    if parsed.is_protocol or parsed.is_foreign:
+    if parsed.is_protocol:
         _note_leftovers(parsed, page)
-    if parsed.is_foreign:
-        parsed.front_matter_error = front_error
-    elif parsed.is_protocol and front_error:
-        raise front_error
+        if front_error:
+            raise front_error
+    elif parsed.is_foreign:
+        _note_what_is_open_at_the_end(parsed, page)
+        if passage.text.startswith("---") and not parsed.classification.traits.get("loose-front-matter"):
+            parsed.front_matter_error = front_error
+
+
+def _without_loose_keys(parsed: ParsedFile, passage: Passage, body_start: int) -> Passage:
+    """Some tools accept values that are not YAML, such as `assignee: @name`."""
+    keys = "|".join(map(re.escape, parsed.classification.traits.get("loose-keys", ())))
+    if not (keys and body_start):
+        return passage
+    key_and_value = re.compile(rf"^(?:{keys}):.*(?:\n(?:[ \t]|- ).*)*", re.MULTILINE)
+    ranges = [found.span() for found in key_and_value.finditer(passage.text, 0, body_start)]
+    return passage.masked(blanked(passage.text, ranges))
 
 
 def _in_our_template(page: Page, catalog: Catalog, front: Node | None) -> list[Document]:
@@ -190,6 +203,16 @@ def _note_leftovers(parsed: ParsedFile, page: Page) -> None:
                 first.placeholders.append(Span(start, end))
 
 
+def _note_what_is_open_at_the_end(parsed: ParsedFile, page: Page) -> None:
+    """A fence that the end of its list item or quote closes hides nothing."""
+    end_of_text = len(page.passage.text.rstrip())
+    last = page.fences[-1] if page.fences else None
+    if last and not (last.closed or last.quoted) and last.body[1] >= end_of_text:
+        parsed.unclosed.append(Unclosed(Span(*last.opener), last.marker))
+    if page.unclosed_comment and page.comments[-1][1] >= end_of_text:
+        parsed.unclosed.append(Unclosed(Span(*page.unclosed_comment), "-->"))
+
+
 def _conflict_markers(parsed: ParsedFile) -> list[Span]:
     """Markers inside a closed fence are an example."""
     if not any(sign * 7 in parsed.source.text for sign in "<>|"):
@@ -200,4 +223,17 @@ def _conflict_markers(parsed: ParsedFile) -> list[Span]:
         fence_before = bisect_right(fenced, found.start(), key=lambda body: body[0]) - 1
         if fence_before < 0 or fenced[fence_before][1] <= found.start():
             markers.append(Span(*found.span()))
-    return markers
+    return _whole_conflicts(parsed.source, markers) if parsed.is_foreign else markers
+
+
+def _whole_conflicts(source: Source, markers: list[Span]) -> list[Span]:
+    """The markers that open with a label, as git's do, each with the one that closes it."""
+    kept, opener = [], None
+    for marker in markers:
+        text = source.slice(marker)
+        if text.startswith("<") and text.strip("< "):
+            opener = opener or marker
+        elif text.startswith(">") and opener:
+            kept += [opener, marker]
+            opener = None
+    return kept

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rally_lint.conventions import loader
+from rally_lint.conventions.custom import choice_of
 from rally_lint.conventions.layout import Layout
 from rally_lint.conventions.path_table import ConfiguredPaths
 from rally_lint.errors import RallyError, UnreadableError
@@ -99,6 +100,7 @@ def _settings(table: Any, read: Read) -> Settings:
         gate_host_approvals=gate.get("host-approvals", False),
         gate_reverts=gate.get("reverts", False),
         peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
+        conventions=choice_of(table.get("conventions"), table.get("custom-conventions", {})),
         catalog=Catalog(kinds, _layout(kinds, append_only, exclude)),
         origin=key_of(table, [kind.team_schema for kind in kinds]),
     )

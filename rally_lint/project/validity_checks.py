@@ -1,5 +1,6 @@
 """What makes a configuration, a team's schema or a baseline valid. Each check raises `RallyError`."""
 
+import copy
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
@@ -9,25 +10,61 @@ from rally_lint.kinds.heading import HeadingForm
 from rally_lint.own_files import BASELINE
 from rally_lint.resources import Schema, load_schema
 from rally_lint.rules.registry import known_rule
-from rally_lint.text.wording import shorten, suggestion
+from rally_lint.text.wording import listed, shorten, suggestion
 from rally_lint.validation.expectation import expectation
 from rally_lint.validation.validator import errors_of, schema_error
 
 # The keywords whose value maps names to schemas, and those whose value is data.
 _BY_NAME = ("properties", "$defs", "definitions", "patternProperties", "dependentSchemas")
 _NOT_SCHEMAS = ("enum", "const", "default", "examples")
+_CUSTOM_KEYS = ("title", "detect", "skip", "files", "traits")
+_CUSTOM_FILE_KEYS = ("path", "role", "match-case", "beside", "needs", "traits")
 
 
 def _check_configuration(table: Any) -> None:
-    for error in errors_of(table, load_schema("config")):
-        keys = [key for key in error.absolute_path if isinstance(key, str)]
+    if isinstance(table, dict) and _defines_conventions(table.get("conventions")):
+        raise RallyError("`conventions` is a list of names. Define your own under `[custom-conventions.NAME]`.")
+    _check_table(table, load_schema("config"), [])
+    for name in table.get("rules", {}):
+        known_rule(name, "`[rules]`")
+    for name, convention in table.get("custom-conventions", {}).items():
+        _check_custom_convention(name, convention)
+
+
+def _defines_conventions(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
+
+
+def _check_custom_convention(name: str, convention: dict[str, Any]) -> None:
+    where = f"custom-conventions.{shorten(name, 60)}"
+    if not re.fullmatch(r"[\w-]{1,60}", name):
+        raise RallyError(f"`{where}` needs a name of letters, digits, `-` and `_`.")
+    if not (convention.get("files") or convention.get("skip")):
+        raise RallyError(f'`{where}` names no file. Give it `files = [{{ path = "notes/", role = "record" }}]`.')
+    _check_table(convention, _schema_of_custom_conventions(), [where])
+
+
+def _schema_of_custom_conventions() -> Schema:
+    """That of a convention, less the keys that only the built-in ones may have."""
+    schema = copy.deepcopy(load_schema("convention"))
+    file = schema["$defs"]["file"]
+    schema["properties"] = {key: schema["properties"][key] for key in _CUSTOM_KEYS}
+    file["properties"] = {key: file["properties"][key] for key in _CUSTOM_FILE_KEYS}
+    schema["required"], file["required"] = [], ["path", "role"]
+    return schema
+
+
+def _check_table(table: Any, schema: Schema, where: list[str]) -> None:
+    for error in errors_of(table, schema):
+        keys = [*where, *(key for key in error.absolute_path if isinstance(key, str))]
+        if error.validator == "required":
+            needed: Any = error.validator_value
+            raise RallyError(f"each item of `{'.'.join(keys)}` needs {listed((f'`{key}`' for key in needed), 'and')}.")
         if error.validator == "additionalProperties" and isinstance(error.schema, dict):
             given: Any = error.instance
             raise _unknown_key(keys, given, error.schema["properties"])
         problem, remedy = expectation(error)
         raise RallyError(f"`{shorten('.'.join(keys), 100) or 'tool.rally-lint'}` {problem}. {remedy}")
-    for name in table.get("rules", {}):
-        known_rule(name, "`[rules]`")
 
 
 def _unknown_key(table: list[str], given: Collection[str], known: Collection[str]) -> RallyError:

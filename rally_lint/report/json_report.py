@@ -26,6 +26,7 @@ def render_json(report: Report) -> str:
     data: dict[str, object] = {
         "version": VERSION,
         "base": report.base,
+        "conventions": report.conventions,
         "not_checked": report.not_checked,
         "summary": {
             "files": report.files,

@@ -82,6 +82,8 @@ def last_line(report: Report) -> str:
         line = "No protocol documents found."
     if fixable := sum(found.fixable for found in report.diagnostics):
         line += f" `--fix` mends {fixable:,}."
+    if report.conventions:
+        line += f" Conventions: {', '.join(report.conventions)}."
     skipped = list(report.not_checked)
     if len(skipped) > _MAX_NOT_CHECKED:
         skipped[_MAX_NOT_CHECKED:] = [f"{len(skipped) - _MAX_NOT_CHECKED} more, which `--format json` lists"]

@@ -14,6 +14,7 @@ from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
 from rally_lint.model.threads import Turn, reviews_with_handoffs, thread_file
 from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.parse.prose import prose_of
 from rally_lint.results import Fix, Severity
 from rally_lint.settings import Settings
 from rally_lint.text.source import Span
@@ -64,6 +65,11 @@ class Check:
 
     def line(self, span: Span) -> int:
         return self.file.source.position(span.start)[0]
+
+    @cached_property
+    def prose(self) -> str:
+        """The file's Markdown with code and comments overwritten, and every offset unchanged."""
+        return prose_of(self.file.page) if self.file.page else ""
 
     @cached_property
     def violations(self) -> list[tuple[Document, Violation]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rally_lint.kinds.catalog import Catalog
+from rally_lint.model import blanks
 from rally_lint.model.memory import is_elision
 from rally_lint.parse.values import DATE_FORMATS
 from rally_lint.rules import fixes
@@ -156,6 +157,9 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
     value, list item or section made only of `[hints]`, `<hints>`, `TBD`, `TODO` or `...`. Guides, agents, commands and
     messages shown as instructions may have them.
 
+    In another convention's file, a blank is one that its own templates write, or a line that is only `{{NAME}}`. A
+    spec's open question counts once a task of that spec is ticked.
+
     Bad:
 
     ```markdown title=".ai/handoffs/tides.md"
@@ -188,6 +192,21 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
                 yield Finding(span, "A template's note was left in", "Delete the comment.")
             else:
                 yield Finding(span, f"The placeholder {quote(text)} was left in", "Replace it with the real text.")
+    if check.file.is_foreign:
+        yield from _blanks_of_another_convention(check)
+
+
+def _blanks_of_another_convention(check: Check) -> Iterator[Finding]:
+    source, known = check.file.source, check.traits.get("blanks", ())
+    if blanks.may_have_blanks(source.text, known):
+        for span in blanks.blanks_in(source, check.prose, known):
+            message = f"The placeholder {quote(source.slice(span))} was left in"
+            yield Finding(span, message, "Replace it with the real text.")
+    opening = check.traits.get("open-question")
+    if opening and opening in source.text and check.context.neighbours.has_work_begun:
+        for span in blanks.open_questions(check.prose, opening):
+            message = f"{quote(source.slice(span))} is still open, although work on it has begun"
+            yield Finding(span, message, "Write down the answer that the work assumed.")
 
 
 @rule("warning")

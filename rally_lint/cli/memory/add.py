@@ -37,4 +37,7 @@ def add(
     )
     here = Path.cwd()
     added = write(open_project(file or here), lambda project: add_memory(project, new, here, file))
+    if not added.is_new:
+        output.say(f"{added.path} already has {quote(added.heading, 200)}. Nothing was added.")
+        return
     output.say(f"Added {quote(added.heading, 200)} to {added.path}.", *added.notes)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rally_lint import engine
-from rally_lint.context import Context, FalseClaim, FileHistory
+from rally_lint.context import Context, FalseClaim, FileHistory, Neighbours
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.weakening import Weakening
-from rally_lint.lint.summary import FileSummary, PackedFalseClaim, is_untouched
+from rally_lint.lint.summary import FileSummary, PackedFalseClaim, PackedNeighbours, is_untouched
 from rally_lint.lint.uncached.summaries import thread_of
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.node import Claim
@@ -30,6 +30,8 @@ class Surroundings(NamedTuple):
     agents: frozenset[str] | None
     thread_files: Mapping[str, FileSummary]
     false_claims: tuple[PackedFalseClaim, ...]
+    neighbours: PackedNeighbours
+    is_old_record: bool
 
 
 class FileLinter:
@@ -69,6 +71,8 @@ class FileLinter:
             agents=surroundings.agents,
             thread=thread_of(surroundings.thread_files) if surroundings.thread_files else None,
             history=history,
+            neighbours=Neighbours(*surroundings.neighbours),
+            is_old_record=surroundings.is_old_record,
             history_only=history_only,
             valid=self.valid,
         )

@@ -34,6 +34,8 @@ class Decision:
 class Added(Plan):
     path: str
     heading: str
+    # False if the memory had the entry already, so that there is nothing to write.
+    is_new: bool = True
 
 
 def add_memory(project: Project, decision: Decision, folder: Path, file: Path | None = None) -> Added:
@@ -42,6 +44,9 @@ def add_memory(project: Project, decision: Decision, folder: Path, file: Path | 
     memory, today = open_memory(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = memory.draft(memory.path)
+    # Each change to the system rules needs an amendment of its own.
+    if not decision.amends and (copy := adding.heading_of_copy(memory, draft, entry)):
+        return Added(drafts=[], path=draft.path, heading=copy, is_new=False)
     heading = adding.insert(memory, draft, entry, today)
     notes = [_FENCED] if entry.is_fenced else []
     return Added(drafts=[draft], notes=notes, path=draft.path, heading=heading)

@@ -1,0 +1,127 @@
+"""Finds the sections of a log that repeat earlier ones, and the headings that take an id again."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rally_lint.parse.page import Line, LineType, Page
+from rally_lint.text.patterns import lazy
+
+# Shorter bodies are stock phrases, such as "All tests pass".
+_MIN_BODY = 100
+_WORD = lazy(r"[^\W_]+")
+# `memory add` numbers a heading that is taken.
+_COPY_NUMBER = lazy(r" \(\d\)$")
+_DATE = lazy(r"\d{4}-\d\d-\d\d")
+# The ids of decisions and lessons. A ticket's id may well head several entries.
+_ID = lazy(r"(?i)[\[*`]*(?P<prefix>ADR|AD|DEC|DECISION|DR|D|LESSON|L)-(?P<number>\d{1,9})(?!\w|[.-]\d)")
+_RETURNS_TO_IT = lazy(
+    r"(?i)\b(?:updated?|amend\w*|addendum|revis\w+|supersed\w+|follow-?up|continued|correct\w+|clarif\w+)\b"
+)
+
+
+class Repeat(NamedTuple):
+    """One or more sections in a row, from `heading` to the offset `end`."""
+
+    heading: Line
+    end: int
+    original: Line
+
+
+class _Section(NamedTuple):
+    heading: Line
+    end: int
+    title: str
+
+
+def repeated_sections(page: Page) -> Iterator[Repeat]:
+    sections = _sections(page)
+    originals = _originals(page, sections)
+    titles = Counter(section.title for section in sections)
+    copies = Counter(sections[index].title for index in originals)
+    for run in _runs(sorted(originals)):
+        first = sections[run[0]]
+        # Many entries have a section such as "Checks", and now and then two of them truly say the same.
+        is_stock = titles[first.title] > copies[first.title] + 1 and not _DATE.search(first.heading.text)
+        if len(run) > 1 or not (is_stock or _has_another_parent(sections, run[0], originals[run[0]])):
+            yield Repeat(first.heading, sections[run[-1]].end, sections[originals[run[0]]].heading)
+
+
+def _sections(page: Page) -> list[_Section]:
+    sections: list[_Section] = []
+    for line in page.lines:
+        if line.level:
+            sections.append(_Section(line, line.end, _words(_COPY_NUMBER.sub("", line.text))))
+        elif sections and line.type is not LineType.RULE:
+            sections[-1] = sections[-1]._replace(end=line.end)
+    return sections
+
+
+def _originals(page: Page, sections: list[_Section]) -> dict[int, int]:
+    """For each section that repeats another, by index, the one that it repeats."""
+    titles = Counter(section.title for section in sections)
+    compared = []
+    for index, section in enumerate(sections):
+        if titles[section.title] > 1:
+            body = _words(page.passage.text[section.heading.end : section.end])
+            if len(body) >= _MIN_BODY:
+                compared.append((section.title, body + " ", index))
+    originals = {}
+    # Sorting puts a body next to those that it begins.
+    for (title, body, index), (next_title, next_body, next_index) in pairwise(sorted(compared)):
+        if title == next_title and next_body.startswith(body):
+            originals[max(index, next_index)] = min(index, next_index)
+    return originals
+
+
+def _has_another_parent(sections: list[_Section], index: int, original: int) -> bool:
+    """Whether the two are parts of dated entries that differ."""
+    if _DATE.search(sections[index].heading.text):
+        return False
+    parents = [_parent_title(sections, one) for one in (index, original)]
+    return parents[0] != parents[1] and all(map(_DATE.search, parents))
+
+
+def _parent_title(sections: list[_Section], index: int) -> str:
+    # An entry has few parts, so a parent that is further off is no entry.
+    nearby = reversed(sections[max(0, index - 30) : index])
+    level = sections[index].heading.level
+    return next((section.heading.text for section in nearby if section.heading.level < level), "")
+
+
+def _runs(indexes: list[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for index in indexes:
+        if runs and runs[-1][-1] == index - 1:
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return runs
+
+
+def reused_ids(page: Page) -> Iterator[tuple[str, Line, Line]]:
+    """Each id that heads a second entry of another title, with that heading and the first."""
+    firsts: dict[tuple[int, str, int], Line] = {}
+    clashes = []
+    for line in page.lines:
+        found = _ID.match(line.text) if line.level else None
+        if found is None or _RETURNS_TO_IT.search(line.text):
+            continue
+        first = firsts.setdefault((line.level, found["prefix"].upper(), int(found["number"])), line)
+        if not _words(line.text).startswith(_words(first.text)):
+            clashes.append((found, line, first))
+    # Where the first number comes again, each section counts afresh.
+    restarted = {found["prefix"].upper() for found, _, _ in clashes if int(found["number"]) == 1}
+    for found, line, first in clashes:
+        if found["prefix"].upper() not in restarted or _share_a_section(page, first, line):
+            yield f"{found['prefix']}-{found['number']}", line, first
+
+
+def _share_a_section(page: Page, first: Line, later: Line) -> bool:
+    between = page.passage.text[first.end : later.start]
+    return not any(f"\n{'#' * level} " in between for level in range(1, later.level))
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))

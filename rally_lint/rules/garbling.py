@@ -1,0 +1,107 @@
+"""Text that was damaged on its way into the file."""
+
+from collections.abc import Iterator
+
+from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.text import mojibake
+from rally_lint.text.patterns import lazy
+from rally_lint.text.source import Span
+from rally_lint.text.wording import quote
+
+# Escape is left out, since colour codes are pasted with a terminal's output.
+_CONTROL = lazy("[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f]")
+# The letters that a shell turns into these characters, after a backslash or PowerShell's backtick.
+_ESCAPED_LETTERS = {"\x00": "0", "\x07": "a", "\x08": "b", "\x0b": "v", "\x0c": "f"}
+_ABOUT_ENCODINGS = lazy(r"(?i)mojibake|garbled|\bencod(?:ing|ed)\b|utf-?8|1252|latin-?1|文字化け|乱码")
+_CALL_TAG = lazy(
+    r"(?m)^[ \t]*(</((?:\w+:)?(?:content|invoke|parameter|function_calls|write_to_file|file_text))>)[ \t]*$"
+)
+# A backslash and an n, before a heading, a bold label or a list item.
+_ESCAPED_BREAK = lazy(r"\\n(?:#{1,6} |\*\*\w|[-*] )")
+
+
+@rule("warning")
+def garbled_text(check: Check) -> Iterator[Finding]:
+    r"""Text was damaged as it was written.
+
+    An agent reads the damage as if it were meant, and copies it. Four kinds are found: UTF-8 that was read as
+    Windows-1252 or code page 437; a control character; line breaks that stayed a backslash and an `n`; and a closing
+    tag of the call that wrote the file. In code, only control characters count.
+
+    Bad:
+
+    ```markdown title="CLAUDE.md"
+    Never deploy on a Friday â€” nobody is on call.
+    ```
+
+    Good:
+
+    ```markdown title="CLAUDE.md"
+    Never deploy on a Friday — nobody is on call.
+    ```
+    """
+    if check.file.page is None:
+        return
+    reported_lines = set()
+    for find in (_control_characters, _misread_characters, _escaped_line_breaks, _call_tags):
+        for finding in find(check):
+            line = check.line(finding.span)
+            if line not in reported_lines:
+                reported_lines.add(line)
+                yield finding
+
+
+def _control_characters(check: Check) -> Iterator[Finding]:
+    source = check.file.source
+    for found in _CONTROL.finditer(source.text):
+        is_page_break = found[0] == "\x0c" and source.line_span(found.start()) == found.span()
+        if is_page_break:
+            continue
+        remedy = "Remove it, and put back any text that it replaced."
+        if letter := _ESCAPED_LETTERS.get(found[0]):
+            remedy = f"A shell probably made it from a backtick or a backslash before `{letter}`. Put those two back."
+        yield Finding(Span(*found.span()), f"The text has the control character U+{ord(found[0]):04X}", remedy)
+
+
+def _misread_characters(check: Check) -> Iterator[Finding]:
+    source = check.file.source
+    if not mojibake.may_be_garbled(source.text):
+        return
+    line = Span(0, 0)
+    for run in mojibake.garbled_runs(check.prose):
+        if run.start < line.end:
+            continue
+        line = source.line_span(run.start)
+        if _ABOUT_ENCODINGS.search(source.slice(line)):
+            continue
+        span = Span(run.start, run.end)
+        remedy = "Type the text again, and have the tool that wrote it read and write UTF-8."
+        if run.meant.strip() and run.meant.isprintable():
+            remedy = f"Write {quote(run.meant)}, and have the tool that wrote it read and write UTF-8."
+        yield Finding(span, f"{quote(source.slice(span))} is UTF-8 that was read in another encoding", remedy)
+
+
+def _escaped_line_breaks(check: Check) -> Iterator[Finding]:
+    source, page = check.file.source, check.file.page
+    if page is None or not _ESCAPED_BREAK.search(source.text):
+        return
+    for line in page.lines:
+        text = check.prose[line.start : line.end]
+        breaks = list(_ESCAPED_BREAK.finditer(text))
+        if len(breaks) < 2 or line.text.startswith("|"):
+            continue
+        is_in_string = text.count('"', 0, breaks[0].start()) % 2 == 1
+        if not is_in_string:
+            start = line.start + breaks[0].start()
+            remedy = "Replace each with a real line break. `echo` leaves them as they are, and `printf` does not."
+            yield Finding(Span(start, line.end), "Line breaks are written as `\\n`, so this is all one line", remedy)
+
+
+def _call_tags(check: Check) -> Iterator[Finding]:
+    text = check.file.source.text
+    if "</" not in text or not _CALL_TAG.search(text):
+        return
+    for found in _CALL_TAG.finditer(check.prose):
+        if f"<{found[2]}" not in text:
+            message = f"`{found[1]}` is left over from the call that wrote this file"
+            yield Finding(Span(*found.span(1)), message, "Delete the line.")
