@@ -38,13 +38,14 @@ class _Section(NamedTuple):
 def repeated_sections(page: Page) -> Iterator[Repeat]:
     sections = _sections(page)
     originals = _originals(page, sections)
+    _add_short_sections(page, sections, originals)
     titles = Counter(section.title for section in sections)
     copies = Counter(sections[index].title for index in originals)
     for run in _runs(sorted(originals)):
         first = sections[run[0]]
         # Many entries have a section such as "Checks", and now and then two of them truly say the same.
         is_stock = titles[first.title] > copies[first.title] + 1 and not _DATE.search(first.heading.text)
-        if len(run) > 1 or not (is_stock or _has_another_parent(sections, run[0], originals[run[0]])):
+        if not _has_another_parent(sections, run[0], originals[run[0]]) and (len(run) > 1 or not is_stock):
             yield Repeat(first.heading, sections[run[-1]].end, sections[originals[run[0]]].heading)
 
 
@@ -64,7 +65,7 @@ def _originals(page: Page, sections: list[_Section]) -> dict[int, int]:
     compared = []
     for index, section in enumerate(sections):
         if titles[section.title] > 1:
-            body = _words(page.passage.text[section.heading.end : section.end])
+            body = _body(page, section)
             if len(body) >= _MIN_BODY:
                 compared.append((section.title, body + " ", index))
     originals = {}
@@ -73,6 +74,23 @@ def _originals(page: Page, sections: list[_Section]) -> dict[int, int]:
         if title == next_title and next_body.startswith(body):
             originals[max(index, next_index)] = min(index, next_index)
     return originals
+
+
+def _add_short_sections(page: Page, sections: list[_Section], originals: dict[int, int]) -> None:
+    """A copied entry has parts too short to judge alone. They are copies if they stand beside one."""
+    for index, original in sorted(originals.items()):
+        for step in (-1, 1):
+            copy, model = index + step, original + step
+            while model >= 0 and original < copy < len(sections) and model < index and copy not in originals:
+                one, other = sections[copy], sections[model]
+                if one.title != other.title or _body(page, one) != _body(page, other):
+                    break
+                originals[copy] = model
+                copy, model = copy + step, model + step
+
+
+def _body(page: Page, section: _Section) -> str:
+    return _words(page.passage.text[section.heading.end : section.end])
 
 
 def _has_another_parent(sections: list[_Section], index: int, original: int) -> bool:

@@ -103,5 +103,5 @@ def duplicate_entry(check: Check) -> Iterator[Finding]:
         return
     for repeat in repeats.repeated_sections(page):
         original = check.line(page.span(repeat.original))
-        message = f"{quote(repeat.heading.text)} repeats the entry on line {original}"
+        message = f"{quote(repeat.heading.text)} repeats what starts on line {original}"
         yield Finding(Span(repeat.heading.start, repeat.end), message, "Keep the fuller one, and delete the other.")
