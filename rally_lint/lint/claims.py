@@ -25,6 +25,8 @@ class Claims:
         self.project = files.project
         self.layout = files.project.settings.layout
         self._suggestions_left = _MAX_SUGGESTIONS
+        # An editor asks about one file at every keystroke.
+        self._at_base: dict[str, list[FileSummary]] = {}
 
     def false_claims(self, path: str, summary: FileSummary) -> tuple[PackedFalseClaim, ...]:
         """Only claims that are new since the base are checked."""
@@ -48,7 +50,9 @@ class Claims:
         return key_of(self.history.base.commit, self._deleted_paths)
 
     def _new_claims(self, path: str, summary: FileSummary) -> list[PackedClaim]:
-        before = uncached.summaries.at_base(self.project, [path]) or self._moved_from(summary)
+        if path not in self._at_base:
+            self._at_base[path] = uncached.summaries.at_base(self.project, [path])
+        before = self._at_base[path] or self._moved_from(summary)
         old = Counter(claim[0] for file in before for claim in file.claims)
         new = []
         for claim in summary.claims:

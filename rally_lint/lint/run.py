@@ -48,6 +48,7 @@ class LintRun:
         self.never_baselined: set[str] = set()
         # Runs with different purposes keep their results side by side in the cache.
         self.purpose = "check"
+        self._with_other_base: dict[str, Change] = {}
 
     @property
     def key(self) -> str:
@@ -113,12 +114,20 @@ class LintRun:
         self.neighbours.note_edit(source.path)
         change = None
         if self.protected and self.protected.guard(source.path):
-            change = self.linter.change.with_version(source, at_base)
-            if at_base is None:
-                self.linter.change = change
+            change = self._change_with(source, at_base)
         if not (parsed.is_relevant or self.is_protected(source.path)):
             return parsed, []
         return parsed, self.lint_parsed(parsed, summary, history_only=history_only, change=change)
+
+    def _change_with(self, source: Source, at_base: Source | None) -> "Change":
+        if at_base is None:
+            self.linter.change = self.linter.change.with_version(source)
+            self._with_other_base.clear()
+            return self.linter.change
+        # Going on from the last keystroke's change saves parsing the base's version again.
+        last = self._with_other_base.get(source.path, self.linter.change)
+        self._with_other_base[source.path] = last.with_version(source, at_base)
+        return self._with_other_base[source.path]
 
     def affects_others(self, path: str) -> bool:
         """Whether an edit of the file can change the findings in another."""

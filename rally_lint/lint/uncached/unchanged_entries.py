@@ -24,15 +24,15 @@ def entries_to_track(source: Source) -> list[DatedEntry]:
     """Those that have no effect on the rest of the memory. A short memory is checked whole."""
     if len(source.text) < _LONG_MEMORY or "rally-lint: ignore" in source.text:
         return []
-    found, headings, offset = [], "", 0
+    found, headings, offset, line = [], "", 0, 1
     for text, is_entry in chunks(source.text):
-        offset = source.text.index(text, offset)
+        start = source.text.index(text, offset)
+        first_line = line + source.text.count("\n", offset, start)
+        line, offset = first_line + text.count("\n"), start + len(text)
         if not is_entry:
             headings += text.partition("\n")[0]
         elif not _may_be_amendment(text):
-            first_line, _ = source.position(offset)
-            found.append(DatedEntry((headings, text), range(first_line, first_line + text.count("\n") + 1)))
-        offset += len(text)
+            found.append(DatedEntry((headings, text), range(first_line, line + 1)))
     return found
 
 
