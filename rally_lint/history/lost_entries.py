@@ -1,0 +1,243 @@
+"""Finds the entries that another convention's log has lost between two versions.
+
+Teams edit, retitle, move and archive such entries freely, so lines are not compared. An entry's text is its runs of
+four words, and the question is where those runs are now.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
+
+from rally_lint.history.log_entries import ANY_DATE, Form, LogEntry, read_entries
+from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+from rally_lint.text.secrets import redacted
+
+K = TypeVar("K")
+Run = tuple[str, ...]
+# What went: the whole entry; its heading, so that its text now reads as another entry's; or the text under its heading.
+Part = Literal["entry", "heading", "text"]
+
+_RUN_LENGTH = 4
+# An entry with fewer runs says too little to be recognised by them.
+_FEWEST_RUNS = 5
+# A new heading whose entry has gained fewer runs than this is the old one, retitled.
+_RETITLING_GAIN = 20
+_HEAD_LINES = 15
+_STATUS_HEADING = lazy(r"(?:\d+ )*(?:current|status|latest|last updated|snapshot|next steps)\b")
+_HEADER_LINE = lazy(r"log of updates made$")
+_NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
+_PRUNING = lazy(
+    r"(?<!not )(?<!never )(?<!n't )\b(?:prune[ds]?|pruning)\b"
+    r"|\b(?:keep|kept|stay|stays)\b[^.\n]{0,40}?(?:\b(?:under|below|within|at most|max\w*)\b|[<≤])[ ~=*]{0,4}\d"
+    r"|\bkeep (?:this|it)(?: file| log)?(?: as an?)? (?:concise|short|compact|small)\b"
+    r"|\bkeep (?:only )?the (?:last|latest|most recent) \d",
+    re.IGNORECASE,
+)
+
+
+class LostEntry(NamedTuple):
+    # As the old version had it.
+    entry: LogEntry
+    part: Part = "entry"
+
+
+def says_to_prune(text: str) -> bool:
+    """Whether a log's first lines tell its writers to prune it, or to keep it under a size."""
+    return bool(_PRUNING.search("\n".join(text[:5000].split("\n")[:_HEAD_LINES])))
+
+
+def lost_entries(
+    old_text: str,
+    new_text: str,
+    *,
+    drops: str | None = None,
+    elsewhere: Callable[[], Iterable[str]] = tuple,
+    closely: bool = False,
+) -> list[LostEntry]:
+    """The texts have `\\n` line ends. `drops` is the log's `drops-entries` trait.
+
+    `elsewhere` gives the texts to which entries may have moved, and is called only if something is missing.
+    `closely` is for a log that its team has asked to guard. Short and undated entries then count too, and so does an
+    entry whose text is gone from under its heading.
+    """
+    if new_text.startswith(old_text.rstrip()) or says_to_prune(old_text):
+        return []
+    versions = _Versions(redacted(old_text), redacted(new_text), elsewhere, closely)
+    lost = versions.lost()
+    if drops == "always" or (drops == "when-shrinking" and len(new_text) < len(old_text)):
+        return [one for one in lost if one.part == "heading"]
+    return lost
+
+
+def runs_of(text: str) -> set[Run]:
+    words = spelling.words(text)
+    return set(zip(*(words[skipped:] for skipped in range(_RUN_LENGTH)), strict=False))
+
+
+def is_protected(entry: LogEntry) -> bool:
+    """What says how things stand now is meant to be rewritten."""
+    if entry.form is Form.TOPIC or _HEADER_LINE.search(entry.key) or _NOTHING_YET.match(entry.key):
+        return False
+    if entry.form is Form.HEADING:
+        return not _STATUS_HEADING.match(entry.key) or entry.key[0].isdigit()
+    # The file's title is left out, since it speaks of all that follows.
+    return not any(_STATUS_HEADING.match(topic.key) for topic in entry.parents if topic.level > 1)
+
+
+class _Versions:
+    def __init__(self, old_text: str, new_text: str, elsewhere: Callable[[], Iterable[str]], closely: bool) -> None:
+        self._new_text = new_text
+        self._elsewhere = elsewhere
+        self._closely = closely
+        self._old = read_entries(old_text, loosely=closely)
+        self._new = read_entries(new_text, loosely=closely)
+        self._old_keys = {entry.key for entry in self._old if entry.is_dated}
+        self._new_keys = {entry.key for entry in self._new if entry.form is not Form.NOTE}
+
+    def lost(self) -> list[LostEntry]:
+        unchanged = {entry.text for entry in self._new}
+        found = []
+        for entry in self._old:
+            if entry.text in unchanged or not is_protected(entry):
+                continue
+            part = self._lost_part(entry)
+            if part:
+                found.append(LostEntry(entry, part))
+        lost_notes = sum(one.entry.form is Form.NOTE for one in found)
+        if lost_notes and self._are_notes_revised(lost_notes):
+            return [one for one in found if one.entry.form is not Form.NOTE]
+        return found
+
+    def _are_notes_revised(self, lost: int) -> bool:
+        """Undated notes are kept up to date in place. That takes out no more than it puts in, and leaves the rest."""
+        before = sum(entry.form is Form.NOTE for entry in self._old)
+        added = sum(entry.form is not Form.TOPIC for entry in self._changed)
+        return lost <= added and (lost == 1 or lost * 2 <= before)
+
+    def _lost_part(self, entry: LogEntry) -> Part | None:
+        if entry.form is Form.NOTE:
+            return "entry" if self._guards_notes and self._is_note_lost(entry) else None
+        if entry.key in self._new_keys:
+            return self._lost_under_same_heading(entry) if self._closely else None
+        text = self._own_runs(entry)
+        if len(text) < _FEWEST_RUNS:
+            return "entry" if self._closely and self._is_note_lost(entry) else None
+        if self._is_absorbed(entry, text):
+            return "heading"
+        if _has_half(self._new_runs, text) or self._is_extended(entry, text) or _has_half(self._other_runs, text):
+            return None
+        return "entry"
+
+    def _own_runs(self, entry: LogEntry) -> set[Run]:
+        """Without the stock phrases that entries with other headings have too."""
+        runs = runs_of(entry.body) or runs_of(entry.title)
+        return {run for run in runs if len(self._old_headings_by_run.get(run, ())) <= 1}
+
+    def _is_absorbed(self, entry: LogEntry, text: set[Run]) -> bool:
+        """Whether its text now stands under the heading of something else."""
+        holders = Counter(holder for run in text for holder in self._new_entries_by_run.get(run, ()))
+        for holder, count in holders.most_common(1):
+            if count * 2 < len(text) or _titles_overlap(entry, holder):
+                return False
+            gained = runs_of(holder.body) - runs_of(entry.body)
+            return holder.key in self._old_keys or len(gained) >= _RETITLING_GAIN
+        return False
+
+    def _is_extended(self, entry: LogEntry, text: set[Run]) -> bool:
+        title = f" {' '.join(_title_words(entry))} "
+        for new, new_title in self._new_titles:
+            if title.strip() and new_title.strip() and (title in new_title or new_title in title):
+                return True
+            if entry.date and new.date == entry.date and len(text & runs_of(new.text)) * 3 >= len(text):
+                return True
+        return False
+
+    def _lost_under_same_heading(self, entry: LogEntry) -> Part | None:
+        """One of several entries that share a heading is gone, or the text has shrunk to a stub."""
+        namesakes = self._changed_by_key.get(entry.key, [])
+        if any(len(new.body) * 3 >= len(entry.body) for new in namesakes):
+            return None
+        text = self._own_runs(entry)
+        if len(text) < _FEWEST_RUNS or _has_half(self._new_runs, text) or _has_half(self._other_runs, text):
+            return None
+        return "text" if namesakes else "entry"
+
+    def _is_note_lost(self, entry: LogEntry) -> bool:
+        """A short text is easily reworded past recognition by its runs, so its words count too."""
+        runs, words = runs_of(entry.text), set(spelling.words(entry.text))
+        if not runs or _has_half(self._new_runs, runs):
+            return False
+        shared = Counter(new for word in words for new in self._changed_by_word.get(word, ()))
+        if any(count * 2 >= len(words) for count in shared.values()):
+            return False
+        return not _has_half(self._other_runs, runs)
+
+    @cached_property
+    def _guards_notes(self) -> bool:
+        """Beside dated entries, undated text is an introduction, an index or a summary."""
+        return self._closely and not any(entry.is_dated and is_protected(entry) for entry in self._old)
+
+    @cached_property
+    def _changed(self) -> list[LogEntry]:
+        """The new version's entries that the old one does not have, word for word."""
+        old_texts = {entry.text for entry in self._old}
+        return [entry for entry in self._new if entry.text not in old_texts]
+
+    @cached_property
+    def _changed_by_key(self) -> dict[str, list[LogEntry]]:
+        return _grouped((entry.key, entry) for entry in self._changed)
+
+    @cached_property
+    def _changed_by_word(self) -> dict[str, list[LogEntry]]:
+        return _grouped((word, entry) for entry in self._changed for word in set(spelling.words(entry.text)))
+
+    @cached_property
+    def _new_titles(self) -> list[tuple[LogEntry, str]]:
+        added = [entry for entry in self._changed if entry.is_dated and entry.key not in self._old_keys]
+        return [(entry, f" {' '.join(_title_words(entry))} ") for entry in added]
+
+    @cached_property
+    def _old_headings_by_run(self) -> dict[Run, set[str]]:
+        headings: dict[Run, set[str]] = {}
+        for entry in self._old:
+            if entry.is_dated:
+                for run in runs_of(entry.body):
+                    headings.setdefault(run, set()).add(entry.key)
+        return headings
+
+    @cached_property
+    def _new_entries_by_run(self) -> dict[Run, list[LogEntry]]:
+        return _grouped((run, entry) for entry in self._changed if entry.is_dated for run in runs_of(entry.body))
+
+    @cached_property
+    def _new_runs(self) -> set[Run]:
+        return runs_of(self._new_text)
+
+    @cached_property
+    def _other_runs(self) -> set[Run]:
+        return {run for text in self._elsewhere() for run in runs_of(text)}
+
+
+def _has_half(present: set[Run], text: set[Run]) -> bool:
+    return len(text & present) * 2 >= len(text)
+
+
+def _title_words(entry: LogEntry) -> list[str]:
+    return spelling.words(ANY_DATE.sub(" ", entry.title))
+
+
+def _titles_overlap(one: LogEntry, other: LogEntry) -> bool:
+    """Whether they share half of the shorter one's words."""
+    words, other_words = set(_title_words(one)), set(_title_words(other))
+    shorter = min(len(words), len(other_words))
+    return shorter > 0 and len(words & other_words) * 2 >= shorter
+
+
+def _grouped(pairs: Iterable[tuple[K, LogEntry]]) -> dict[K, list[LogEntry]]:
+    groups: dict[K, list[LogEntry]] = {}
+    for key, entry in pairs:
+        groups.setdefault(key, []).append(entry)
+    return groups
