@@ -14,11 +14,13 @@ from rally_lint.ops.check import start_run
 from rally_lint.ops.decisions import Decisions, decisions_in
 from rally_lint.ops.threads import Step, ThreadState, threads_in
 from rally_lint.parse.document import Document, ParsedFile
+from rally_lint.parse.file import parse
 from rally_lint.project.parsing import parse_file
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic, Problem, Report
 from rally_lint.text import spelling
 from rally_lint.text.paths import is_under
+from rally_lint.text.source import Source
 
 _OPTIONS = CheckOptions(despite_problems=True)
 
@@ -64,7 +66,7 @@ def read_documents(project: Project, folder: Path | None = None) -> Documents:
     threads = threads_in(run)
 
     paths = [path for path in project.layout.checked_files if is_under(path, under)]
-    parsed_files = list(filter(None, map(run.files.parsed, paths)))
+    parsed_files = [_masked(project, parsed) for parsed in map(run.files.parsed, paths) if parsed]
     files = tuple(parsed for parsed in parsed_files if parsed.is_protocol)
     states = [state for state in threads.states if all(is_under(turn.path, under) for turn in state.turns)]
     findings: dict[str, list[Diagnostic]] = {}
@@ -102,6 +104,14 @@ def waiting_since(documents: Documents, state: ThreadState) -> float | None:
         return None
 
 
+def _masked(project: Project, parsed: ParsedFile) -> ParsedFile:
+    """Read again with its tokens masked, so that nothing can cut one short or make an address of it."""
+    source = parsed.source
+    if not source.has_token:
+        return parsed
+    return parse(Source(source.path, source.masked_text), project.settings.catalog, parsed.kind)
+
+
 def _task_of(document: Document) -> tuple[str, ...]:
     return tuple(spelling.words(document.root.string("Task")))
 
@@ -113,7 +123,7 @@ def _runs(project: Project, files: tuple[ParsedFile, ...], under: str) -> Iterat
         if is_under(path, under):
             closed = parse_file(project, path, project.settings.catalog["coord"])
             if closed:
-                yield from _runs_in(closed, is_closed=True)
+                yield from _runs_in(_masked(project, closed), is_closed=True)
 
 
 def _runs_in(parsed: ParsedFile, *, is_closed: bool) -> list[CoordFile]:

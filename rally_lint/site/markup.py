@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from rally_lint.text.wording import printable
+from rally_lint.text.wording import printable, safe_text
 
 # Template engines act on braces, and a blank line would end an HTML block in Markdown.
 _ENTITIES = {ord(sign): f"&#{ord(sign)};" for sign in "{}`\n"}
@@ -18,7 +18,7 @@ class Html(str):
 
 
 def escaped(text: str) -> Html:
-    return Html(html.escape("\n".join(map(printable, text.split("\n")))).translate(_ENTITIES))
+    return Html(html.escape("\n".join(map(printable, safe_text(text).split("\n")))).translate(_ENTITIES))
 
 
 def joined(*children: object) -> Html:
@@ -84,4 +84,4 @@ def moment(seconds: float | None, style: str = "ago") -> Html:
 
 
 def slug(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.casefold()))[:80] or "untitled"
+    return "-".join(re.findall(r"[^\W_]+", safe_text(text).casefold()))[:80] or "untitled"
