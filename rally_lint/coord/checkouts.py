@@ -1,10 +1,13 @@
-"""The checkouts of one repository, and paths as they all share them."""
+"""The checkouts of one repository, its settings in git, and paths as they all share them."""
 
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from rally_lint.coord.git_settings import Setting
 
 _MAX_PATTERN = 1000
 
@@ -50,13 +53,57 @@ def checkouts_of(root: Path) -> Checkouts:
     """From git's own pointer files, which is quicker than asking it and works when it hangs."""
     if not (root / ".git").exists():
         return Checkouts(root, root, (root,), is_git=False, slug=_slug(""))
-    own = _pointed_at(root / ".git") or root / ".git"
-    common = _pointed_at(own / "commondir") or own
+    own, common = git_folders(root)
     main = root if own == common else _main_checkout(common)
     links = [_pointed_at(file) for file in _worktree_links(common)]
     worktrees = [link.parent for link in links if link and link.exists()]
     checkouts = tuple(dict.fromkeys([root, main, *worktrees]))
     return Checkouts(root, main, checkouts, is_git=True, slug=_slug(common.parent.name))
+
+
+def git_folders(root: Path) -> tuple[Path, Path]:
+    """A checkout's own, and the one that it shares with the other worktrees."""
+    own = _pointed_at(root / ".git") or root / ".git"
+    return own, _pointed_at(own / "commondir") or own
+
+
+def git_setting(root: Path, key: str) -> "Setting | None":
+    """`git config rally.KEY`. Most repositories set none, and for those this loads no code and starts no process."""
+    files = git_config_files(root)
+    if not _may_set(files, key):
+        return None
+    from rally_lint.coord.git_settings import settings_named
+
+    found = settings_named(root, files, rf"rally\.{key}")
+    return found[-1] if found and found[-1].value else None
+
+
+def git_config_files(root: Path) -> list[str]:
+    """In the order in which git reads them. They need not exist."""
+    files = []
+    if not os.environ.get("GIT_CONFIG_NOSYSTEM"):
+        files.append(os.environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig"))
+    if "GIT_CONFIG_GLOBAL" in os.environ:
+        files.append(os.environ["GIT_CONFIG_GLOBAL"])
+    else:
+        user_folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        files += [f"{user_folder}/git/config", os.path.expanduser("~/.gitconfig")]
+    own, common = git_folders(root)
+    return [*files, f"{common}/config", f"{own}/config.worktree"]
+
+
+def _may_set(files: list[str], key: str) -> bool:
+    if "GIT_CONFIG_COUNT" in os.environ or "GIT_CONFIG_PARAMETERS" in os.environ:
+        return True
+    for file in files:
+        try:
+            with open(file, "rb") as stream:
+                content = stream.read().lower()
+        except OSError:
+            continue
+        if b"[include" in content or (b"[rally" in content and key.encode() in content):
+            return True
+    return False
 
 
 def _worktree_links(common: Path) -> list[Path]:
