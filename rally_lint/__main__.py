@@ -3,9 +3,11 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 
 
 def main() -> int:
+    """A command ends the process at once, since taking the interpreter apart would add a tenth to a short run."""
     if sys.argv[1:] == ["--version"]:
         from rally_lint import __version__
 
@@ -18,14 +20,14 @@ def main() -> int:
 
         installed, line = entry.installed_lines(), tuple(sys.argv[1:])
         if line in installed:
-            # It has flushed its output. Taking the interpreter apart would add a tenth to its time.
             os._exit(entry.main(installed[line]))
     from rally_lint.cli.app import run
 
     status = run(sys.argv[1:])
-    # Python would otherwise search all that was imported for garbage as it exits.
-    gc.freeze()
-    return status
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":

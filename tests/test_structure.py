@@ -13,7 +13,10 @@ def modules_that_load_late():
     for name, tree in TREES.items():
         functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
         for node in (node for function in functions for node in ast.walk(function)):
-            if isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "id", None) == "import_module":
+            if isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "id", None) in (
+                "import_module",
+                "__import__",
+            ):
                 yield name
 
 

@@ -7,7 +7,7 @@ from rally_lint.hooks import late, tool_calls
 from rally_lint.hooks.call import Call
 from rally_lint.hooks.roles import Roles
 from rally_lint.hosts.dialects import dialect_of
-from rally_lint.hosts.event import EventType
+from rally_lint.hosts.event import EventType, command_of
 from rally_lint.ops import saved_layout
 from rally_lint.ops.hook_notes import SESSION, file_stat, name_for
 from rally_lint.ops.saved_layout import find_marked_root
@@ -137,7 +137,7 @@ class _Handler:
 
     def _note_memory_add(self) -> None:
         """An entry that the agent adds by command is its own, as one that it writes is."""
-        command = " ".join(tool_calls.command_of(self.event).split())
+        command = " ".join(command_of(self.event).split())
         if "memory add" in command:
             self.notes.add_lines(self.call.agent_note("entries"), command.partition(" --decision")[0][:500])
 

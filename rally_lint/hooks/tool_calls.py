@@ -1,7 +1,7 @@
 """Works out the writes that a tool call would make."""
 
 from rally_lint.hooks import late
-from rally_lint.hosts.event import Event, text_at
+from rally_lint.hosts.event import Event, command_of, text_at
 from rally_lint.ops.writes import UnknownResultError, Write, removal, replacement
 
 
@@ -21,14 +21,6 @@ def writes_of(event: Event, problems: list[str]) -> list[Write]:
         return [replacement(path, content)]
     edits = event.input.get("edits") or [event.input]
     return [Write(path, lambda read: _edited(read(path) or "", edits))]
-
-
-def command_of(event: Event) -> str:
-    command = event.input.get("command") or text_at(event.input, "input", "patch") or ""
-    if isinstance(command, list):
-        # Such as ["bash", "-lc", "the script"].
-        return str(command[-1])
-    return str(command)
 
 
 def _edited(text: str, edits: list[dict[str, object]]) -> str:

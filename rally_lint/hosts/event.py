@@ -89,3 +89,11 @@ def _action_of(host: Host, tool: str) -> str | None:
         if tool in one.tools:
             return one.tools[tool]
     return None
+
+
+def command_of(event: Event) -> str:
+    command = event.input.get("command") or text_at(event.input, "input", "patch") or ""
+    if isinstance(command, list):
+        # Such as ["bash", "-lc", "the script"].
+        return str(command[-1])
+    return str(command)

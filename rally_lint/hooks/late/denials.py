@@ -4,7 +4,7 @@ import os
 
 from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import grouped
-from rally_lint.hooks.tool_calls import command_of
+from rally_lint.hosts.event import command_of
 from rally_lint.ops.guard import Denied, Guard, Loss, guard_write
 from rally_lint.ops.guard_tokens import new_token, without_redactions
 from rally_lint.ops.writes import Write
