@@ -48,10 +48,10 @@ class Channel(Protocol):
         """The latest events, oldest first."""
 
     def summary(self) -> Summary:
-        """Its cost does not grow with the number of events."""
+        """As `tally.Tally` adds the events up. Its cost does not grow with the number of ordinary events."""
 
     def archive_events(self) -> str | None:
-        """Sets the events so far aside, and says where. Revisions go on, and open escalations stay open."""
+        """Sets the events so far aside, and says where. Revisions go on, and what is open stays open."""
 
     # Presence
 
@@ -77,8 +77,20 @@ class Channel(Protocol):
 
     # Messages
 
-    def send(self, agent: Agent, to: str, text: str, summary: str, *, requires_ack: bool = False) -> Receipt:
-        """`to` is a tool, or `EVERYONE`. It posts an event too."""
+    def send(
+        self,
+        agent: Agent,
+        to: str,
+        text: str,
+        summary: str,
+        *,
+        requires_ack: bool = False,
+        to_session: str | None = None,
+    ) -> Receipt:
+        """`to` is a tool in any spelling, or `EVERYONE`. It posts an event too.
+
+        With `to_session`, only that session of the tool gets the message, or can make it count as read.
+        """
 
     def unread(self, agent: Agent, *, from_start: bool = False) -> Unread:
         """Direct messages, then broadcasts.

@@ -5,9 +5,11 @@ import os
 from rally_lint import __version__
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
-from rally_lint.channel.types import Agent, Box, Event, Message
+from rally_lint.channel.types import Agent, Box, Event, Message, PostedVerdict
 
+PRODUCER = "rally-lint"
 _MAX_PAYLOAD_KEYS = 24
+_MAX_PATH = 4096
 # Paths on the writer's machine, which mean nothing to a reader.
 _HIDDEN_KEYS = ("inbox", "cwd", "coord_file")
 # Each key of a flat record, with the key that holds the same in a fact.v1 record.
@@ -39,7 +41,7 @@ def numbered(record: Json, revision: int, now: float) -> Json:
         "ts": now,
         **record,
         "revision": revision,
-        "producer_name": "rally-lint",
+        "producer_name": PRODUCER,
         "producer_version": __version__,
         "producer_protocol_version": "1.0",
     }
@@ -83,7 +85,29 @@ def event_of(record: Json) -> Event:
     return Event(revision_of(record), data.seconds(record.get("ts")), kind, tool, model, run_id, payload)
 
 
-def new_message(agent: Agent, to: str, text: str, summary: str, requires_ack: bool, now: float) -> Json:
+def verdict_of(record: Json) -> PostedVerdict:
+    """From a flat record of the kind `feedback`."""
+    payload = data.inner(record, "payload")
+    return PostedVerdict(
+        revision=revision_of(record),
+        ts=data.seconds(record.get("ts")) or 0,
+        tool=data.text(record.get("tool"), data.MAX_NAME),
+        run=data.text(payload.get("run"), _MAX_PATH) or file_name_in(payload.get("coord_file")),
+        step=data.text(payload.get("step")),
+        word=data.text(payload.get("verdict"), 64).upper(),
+        requested_action=data.text(payload.get("requested_action")),
+        entry=data.text(payload.get("entry")),
+        owners=data.text(payload.get("owners")),
+    )
+
+
+def file_name_in(path: object) -> str:
+    return data.text(path, _MAX_PATH).replace("\\", "/").rpartition("/")[2]
+
+
+def new_message(
+    agent: Agent, to: str, text: str, summary: str, requires_ack: bool, now: float, to_session: str | None = None
+) -> Json:
     """Raises `RallyError` if it is too large."""
     record = {
         "schema_version": "1.0",
@@ -96,6 +120,8 @@ def new_message(agent: Agent, to: str, text: str, summary: str, requires_ack: bo
         "ts": now,
         "payload": {"message": text, "summary": summary},
     }
+    if to_session:
+        record["to_session_id"] = to_session
     data.check_size(record)
     return record
 
@@ -123,6 +149,11 @@ def message_of(record: Json, box: Box, position: int) -> Message:
         box=box,
         position=position,
     )
+
+
+def is_for(message: Json, session_id: str) -> bool:
+    """A message in a tool's inbox is for all of its sessions, unless it names one."""
+    return message.get("to_session_id") in (None, session_id)
 
 
 def is_sent_by(message: Json, agent: Agent) -> bool:

@@ -13,6 +13,8 @@ from rally_lint.errors import RallyError
 EVERYONE = "all"
 DEFAULT_LEASE_MINUTES = 15
 MAX_LEASE_MINUTES = 365 * 24 * 60
+# The `phase` of the event by which the user gives up what earlier events have lost.
+DAMAGE_ACCEPTED = "damage-accepted"
 
 Json = data.Json
 LeaseOperation = Literal["claim", "renew", "transfer", "relinquish"]
@@ -39,6 +41,8 @@ class ChannelLocation(NamedTuple):
     # Other channels that exist for this project, and are not read.
     others: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    # Whether the caller gave the address, which may then be mistyped.
+    is_named: bool = False
 
 
 class Agent(NamedTuple):
@@ -65,12 +69,29 @@ class Event(NamedTuple):
         return str(self.payload.get("reason", ""))
 
 
+class PostedVerdict(NamedTuple):
+    revision: int
+    ts: float
+    tool: str
+    # The coord file's path in its checkout. An older record gives only the file's name, and build-loop's nothing.
+    run: str
+    step: str
+    word: str
+    requested_action: str
+    # What tells its entry in the coord file, and the keys of the step's owners. Empty where the record does not say.
+    entry: str
+    owners: str
+
+
 class Summary(NamedTuple):
     """What all the events so far add up to."""
 
     revision: int = 0
     open_escalations: tuple[Event, ...] = ()
+    # Each may hide an escalation or a verdict.
     problems: tuple[str, ...] = ()
+    # Of the runs that are not closed, oldest first.
+    verdicts: tuple[PostedVerdict, ...] = ()
 
 
 class Session(NamedTuple):
@@ -80,6 +101,8 @@ class Session(NamedTuple):
     # The paths and globs that it owns or is about to write.
     paths: tuple[str, ...]
     until: float
+    # Where it works on this machine, if it says. build-loop's relative paths begin there.
+    folder: str = ""
 
 
 class Sessions(NamedTuple):

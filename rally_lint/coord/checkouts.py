@@ -21,6 +21,8 @@ class Checkouts(NamedTuple):
     is_git: bool
     # The repository's name, as build-loop spells it.
     slug: str
+    # The folder that git keeps for them all.
+    git_folder: Path | None = None
 
     def holding(self, path: Path) -> Path | None:
         """The innermost, since a worktree may lie inside the main checkout."""
@@ -58,7 +60,7 @@ def checkouts_of(root: Path) -> Checkouts:
     links = [_pointed_at(file) for file in _worktree_links(common)]
     worktrees = [link.parent for link in links if link and link.exists()]
     checkouts = tuple(dict.fromkeys([root, main, *worktrees]))
-    return Checkouts(root, main, checkouts, is_git=True, slug=_slug(common.parent.name))
+    return Checkouts(root, main, checkouts, is_git=True, slug=_slug(common.parent.name), git_folder=common)
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:

@@ -12,23 +12,33 @@ LOCAL_CHANNEL = loader.channel_folder()
 _HOME_ROOTS = (".agent-rally-point/apps", f"{Path(LOCAL_CHANNEL).parent}/apps")
 # What its Rust binary uses.
 NATIVE_CHANNEL = ".rally"
+_NATIVE_LEDGERS = ("log/*", "*.jsonl")
 _ROOT_VARIABLES = ("AGENT_RALLY_APPS_ROOT", "BUILD_LOOP_APPS_ROOT")
 
 
 def locate(checkouts: Checkouts, address: str | None = None) -> ChannelLocation:
-    notes: tuple[str, ...] = ()
-    if (checkouts.main / NATIVE_CHANNEL).is_dir():
-        notes = (f"{NATIVE_CHANNEL}/ exists and is not read, so agents that use it are not seen",)
-
+    existing = [folder for folder in _usual_folders(checkouts) if os.path.lexists(folder)]
     given = address or os.environ.get("RALLY_CHANNEL")
     if given:
-        why = "--channel" if address else "RALLY_CHANNEL"
-        return ChannelLocation(str(Path(given).expanduser().resolve()), why, checkouts.slug, (), notes)
+        chosen, why = Path(given).expanduser().resolve(), "--channel" if address else "RALLY_CHANNEL"
+    else:
+        chosen, why = _choose(checkouts, existing)
+    others = [str(folder) for folder in existing if os.path.realpath(folder) != os.path.realpath(chosen)]
 
-    existing = [folder for folder in _usual_folders(checkouts) if folder.is_dir()]
-    chosen, why = _choose(checkouts, existing)
-    others = tuple(str(folder) for folder in existing if folder.resolve() != chosen.resolve())
-    return ChannelLocation(str(chosen), why, checkouts.slug, others, notes)
+    notes: tuple[str, ...] = ()
+    native = checkouts.main / NATIVE_CHANNEL
+    if native.is_dir() and native != chosen:
+        notes = (f"{NATIVE_CHANNEL}/ exists and is not read, so agents that use it are not seen",)
+        if any(any(native.glob(pattern)) for pattern in _NATIVE_LEDGERS):
+            others.append(str(native))
+    return ChannelLocation(str(chosen), why, checkouts.slug, tuple(others), notes, is_named=bool(given))
+
+
+def spare_folder(checkouts: Checkouts, folder: Path) -> str | None:
+    """Where a channel keeps what must outlast `git clean`. One outside the checkouts has no need."""
+    if checkouts.git_folder is None or checkouts.holding(folder) is None:
+        return None
+    return str(checkouts.git_folder / "rally-lint")
 
 
 def should_ignore_itself(checkouts: Checkouts, folder: Path) -> bool:

@@ -10,7 +10,7 @@ from rally_lint.channel.interface import Channel
 from rally_lint.channel.types import Agent
 from rally_lint.coord import identity
 from rally_lint.coord.checkouts import checkouts_of
-from rally_lint.coord.location import LOCAL_CHANNEL, locate, should_ignore_itself
+from rally_lint.coord.location import LOCAL_CHANNEL, locate, should_ignore_itself, spare_folder
 from rally_lint.project.root import find_root
 
 # The path under which a finding about the channel's events is shown, wherever the channel is.
@@ -26,7 +26,11 @@ def open_channel(root: Path, address: str | None = None) -> Channel:
     """The one that all the worktrees of the project at `root` share. Nothing is made until the first write."""
     checkouts = checkouts_of(root)
     location = locate(checkouts, address)
-    return FolderChannel(location, str(root), ignores_itself=should_ignore_itself(checkouts, Path(location.address)))
+    folder = Path(location.address)
+    ignores_itself = should_ignore_itself(checkouts, folder)
+    return FolderChannel(
+        location, str(root), ignores_itself=ignores_itself, spare_folder=spare_folder(checkouts, folder)
+    )
 
 
 def identify(

@@ -43,30 +43,40 @@ def send(
     summary: str | None = None,
     requires_ack: bool = False,
 ) -> Sent | SendRefused:
-    """`to` is any name of a tool, a live session's id, or `all`. The summary is by default the text's first words."""
+    """`to` is any name of a tool, a session's id, or `all`. The summary is by default the text's first words."""
     refuse_tokens(text, summary)
     sessions = channel.sessions().live
-    to = _recipient(checked(to, "recipient"), sessions, channel.readers())
+    session = _session_named(channel, sessions, checked(to, "recipient"))
+    if session:
+        to, to_session = session.tool, session.session_id
+    else:
+        known = [*(one.tool for one in sessions), *channel.readers()]
+        to, to_session = _recipient(to, known), None
     preview = summary or " ".join(text.split()[:_SUMMARY_WORDS])[:_SUMMARY_CHARACTERS]
     message = {"from": agent.tool, "to": "*" if to == EVERYONE else to, "message": text, "summary": preview}
     findings = _findings(project, message, _leading_tool(channel), is_summary_given=summary is not None)
     if any(finding.severity == "error" for finding in findings):
         return SendRefused(findings)
-    receipt = channel.send(agent, to, text, preview, requires_ack=requires_ack)
-    is_away = to != EVERYONE and all(session.tool != to for session in sessions)
+    receipt = channel.send(agent, to, text, preview, requires_ack=requires_ack, to_session=to_session)
+    is_away = to != EVERYONE and all(one.tool != to for one in sessions)
     return Sent(receipt.message_id, receipt.revision, to, is_away, findings)
 
 
-def _recipient(name: str, sessions: Sequence[Session], readers: Sequence[str]) -> str:
-    """The name as the recipient's own tool spells it, since that names the inbox that it reads."""
-    for session in sessions:
-        if session.session_id == name:
-            return session.tool
+def _session_named(channel: Channel, sessions: Sequence[Session], name: str) -> Agent | None:
+    """Also one that has gone quiet. A name that is a live tool's too means the tool."""
+    if any(session.tool == name for session in sessions):
+        return None
+    session = channel.last_seen(name)
+    return session if session and session.tool else None
+
+
+def _recipient(name: str, known_tools: Sequence[str]) -> str:
+    """The name as the recipient's own tool spells it, since that names the inbox that build-loop reads."""
     key = agent_key(name)
     # `*` has no letters.
     if key in ("", EVERYONE):
         return EVERYONE
-    for tool in [*(session.tool for session in sessions), *readers]:
+    for tool in known_tools:
         if agent_key(tool) == key:
             return tool
     host = host_named(name)

@@ -7,7 +7,7 @@ import pytest
 
 from rally_lint.channel.folder.channel import FolderChannel
 from rally_lint.channel.lease import LeaseChange, NextLead
-from rally_lint.channel.types import EVERYONE, Agent, ChannelLocation
+from rally_lint.channel.types import EVERYONE, Agent, ChannelLocation, Summary
 from rally_lint.errors import RallyError
 from rally_lint.ops.inbox import mark_read, read_inbox
 
@@ -42,7 +42,7 @@ def read_all(channel, reader):
 
 
 def test_reading_an_empty_channel_does_not_make_it(channel):
-    assert channel.summary() == (0, (), ())
+    assert channel.summary() == Summary()
     assert channel.events(0) == channel.recent(5) == channel.messages() == channel.readers() == []
     assert channel.sessions().live == channel.unread(CODEX).messages == ()
     assert channel.lease() is channel.last_seen("codex-1") is None
@@ -97,6 +97,32 @@ def test_an_escalation_stays_open_until_it_is_acknowledged(channel):
     assert [event.revision for event in channel.summary().open_escalations] == [first, second]
     assert channel.post(CLAUDE, "escalation", {"acknowledges": first}) == second + 1
     assert [event.reason for event in channel.summary().open_escalations] == ["Who pays?"]
+
+
+def test_the_latest_verdicts_are_held_until_their_run_is_closed(channel):
+    for run, word in [("a.md", "BLOCKED"), ("b.md", "BLOCKED"), ("a.md", "PASS"), ("a.md", "BLOCKED")]:
+        channel.post(CLAUDE, "feedback", {"run": f"runs/{run}", "step": "P1", "verdict": word})
+    channel.archive_events()
+    assert [verdict.revision for verdict in channel.summary().verdicts] == [2, 3, 4]
+    channel.post(CODEX, "phase", {"phase": "run-closeout", "coord_file": "/ferry/runs/archived/a.md"})
+    assert [(verdict.run, verdict.word) for verdict in channel.summary().verdicts] == [("runs/b.md", "BLOCKED")]
+
+
+def test_a_message_to_one_session_is_for_no_other(channel):
+    second = agent("claude_code", 2)
+    channel.send(CODEX, "claude_code", "Stop", "s", to_session=CLAUDE.session_id)
+    assert texts(channel, second) == []
+    read_all(channel, second)
+    channel.leave(second)
+    assert (texts(channel, CLAUDE), channel.messages()[0].read_by) == (["Stop"], ())
+    read_all(channel, CLAUDE)
+    assert (texts(channel, CLAUDE), channel.messages()[0].read_by) == ([], ("claude_code",))
+
+
+def test_every_spelling_of_a_name_has_one_inbox(channel):
+    for name in ("team_lead", "Team Lead", "team-lead"):
+        channel.send(CODEX, name, name, "s")
+    assert texts(channel, agent("team-lead")) == ["team_lead", "Team Lead", "team-lead"]
 
 
 def test_a_heartbeat_keeps_what_it_does_not_say(channel):

@@ -31,12 +31,17 @@ _POLL_SECONDS = 0.05
 
 
 class FolderChannel:
-    """`checkout` is where the caller works, which build-loop wants in each session's file."""
+    """`checkout` is where the caller works, which build-loop wants in each session's file.
 
-    def __init__(self, location: ChannelLocation, checkout: str, *, ignores_itself: bool = False) -> None:
+    `spare_folder` is out of the reach of `git clean`. What is open is kept there too.
+    """
+
+    def __init__(
+        self, location: ChannelLocation, checkout: str, *, ignores_itself: bool = False, spare_folder: str | None = None
+    ) -> None:
         self.location = location
         self._checkout = checkout
-        self._folder = Folder(location.address, ignores_itself=ignores_itself)
+        self._folder = Folder(location.address, ignores_itself=ignores_itself, spare_folder=spare_folder)
 
     def exists(self) -> bool:
         return os.path.isdir(self._folder.path)
@@ -70,12 +75,12 @@ class FolderChannel:
 
     def heartbeat(self, agent: Agent, *, phase: str | None = None, owns: Sequence[str] | None = None) -> None:
         self._check_format()
-        changes: Json = {"app_slug": self.location.slug, "cwd": self._checkout}
+        changes: Json = {"app_slug": self.location.slug}
         if phase is not None:
             changes["phase"] = phase
         if owns is not None:
-            changes |= {"owns": list(owns), "files_in_flight": list(owns)}
-        presence.renew(self._folder, agent, changes)
+            changes |= {"owns": list(owns), "files_in_flight": list(owns), "cwd": self._checkout}
+        presence.renew(self._folder, agent, self._checkout, changes)
 
     def sessions(self) -> Sessions:
         return presence.sessions(self._folder)
@@ -110,8 +115,17 @@ class FolderChannel:
             self.post(agent, f"lead-{change.operation}", outcome.payload)
         return outcome
 
-    def send(self, agent: Agent, to: str, text: str, summary: str, *, requires_ack: bool = False) -> Receipt:
-        message = records.new_message(agent, to, text, summary, requires_ack, self.now())
+    def send(
+        self,
+        agent: Agent,
+        to: str,
+        text: str,
+        summary: str,
+        *,
+        requires_ack: bool = False,
+        to_session: str | None = None,
+    ) -> Receipt:
+        message = records.new_message(agent, to, text, summary, requires_ack, self.now(), to_session)
         self.heartbeat(agent)
         inbox.append(self._folder, message)
         return Receipt(message["id"], self.post(agent, "message", records.message_notice(message)))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
@@ -22,17 +23,20 @@ _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 class Folder:
     """Names are relative to it, with `/`. With `ignores_itself`, the first write hides it from git."""
 
-    def __init__(self, path: str, *, ignores_itself: bool = False) -> None:
+    def __init__(self, path: str, *, ignores_itself: bool = False, spare_folder: str | None = None) -> None:
         self.path = path
+        self.spare_folder = spare_folder
         self.ignores_itself = ignores_itself
 
     def open(self, name: str) -> BinaryIO:
-        """Raises `OSError`."""
-        return open(os.path.join(self.path, name), "rb", opener=lambda path, _flags: os.open(path, _READ_FLAGS))
+        """Raises `OSError`, which is `FileNotFoundError` only if there is not even a link."""
+        with self._reading(name) as path:
+            return open(path, "rb", opener=_open_regular_file)
 
     def names(self, inner_folder: str = "") -> list[str]:
         try:
-            names = os.listdir(os.path.join(self.path, inner_folder))
+            with self._reading(inner_folder) as path:
+                names = os.listdir(path)
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -100,6 +104,16 @@ class Folder:
             yield
 
     @contextmanager
+    def _reading(self, name: str) -> Iterator[str]:
+        path = os.path.join(self.path, name).rstrip(os.sep)
+        try:
+            yield path
+        except FileNotFoundError:
+            if os.path.islink(path):
+                raise OSError(0, "it is a broken symbolic link", path) from None
+            raise
+
+    @contextmanager
     def _writing(self, name: str) -> Iterator[str]:
         path = os.path.join(self.path, name)
         try:
@@ -112,6 +126,15 @@ class Folder:
                 f"The channel could not be written ({error.strerror}). Allow writing to {printable(self.path)}, "
                 "and make sure that its disk has room. Every worktree must use this one folder."
             ) from None
+
+
+def _open_regular_file(path: str, _flags: int) -> int:
+    """A pipe or a device would read as an empty file."""
+    descriptor = os.open(path, _READ_FLAGS)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(0, "it is not a regular file", path)
+    return descriptor
 
 
 def unreadable(error: OSError) -> ChannelUnavailable:

@@ -14,7 +14,7 @@ _MARKS = "inbox/.acks"
 
 def append(folder: Folder, message: Json) -> None:
     with folder.lock(_LOCK):
-        folder.append_line(_file_of(message["to"]), data.encoded(message))
+        folder.append_line(_file_of(folder, message["to"]), data.encoded(message))
 
 
 def unread(folder: Folder, agent: Agent, *, from_start: bool) -> Unread:
@@ -27,7 +27,7 @@ def unread(folder: Folder, agent: Agent, *, from_start: bool) -> Unread:
             record = _record_in(line)
             if record is None:
                 damaged += 1
-            elif box == "direct" or not records.is_sent_by(record, agent):
+            elif _is_for(record, box, agent):
                 messages.append(records.message_of(record, box, position))
     end = {box: len(lines) for box, lines in boxes.items()}
     return Unread(tuple(messages), start, end, damaged)
@@ -55,7 +55,7 @@ def readers(folder: Folder) -> list[str]:
 
 
 def all_messages(folder: Folder) -> list[SentMessage]:
-    furthest = {tool: _furthest(list(_stored_marks(folder, tool).values())) for tool in readers(folder)}
+    marks = {tool: _stored_marks(folder, tool) for tool in readers(folder)}
     found = []
     for name in folder.names("inbox"):
         if not name.endswith(".jsonl"):
@@ -68,16 +68,35 @@ def all_messages(folder: Folder) -> list[SentMessage]:
                 continue
             message = records.message_of(record, box, position)
             if box == "broadcast":
-                recipients = [tool for tool in furthest if tool != data.file_name(message.sender)]
+                recipients = [tool for tool in marks if tool != data.file_name(message.sender)]
             else:
-                recipients = [tool for tool in furthest if tool == to]
-            read_by = tuple(data.text(tool) for tool in recipients if furthest[tool][box] >= position)
+                recipients = [tool for tool in marks if _letters(tool) == _letters(to)]
+            read_by = tuple(data.text(tool) for tool in recipients if _has_read(marks[tool], record, box, position))
             found.append(SentMessage(message, read_by))
     return sorted(found, key=lambda sent: sent.message.ts or 0)
 
 
-def _file_of(to: str) -> str:
-    return f"inbox/{data.file_name(to)}.jsonl"
+def _has_read(marks: dict[str, dict[Box, int]], record: Json, box: Box, position: int) -> bool:
+    return any(mark[box] >= position and records.is_for(record, session_id) for session_id, mark in marks.items())
+
+
+def _is_for(record: Json, box: Box, agent: Agent) -> bool:
+    if box == "direct":
+        return records.is_for(record, agent.session_id)
+    return not records.is_sent_by(record, agent)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()
+
+
+def _file_of(folder: Folder, to: str) -> str:
+    """The first message to a name makes its inbox, which then serves every spelling of the name."""
+    exact = f"{data.file_name(to)}.jsonl"
+    alike = [name for name in folder.names("inbox") if _letters(name) == _letters(exact)]
+    if alike and exact not in alike:
+        return f"inbox/{alike[0]}"
+    return f"inbox/{exact}"
 
 
 def _record_in(line: bytes) -> Json | None:
@@ -86,7 +105,7 @@ def _record_in(line: bytes) -> Json | None:
 
 def _lines(folder: Folder, to: str) -> list[bytes]:
     try:
-        with folder.open(_file_of(to)) as file:
+        with folder.open(_file_of(folder, to)) as file:
             lines = [line for line, _ in lines_of(file) if line.strip()]
     except FileNotFoundError:
         return []
@@ -112,6 +131,11 @@ def _marks_of(folder: Folder, agent: Agent, boxes: dict[Box, list[bytes]]) -> di
             for session in presence.sessions(folder).live:
                 stored.pop(session.session_id, None)
         marks = _furthest(list(stored.values()))
+        # They passed over any message that names this session.
+        for index, line in enumerate(boxes["direct"][: marks["direct"]]):
+            if (_record_in(line) or {}).get("to_session_id") == agent.session_id:
+                marks["direct"] = index
+                break
     for box in BOXES:
         if marks[box] > len(boxes[box]):
             # The file was replaced with a shorter one.

@@ -1,14 +1,21 @@
-"""The log of events, across its rotations, and the counter of revisions."""
+"""The log of events, across its rotations, and the counter of revisions.
+
+`git clean -x` deletes a channel that is inside a checkout, so what the log adds up to has a spare copy elsewhere.
+"""
 
 import os
 import time
+import zlib
+from contextlib import suppress
 from datetime import date
 
 from rally_lint.channel import data, records
 from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, unreadable
-from rally_lint.channel.folder.log_index import OpenEscalation, index_of, still_open
-from rally_lint.channel.types import DamagedError, Event, Summary
+from rally_lint.channel.folder.log_index import MISSING_BEFORE, index_of
+from rally_lint.channel.tally import Tally, matters
+from rally_lint.channel.types import DAMAGE_ACCEPTED, DamagedError, Event, Summary
+from rally_lint.disk.atomic import write_atomically
 from rally_lint.text.patterns import lazy
 
 LOG = "changes.jsonl"
@@ -18,15 +25,24 @@ _ROTATED = lazy(r"changes\.jsonl\.(\d{4}-\d\d-\d\d)(?:\.(\d{1,9}))?")
 _TAIL_BYTES = 128 * 1024
 # Other tools append outside the lock, so the highest revision may be in any of the last few lines.
 _LINES_OUT_OF_ORDER = 8
+_WAY_OUT = "Restore it, or let the user accept the loss with `coord ack --damage`"
 
 
 def append(folder: Folder, record: Json) -> int:
     """Gives the record's revision, once it is in the log."""
     with folder.lock(_LOCK):
-        revision = _last_revision(folder) + 1
+        counted, logged = _counter(folder) or 0, _last_logged(folder)
+        revision = max(counted, logged) + 1
+        record = records.numbered(record, revision, time.time())
+        if counted > logged:
+            # Or this record would make the log look whole again.
+            record[MISSING_BEFORE] = counted
         # The record goes first, so that whoever sees the counter move can read it.
-        folder.append_line(LOG, data.encoded(records.numbered(record, revision, time.time())))
+        folder.append_line(LOG, data.encoded(record))
         folder.write(_COUNTER, str(revision).encode())
+        accepts_damage = record["payload"].get("phase") == DAMAGE_ACCEPTED
+        if matters(record) or accepts_damage:
+            _keep_spare(folder, replace_damaged=accepts_damage)
     return revision
 
 
@@ -36,7 +52,7 @@ def rotate(folder: Folder) -> str | None:
         taken = folder.names()
         if LOG not in taken:
             return None
-        folder.write(_COUNTER, str(_last_revision(folder)).encode())
+        folder.write(_COUNTER, str(max(_counter(folder) or 0, _last_logged(folder))).encode())
         name = f"{LOG}.{date.today()}"
         number = 1
         while name in taken:
@@ -47,12 +63,15 @@ def rotate(folder: Folder) -> str | None:
 
 
 def summary(folder: Folder) -> Summary:
-    while True:
-        names = _log_names(folder)
-        result = _summary_of(folder, names)
-        # A rotation in between would have hidden a whole log.
-        if _log_names(folder) == names:
-            return result
+    # The counter is read first, because a post moves it last.
+    counted = _counter(folder) or 0
+    tally, problems = _add_up(folder)
+    if counted > tally.revision:
+        problems.append(_lacks(counted))
+        tally.revision = counted
+    if folder.names("log"):
+        problems.append("the channel has a native ledger in log/, which is not read")
+    return tally.summary(tuple(problems))
 
 
 def recent(folder: Folder, count: int) -> list[Event]:
@@ -89,38 +108,95 @@ def _counter(folder: Folder) -> int | None:
     return int(content) if content.isdigit() and len(content) < 19 else None
 
 
-def _last_revision(folder: Folder) -> int:
-    """The counter lags if a writer died after appending."""
-    counted = _counter(folder)
-    if counted is None:
-        return summary(folder).revision
+def _last_logged(folder: Folder) -> int:
+    """It is past the counter if a writer died after appending, and short of it if records were lost."""
     lines, _ = _tail(folder, LOG, _TAIL_BYTES)
-    latest = _last_records(lines, _LINES_OUT_OF_ORDER)
-    return max([counted, *map(records.revision_of, latest)])
+    logged = max(map(records.revision_of, _last_records(lines, _LINES_OUT_OF_ORDER)), default=0)
+    if logged == _counter(folder):
+        return logged
+    return _add_up(folder)[0].revision
 
 
-def _summary_of(folder: Folder, names: list[str]) -> Summary:
-    revision = _counter(folder) or 0
-    escalations: list[OpenEscalation] = []
-    problems = []
+def _add_up(folder: Folder) -> tuple[Tally, list[str]]:
+    """With what could not be read."""
+    while True:
+        names = _log_names(folder)
+        result = _add_up_logs(folder, names)
+        # A rotation in between would have hidden a whole log.
+        if _log_names(folder) == names:
+            return result
+
+
+def _add_up_logs(folder: Folder, names: list[str]) -> tuple[Tally, list[str]]:
+    unread = []
+    damage: list[str] = []
+    try:
+        tally = _spare(folder)
+    except DamagedError as error:
+        unread.append(f"{error}. {_WAY_OUT}")
+        tally = Tally()
     for name in names:
         try:
             index = index_of(folder, name)
         except FileNotFoundError:
             continue
         except OSError as error:
-            problems.append(f"{name} cannot be read ({error.strerror})")
+            unread.append(f"{name} cannot be read ({error.strerror})")
             continue
-        revision = max(revision, index.revision)
-        escalations = still_open(escalations, index.closes) + index.open
-        if index.damaged_lines and name == LOG:
-            problems.append(
+        tally.extend(index.tally)
+        if index.accepts_damage:
+            damage = []
+        if index.damaged_lines:
+            damage.append(
                 f"{name} has {index.damaged_lines} damaged or foreign lines; "
-                "`rally-lint check` on the channel shows them"
+                f"`rally-lint check` on the channel shows them. {_WAY_OUT}"
             )
-    if folder.names("log"):
-        problems.append("the channel has a native ledger in log/, which is not read")
-    return Summary(revision, tuple(event for event, _ in escalations), tuple(problems))
+        damage += map(_lacks, index.missing_revisions)
+    return tally, unread + damage
+
+
+def _lacks(revision: int) -> str:
+    return f"revision {revision} was given out, and {LOG} does not have it. {_WAY_OUT}"
+
+
+def _spare_file(folder: Folder) -> str | None:
+    if folder.spare_folder is None:
+        return None
+    # By the way from one to the other, which stays the same when the project is moved.
+    way = os.path.relpath(folder.path, folder.spare_folder)
+    return os.path.join(folder.spare_folder, f"channel-{zlib.crc32(os.fsencode(way)):08x}.json")
+
+
+def _spare(folder: Folder) -> Tally:
+    """Empty if there is none. Raises `DamagedError`."""
+    file = _spare_file(folder)
+    if file is None or not os.path.lexists(file):
+        return Tally()
+    try:
+        with folder.open(file) as stream:
+            checksum, _, content = stream.read().partition(b"\n")
+    except OSError as error:
+        raise DamagedError(f"{file} cannot be read ({error.strerror})") from None
+    saved = data.parsed(content)
+    if saved is None or checksum != b"%d" % zlib.crc32(content):
+        raise DamagedError(f"{file}, the spare copy of what is open, is damaged")
+    return Tally.restored(saved)
+
+
+def _keep_spare(folder: Folder, *, replace_damaged: bool) -> None:
+    """A sandbox may forbid it, which must not fail the post."""
+    file = _spare_file(folder)
+    if file is None:
+        return
+    with suppress(OSError, DamagedError):
+        if not replace_damaged:
+            _spare(folder)
+        tally, problems = _add_up(folder)
+        if problems and not replace_damaged:
+            # It cannot answer for every revision, so the counter must still show it if the log is lost.
+            tally.revision = max((event.revision for event, _ in tally.escalations), default=0)
+        content = data.encoded(vars(tally))
+        write_atomically(file, b"%d\n%b" % (zlib.crc32(content), content), durable=False)
 
 
 def _records_back_to(folder: Folder, names: list[str], revision: int) -> list[Json]:

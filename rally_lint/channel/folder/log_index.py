@@ -7,25 +7,25 @@ from typing import BinaryIO
 from rally_lint.channel import data, records
 from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, lines_of, salvaged
-from rally_lint.channel.types import Event
+from rally_lint.channel.tally import Tally
+from rally_lint.channel.types import DAMAGE_ACCEPTED
 from rally_lint.disk import scratch
 
 _WORTH_SAVING_BYTES = 32 * 1024
 _SAMPLE_BYTES = 4096
-
-# An escalation with its fact.v1 id, which is empty for a flat record.
-OpenEscalation = tuple[Event, str]
+# In a record of ours: the revision before it, if the log did not have that one then.
+MISSING_BEFORE = "missing_revision"
 
 
 class LogIndex:
     def __init__(self) -> None:
         # How many bytes of the log have been read.
         self.offset = 0
-        self.revision = 0
+        self.tally = Tally()
+        # Once the user has accepted the damage so far, the next two start afresh, and earlier logs' do not count.
+        self.accepts_damage = False
         self.damaged_lines = 0
-        self.open: list[OpenEscalation] = []
-        # The revisions and ids that this log closes and did not open. They may be open in an earlier log.
-        self.closes: list[int | str] = []
+        self.missing_revisions: list[int] = []
 
     def add(self, line: bytes) -> None:
         if not line.strip():
@@ -37,33 +37,18 @@ class LogIndex:
         elif data.whole_number(record.get("revision")) is None and "event_id" not in record:
             self.damaged_lines += 1
         if record is not None:
-            self._add_record(record)
+            self._note_losses(record)
+            self.tally.add(record)
 
-    def _add_record(self, record: Json) -> None:
-        self.revision = max(self.revision, records.revision_of(record))
-        payload = data.inner(record, "payload")
-        if record["kind"] == "retract":
-            self._close(data.text(payload.get("retracts")) or None)
-        elif record["kind"] == "escalation":
-            acknowledged = payload.get("acknowledges")
-            if acknowledged is None or acknowledged is False or acknowledged == "":
-                self.open.append((records.event_of(record), data.text(record.get("event_id"))))
-            else:
-                self._close(data.whole_number(acknowledged))
-
-    def _close(self, name: int | str | None) -> None:
-        if name is None:
-            return
-        left = still_open(self.open, [name])
-        if len(left) == len(self.open):
-            self.closes.append(name)
-        self.open = left
-
-
-def still_open(escalations: list[OpenEscalation], closed: list[int | str]) -> list[OpenEscalation]:
-    return [
-        (event, fact_id) for event, fact_id in escalations if event.revision not in closed and fact_id not in closed
-    ]
+    def _note_losses(self, record: Json) -> None:
+        if MISSING_BEFORE in record or self.missing_revisions:
+            # Another tool takes its revision first and appends later, so a missing record may yet arrive.
+            self.missing_revisions = [one for one in self.missing_revisions if one != records.revision_of(record)]
+            missing = data.whole_number(record.get(MISSING_BEFORE)) or 0
+            if missing > self.tally.revision:
+                self.missing_revisions.append(missing)
+        if record["kind"] == "phase" and data.inner(record, "payload").get("phase") == DAMAGE_ACCEPTED:
+            self.accepts_damage, self.damaged_lines, self.missing_revisions = True, 0, []
 
 
 def index_of(folder: Folder, name: str) -> LogIndex:
@@ -83,7 +68,8 @@ def index_of(folder: Folder, name: str) -> LogIndex:
             index.add(line)
             index.offset += length
         if index.offset - start > _WORTH_SAVING_BYTES:
-            scratch.remember(key, {"index": vars(index), "stat": file_stat, "checksum": _checksum(file, index.offset)})
+            state = vars(index) | {"tally": vars(index.tally)}
+            scratch.remember(key, {"index": state, "stat": file_stat, "checksum": _checksum(file, index.offset)})
     # This comes after the saving, because the rest of the line may still be on its way.
     index.add(unfinished)
     return index
@@ -98,7 +84,7 @@ def _restored(saved: Json | None, file: BinaryIO, file_stat: dict[str, int]) -> 
     is_untouched = file_stat == saved["stat"]
     if (has_grown or is_untouched) and saved["checksum"] == _checksum(file, saved["index"]["offset"]):
         vars(index).update(saved["index"])
-        index.open = [(Event(*event), fact_id) for event, fact_id in saved["index"]["open"]]
+        index.tally = Tally.restored(saved["index"]["tally"])
     return index
 
 
