@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rally_lint.text.splice import Edit
 
@@ -19,8 +19,7 @@ class Part(Enum):
     BASELINE = "the baseline, so it hid nothing"
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     part: Part
     # Why it is broken, and what to do.
     message: str

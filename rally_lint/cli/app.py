@@ -15,7 +15,7 @@ INTERRUPTED = 130
 
 def run(arguments: list[str]) -> int:
     # Parsing makes many objects and few cycles; the default thresholds spend a third of a large run collecting.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(600_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -1,9 +1,8 @@
 """The options that `check` and `gate` share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,8 +13,7 @@ from rally_lint.report.formats import FORMATS
 from rally_lint.settings import PROFILES
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """What those options ask for: which state of the project, how to check it, and how to report."""
 
     staged: bool

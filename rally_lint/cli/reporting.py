@@ -1,8 +1,8 @@
 """The output that `check` and `gate` share."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rally_lint.cli import output
 from rally_lint.report import github
@@ -10,8 +10,7 @@ from rally_lint.report.formats import rendered
 from rally_lint.results import Report
 
 
-@dataclass(frozen=True)
-class Reporter:
+class Reporter(NamedTuple):
     form: str
     # A file that takes the format, while the terminal gets text.
     destination: Path | None

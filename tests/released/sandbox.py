@@ -193,6 +193,8 @@ class Sandbox:
         text = re.sub(r"-\d{13}-[0-9a-f]{4}\b", "-<id>", text)
         # A session that is given no id gets one made from the folder's path.
         text = re.sub(r"\bcursor-[0-9a-f]{10}\b", "cursor-<id>", text)
+        # The site has a page for each rule, so it grows with every release.
+        text = re.sub(r"Wrote \d+ files to", "Wrote <count> files to", text)
         # MkDocs logs its temporary folder and the time it took.
         text = re.sub(r"(?m)^INFO +- .*\n", "", text)
         return CLOCK.sub("<time>", text)

@@ -7,10 +7,18 @@ These modules load the parser and the rules, which takes longer than a whole run
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["baseline", "channel_files", "config_changes", "file_linter", "rule_names", "summaries"]
+__all__ = ["baseline", "channel_files", "config_changes", "file_linter", "losses", "rule_names", "summaries"]
 
 if TYPE_CHECKING:
-    from rally_lint.lint.uncached import baseline, channel_files, config_changes, file_linter, rule_names, summaries
+    from rally_lint.lint.uncached import (
+        baseline,
+        channel_files,
+        config_changes,
+        file_linter,
+        losses,
+        rule_names,
+        summaries,
+    )
 else:
 
     def __getattr__(name: str) -> object:

@@ -3,25 +3,25 @@
 from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint import engine
 from rally_lint.context import Context, FalseClaim, FileHistory, Neighbours
-from rally_lint.errors import UnreadableError
-from rally_lint.history.change import Change
-from rally_lint.history.weakening import Weakening
+from rally_lint.lint import uncached
 from rally_lint.lint.summary import FileSummary, PackedFalseClaim, PackedNeighbours, is_untouched
 from rally_lint.lint.uncached.summaries import thread_of
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.node import Claim
-from rally_lint.project.change import change_since_base, note_unreadable_version
 from rally_lint.project.project import Project
 from rally_lint.project.protected_files import ProtectedFiles
 from rally_lint.results import Diagnostic
 from rally_lint.rules.syntax import invalid_syntax, unreadable_file
 from rally_lint.settings import Settings
 from rally_lint.text.source import Source, Span
-from rally_lint.text.wording import counted, printable
+from rally_lint.text.wording import printable
+
+if TYPE_CHECKING:
+    from rally_lint.history.change import Change
 
 
 class Surroundings(NamedTuple):
@@ -47,10 +47,10 @@ class FileLinter:
         self.valid = valid
 
     @cached_property
-    def change(self) -> Change:
+    def change(self) -> "Change":
         """The protected files, since the base. There must be a base."""
         assert self.protected is not None
-        return change_since_base(self.protected, self.today)
+        return uncached.losses.change_since_base(self.protected, self.today)
 
     def lint(
         self,
@@ -59,7 +59,7 @@ class FileLinter:
         surroundings: Surroundings,
         *,
         history_only: bool = False,
-        change: Change | None = None,
+        change: "Change | None" = None,
     ) -> list[Diagnostic]:
         """`change` stands in for the one on disk."""
         history = None
@@ -79,7 +79,7 @@ class FileLinter:
         return engine.lint(parsed, self.settings, context)
 
     def _history(
-        self, protected: ProtectedFiles, parsed: ParsedFile, summary: FileSummary, change: Change | None
+        self, protected: ProtectedFiles, parsed: ParsedFile, summary: FileSummary, change: "Change | None"
     ) -> FileHistory:
         path, history = parsed.source.path, protected.history
         known = FileHistory(
@@ -95,14 +95,7 @@ class FileLinter:
         if protected.is_ignored(path):
             history.not_checked.append(f"the history of {printable(path)} (git ignores it)")
             return known
-        change = change or self.change
-        if path in change.before:
-            known = known._replace(text=change.before[path].text)
-        try:
-            return _with_losses(known, parsed, change)
-        except UnreadableError as error:
-            note_unreadable_version(history, path, error)
-            return known
+        return uncached.losses.compared(known, parsed, change or self.change, history)
 
     def not_checked(self, parsed: ParsedFile) -> str | None:
         """What no rule reports as unreadable must still not pass as checked."""
@@ -117,19 +110,6 @@ class FileLinter:
 def absent_file(path: str) -> ParsedFile:
     """History may still have something to say of it."""
     return ParsedFile(Source(path, ""))
-
-
-def _with_losses(known: FileHistory, parsed: ParsedFile, change: Change) -> FileHistory:
-    path = parsed.source.path
-    change.reuse(parsed)
-    known = known._replace(losses=tuple(change.losses(path)))
-    if change.is_changed(path):
-        known = known._replace(amendments=tuple(one for one in change.new_amendments if one.path == path))
-    freed = 0 if known.losses else change.newly_mutable(path)
-    if freed:
-        weakening = Weakening(f"makes {counted(freed, 'old entry', 'old entries')} mutable", "mutable")
-        known = known._replace(weakenings=(weakening,))
-    return known
 
 
 def _unpacked(false_claim: PackedFalseClaim) -> FalseClaim:
