@@ -153,13 +153,16 @@ class Comparison:
         """Which of the old block's protected `rows` are lost, if it is now the block `new` of `file`."""
         section_end = self._section_ends[file][new]
         end = new.end if block.is_entry else section_end
-        if not missing_rows(rows, file, new.first, end):
+        out_of_place = set(missing_rows(rows, file, new.first, end))
+        if not out_of_place:
             return []
         # An entry's own text must stay in the entry, in order.
         own = self._own_rows(block)
         lost = set(missing_rows([row for row in rows if row in own], file, new.first, end))
         # Other text may be reordered, pushed down by a new entry, or archived.
         for unit in movable_units([row for row in rows if row not in own]):
+            if out_of_place.isdisjoint(unit):
+                continue
             absent = missing_rows(unit, file, new.first, section_end)
             if absent and _fewest_missing(unit, self._may_move_to(unit, block, file)):
                 lost.update(absent)
@@ -168,17 +171,21 @@ class Comparison:
     def _own_rows(self, block: Block) -> set[Row]:
         if not block.is_entry:
             return set()
-        return {row for row in self.old.own_rows(block) if not row.after_unclosed_fence and not row.is_comment}
+        return {row for row in self.old.own_rows(block) if not row.may_stand_anywhere}
 
     def _may_move_to(self, unit: list[Row], block: Block, block_found_in: ProtectedText) -> list[ProtectedText]:
         """A topic's text may go to another file, but not under another topic. What has no topic may go anywhere."""
-        if block.is_entry or unit[0].after_unclosed_fence or unit[0].is_comment:
+        if block.is_entry or unit[0].may_stand_anywhere:
             return self._files
         if block_found_in is self.new:
             return self._archives
         return [self.new]
 
     def _without_allowed_edits(self, missing: list[Row], new_rows: Sequence[Row]) -> list[Row]:
+        if any(row.code for row in missing):
+            # A formatter may have laid out a whole block of code anew.
+            present = {row.code.essence for row in new_rows if row.code}
+            missing = [row for row in missing if not (row.code and row.code.essence in present)]
         return [row for row in missing if not self._allowed.is_fixed_in(row, new_rows)]
 
 

@@ -26,6 +26,7 @@ class Block:
     is_entry: bool = False
     parent: "Block | None" = None
     rows: list[Row] = field(default_factory=list)
+    _content: Content | None = None
 
     @property
     def key(self) -> str:
@@ -62,7 +63,9 @@ class Block:
 
     @property
     def content(self) -> Content:
-        return tuple(((row.margin or "") + row.words, row.hidden) for row in self.rows)
+        if self._content is None:
+            self._content = tuple((row.exact_words, row.hidden) for row in self.rows)
+        return self._content
 
 
 def read_blocks(rows: list[Row], entry_starts: Container[int]) -> list[Block]:

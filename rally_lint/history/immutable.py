@@ -30,16 +30,24 @@ _STRETCH = lazy(r"[^\0 ](?:[^\0]*[^\0 ])?")
 class _Flattened:
     """A version as one string, which remembers the row that each part came from."""
 
-    def __init__(self, version: ProtectedText, allowed: AllowedEdits | None, *, marks_hidden: bool) -> None:
+    def __init__(
+        self, version: ProtectedText, allowed: AllowedEdits | None, shared_code: dict[str, int], *, marks_hidden: bool
+    ) -> None:
         self.rows: list[Row] = []
         self._starts: list[int] = []
         pieces = []
         length = 0
         regions = deque(version.regions)
-        for row in version.rows:
-            text = _with_wildcards(row, allowed)
-            if marks_hidden:
-                text = _with_hidden_marked(row, text)
+        last_code = None
+        for row in _with_links_last(version.rows):
+            if row.code and row.code.essence in shared_code and not row.mutable:
+                # The block stands as one word, however it is laid out.
+                text = "" if row.code is last_code else f"{_HIDDEN}{shared_code[row.code.essence]}"
+                last_code = row.code
+            else:
+                text = _with_wildcards(row, allowed, is_exact=marks_hidden)
+                if marks_hidden:
+                    text = _with_hidden_marked(row, text)
             while regions and regions[0].start <= row.span.start:
                 regions.popleft()
                 text = f"{_REGION} {text}".strip()
@@ -57,12 +65,18 @@ class _Flattened:
         return self.rows[bisect_right(self._starts, offset) - 1]
 
 
-def _with_wildcards(row: Row, allowed: AllowedEdits | None) -> str:
+def _with_links_last(rows: list[Row]) -> list[Row]:
+    """The definitions of links, sorted, after all else, as mdformat puts them."""
+    definitions = sorted((row for row in rows if row.is_link_definition), key=lambda row: row.words)
+    return [row for row in rows if not row.is_link_definition] + definitions
+
+
+def _with_wildcards(row: Row, allowed: AllowedEdits | None, *, is_exact: bool) -> str:
     if row.mutable:
         return ""
     fixed_parts = allowed.fixed_parts(row) if allowed else None
     if fixed_parts is None:
-        return row.words
+        return row.exact_words.removeprefix(row.margin or "") if is_exact else row.words
     return normalised(_WILDCARD.join(fixed_parts))
 
 
@@ -74,11 +88,18 @@ def _with_hidden_marked(row: Row, text: str) -> str:
     return text
 
 
+def _shared_code(old: ProtectedText, new: ProtectedText) -> dict[str, int]:
+    """A number for each block of code that both versions have, by its essence."""
+    in_old, in_new = ({row.code.essence for row in version.rows if row.code} for version in (old, new))
+    return {essence: number for number, essence in enumerate(in_old & in_new)}
+
+
 def first_change(old: ProtectedText, new: ProtectedText, today: date) -> Loss | None:
     # Closing a fence that was left open brings text out of hiding, and is an allowed fix.
     had_open_fence = bool(old.parsed.unclosed)
-    before = _Flattened(old, AllowedEdits(old, today), marks_hidden=not had_open_fence)
-    after = _Flattened(new, None, marks_hidden=not had_open_fence)
+    shared_code = {} if had_open_fence else _shared_code(old, new)
+    before = _Flattened(old, AllowedEdits(old, today), shared_code, marks_hidden=not had_open_fence)
+    after = _Flattened(new, None, shared_code, marks_hidden=not had_open_fence)
     if not before.text:
         return None
     if had_open_fence and _without_markup(before.text) == _without_markup(after.text):

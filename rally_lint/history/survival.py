@@ -77,7 +77,7 @@ def _means_the_same(old: Row, new_rows: list[Row]) -> bool:
     new = new_rows[0]
     if old.margin is None or new.margin is None:
         return True
-    return old.margin == new.margin and old.words == new.words
+    return old.exact_words == new.exact_words
 
 
 def movable_units(rows: Sequence[Row]) -> list[list[Row]]:
@@ -92,6 +92,8 @@ def movable_units(rows: Sequence[Row]) -> list[list[Row]]:
 
 def _starts_unit(row: Row) -> bool:
     line = row.line
+    if row.is_link_definition:
+        return True
     if line.starts_item:
         return line.depth <= 1
     return line.depth == 0 and (line.starts_paragraph or row.words.startswith("|"))

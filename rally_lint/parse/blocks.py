@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rally_lint.parse import inline
+from rally_lint.parse.joined_fields import has_joined_fields, label_joined_fields, lift_label_out_of_item
 from rally_lint.parse.labels import labels_of
 from rally_lint.parse.page import Fence, Line, LineType, Page
 from rally_lint.parse.passage import Passage
@@ -59,6 +60,8 @@ class _PageBuilder:
             case "list_item_open" | "list_item_close":
                 self.depth += token.nesting
                 self.item_is_starting = token.nesting == 1
+                if self.item_is_starting and self.page.lines and self.page.lines[-1].depth == self.depth == 1:
+                    lift_label_out_of_item(self.page.lines)
             case "blockquote_open" | "blockquote_close":
                 self.quote_depth += token.nesting
                 if self.quote_depth == 0:
@@ -111,6 +114,8 @@ class _PageBuilder:
                     has_left_list = self._at_margin(line) and bool(labels_of(line))
                 if has_left_list:
                     line.depth = 0
+        if lines and has_joined_fields(content):
+            label_joined_fields(lines, self.page.passage.budget)
         self.page.lines += lines
         return lines
 

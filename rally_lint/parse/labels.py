@@ -35,7 +35,7 @@ def labels_of(line: Line) -> list[Label]:
 
 def _read(line: Line) -> list[Label]:
     if line.type is LineType.TEXT:
-        return _inline_labels(line.text, line.start)
+        return inline_labels(line.text, line.start)
     if line.type is LineType.HEADING:
         return [_heading_label(line)]
     if line.type not in (LineType.TABLE_HEAD, LineType.TABLE_ROW):
@@ -44,7 +44,7 @@ def _read(line: Line) -> list[Label]:
     if len(cells) != 2 or len(cells[0][0]) > 80:
         if not line.text.startswith("|"):
             return []
-        return _inline_labels(line.text[1:].rstrip("| "), line.start + 1)
+        return inline_labels(line.text[1:].rstrip("| "), line.start + 1)
     (name, at), (value, value_start) = cells
     return [Label(name, (at, at + len(name)), (at, at + len(name)), value, value_start, False)]
 
@@ -64,7 +64,7 @@ def _is_split(heading: str, at: int) -> bool:
     return heading.count("(", 0, at) <= heading.count(")", 0, at) and not re.search(r"(?<!\w):\w+$", heading[:at])
 
 
-def _inline_labels(text: str, base: int) -> list[Label]:
+def inline_labels(text: str, base: int) -> list[Label]:
     may_have_one = ":" in text or "*" in text or "__" in text or "：" in text
     first = _label_at(text, base) if may_have_one else None
     if first is None:

@@ -40,6 +40,8 @@ class Label(NamedTuple):
     strong: bool
     # What stands in brackets after the name.
     remark: str = ""
+    # It follows another field on its line, because a formatter has joined their lines.
+    is_run_in: bool = False
 
     @property
     def key(self) -> str:

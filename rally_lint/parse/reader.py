@@ -99,6 +99,9 @@ class Reader:
         part = found[0].part
         if part.role == "field" and part.name not in shape.required:
             found = [one for one in found if _is_surely_a_field(one)]
+        if not part.flag("repeats") and not all(one.label.is_run_in for one in found):
+            # Beside a label that starts a line, one inside a line is only a mention.
+            found = [one for one in found if not one.label.is_run_in]
         best = min((one.standing for one in found), default=Standing.NESTED)
         values: list[tuple[Occurrence, Node]] = []
         for one in found:
@@ -135,8 +138,10 @@ class Reader:
         return below[:1]
 
     def _pieces(self, one: Occurrence, below: Iterable[int]) -> list[Piece]:
-        pieces = self._line_pieces(below, one.part)
         value = one.label.value
+        # The value of a joined field has the lines onto which it was wrapped.
+        value_end = one.label.value_start + len(value)
+        pieces = self._line_pieces((at for at in below if self.page.lines[at].start >= value_end), one.part)
         # As a glob, `**` or `[]` is a value, and not leftover markup.
         if value and (one.part.format == "glob" or not _EMPTY.fullmatch(value)):
             pieces.insert(0, Piece(value, one.label.value_start))
