@@ -11,6 +11,11 @@ _WAITS_FOR = lazy(r"\b(?:depends?|dependent|after|needs?|requires?|waits?|blocke
 _COMES_BEFORE = lazy(r"\b(?:before|then|blocks?|precedes?)\b|→|-+>|=>", re.IGNORECASE)
 # Not the name of Group A.
 _ARTICLE = lazy(r"(?<![Gg]roup )\ba (?!and\b|or\b)(?=[a-z])")
+# A line break in the middle of a sentence, where a formatter has wrapped it.
+_WRAP = lazy(
+    r"(?:(?<=,)|(?<=\bon)|(?<=\bby)|(?<=\b(?:and|for))|(?<=\b(?:Group|after|needs))|(?<=\bbefore))\n"
+    r"|\n(?=(?:depends|on|after|before|and|needs)\b)"
+)
 _DENIES = lazy(r"\b(?:no|not|none|independent(?:ly)?|parallel|neither)\b", re.IGNORECASE)
 
 
@@ -21,7 +26,8 @@ def sequenced_groups(root: Node, groups: list[Node], names: list[str]) -> set[tu
     mentions = _Mentions(groups, names)
     waits_for = {at: mentions.within(group.string("Depends On")) for at, group in enumerate(groups)}
     related: set[tuple[int, int]] = set()
-    for clause in re.split(r"[\n;]|\.\s", root.string("Dependencies")[:20_000]):
+    unwrapped = _WRAP.sub(" ", root.string("Dependencies")[:20_000])
+    for clause in re.split(r"[\n;]|\.\s", unwrapped):
         clause = re.sub(r"\([^()]*\)", "", clause)
         if _DENIES.search(clause):
             continue
