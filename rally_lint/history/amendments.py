@@ -57,7 +57,6 @@ def may_have_amendments(text: str) -> bool:
 
 def amendments_in(memory: ProtectedText) -> Iterator[Amendment]:
     """An entry in a mutable region could vanish again, so it permits nothing."""
-    project = memory.parsed.classification.project or ""
     for block in memory.blocks:
         entry = memory.node_of(block)
         if entry is None or block.is_mutable:
@@ -65,7 +64,9 @@ def amendments_in(memory: ProtectedText) -> Iterator[Amendment]:
         for verb in ("Amends", "Redacts"):
             for field in entry.every(verb):
                 for target in _targets(field):
-                    yield Amendment(memory.source.path, block.title, block.key, verb, target, field.span, project)
+                    yield Amendment(
+                        memory.source.path, block.title, block.key, verb, target, field.span, memory.package
+                    )
 
 
 def _targets(field: Node) -> list[str]:

@@ -32,6 +32,8 @@ class ProtectedText:
 
     def __init__(self, source: Source, catalog: Catalog, kind: str, parsed: ParsedFile | None = None) -> None:
         self.source = source
+        # In a monorepo, the folder of the file's own project.
+        self.package = catalog.layout.classify(source.path).project or ""
         self.parsed, self.page = parse_protected(source, catalog, kind, parsed)
         self.regions = mutable_regions(self.page)
         self.rows = read_rows(source, self.parsed, self.page, self.regions)
