@@ -1,6 +1,7 @@
 """The two ways in which paths are named: by a convention, and by a team's configuration."""
 
 import re
+from collections.abc import Sequence
 
 from rally_lint.errors import RallyError
 from rally_lint.text import globs
@@ -61,9 +62,6 @@ class ConfiguredPattern:
         whole = _WHOLE_FOLDER.fullmatch(self._plain)
         self._folder = f"{whole[1] or whole[2]}/" if whole else None
 
-    def has_keyword(self, lowered: str) -> bool:
-        return self.keywords[0] in lowered
-
     def matches(self, path: str) -> bool:
         return path == self.text or globs.compiled(self.text).matches(path)
 
@@ -80,6 +78,19 @@ class ConfiguredPattern:
         if self._plain.startswith("**"):
             return False
         return globs.compiled(self.text).shared_path(globs.Glob(folder)) is not None
+
+
+class PatternList:
+    """Patterns that are tried together, on every path of a repository."""
+
+    def __init__(self, patterns: Sequence[ConventionPattern | ConfiguredPattern]) -> None:
+        self._patterns = patterns
+        self._words = [(word, index) for index, pattern in enumerate(patterns) for word in pattern.keywords]
+
+    def matching(self, path: str, lowered: str) -> list[int]:
+        """The indexes of those that match, in order."""
+        possible = {index for word, index in self._words if word in lowered}
+        return [index for index in sorted(possible) if self._patterns[index].matches(path)]
 
 
 def _without_braces(text: str) -> list[str]:

@@ -1,12 +1,12 @@
 """The table of paths that the conventions and one configuration make together."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from rally_lint.conventions.classification import UNCLASSIFIED, Classification
 from rally_lint.conventions.loader import Convention
-from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern
+from rally_lint.conventions.path_patterns import ConfiguredPattern, ConventionPattern, PatternList
 from rally_lint.conventions.protection import Guard
 from rally_lint.conventions.roles import RoleTable, is_archived
 from rally_lint.text import globs, paths
@@ -59,13 +59,15 @@ class PathTable:
         ]
         self.append_only = list(map(ConfiguredPattern, configured.append_only))
         self._homes = [f"/{convention['home']}/".lower() for convention in conventions if "home" in convention]
-        self._closed_folders = {row.entry["closed-into"] for row in self.rows if "closed-into" in row.entry}
+        self._patterns = PatternList([row.pattern for row in self.rows])
+        self._closed_folders = {f"{row.entry['closed-into']}/" for row in self.rows if "closed-into" in row.entry}
         patterns = [*(row.pattern for row in self.rows), *self.append_only]
         words = [word for pattern in patterns for word in pattern.keywords]
         # Those of the protocol and the configuration. The other conventions' are in `roles`.
         self.keywords = shortest([*words, *(home[1:] for home in self._homes)])
         self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
         self._known: dict[str, Classification] = {}
+        self._shared: dict[object, Classification] = {}
 
     def _row_for(self, kind: str, pattern: ConventionPattern | ConfiguredPattern) -> Row:
         entry: dict[str, Any] = {"kind": kind}
@@ -86,12 +88,14 @@ class PathTable:
 
     def _classified(self, path: str) -> Classification:
         lowered = path.lower()
-        rows = list(self._matching(path, lowered)) if self._has_keyword(lowered) else None
-        other = self._row_of_another_convention(rows or [], path, lowered)
-        if other:
-            found = self._from_rows([*(rows or []), other], path, lowered)
-        elif rows is not None or self._is_in_closed_folder(lowered):
-            found = self._from_rows(rows or [], path, lowered)
+        has_keyword = self._has_keyword(lowered)
+        rows = self._matching(path, lowered) if has_keyword else []
+        if lowered.endswith(self.roles.endings):
+            rows += self._rows_of_another_convention(rows, path, lowered)
+        if self._is_in_closed_folder(lowered):
+            found = self._from_rows(rows, path, lowered)
+        elif rows or has_keyword:
+            found = self._like_its_neighbours(rows, path, lowered)
         elif lowered.endswith(paths.MARKDOWN_SUFFIXES):
             found = _ORDINARY_MARKDOWN
         else:
@@ -105,12 +109,25 @@ class PathTable:
             return found._replace(left_out=found.left_out or "template", protection=protection)
         return found
 
-    def _row_of_another_convention(self, rows: list[Row], path: str, lowered: str) -> Row | None:
-        """None for a file to which the protocol's rows give a role or a kind."""
-        if rows and any("role" in row.entry or "kind" in row.entry for row in _with_one_kind(rows, path)):
-            return None
+    def _rows_of_another_convention(self, rows: list[Row], path: str, lowered: str) -> list[Row]:
+        """One at most, and none for a file to which the protocol's rows give a role or a kind."""
+        for row in rows:
+            is_protocols = _gives_kind(row, path) if "kind" in row.entry else "role" in row.entry
+            if is_protocols:
+                return []
         found = self.roles.row_for(path, lowered)
-        return Row(found.pattern, found.entry, found.convention) if found else None
+        return [Row(found.pattern, found.entry, found.convention)] if found else []
+
+    def _like_its_neighbours(self, rows: list[Row], path: str, lowered: str) -> Classification:
+        """Most files of a folder match the same rows, so they share one answer."""
+        if paths.is_readme(path) or self._is_append_only(path):
+            return self._from_rows(rows, path, lowered)
+        folder, _, name = path.rpartition("/")
+        # All else that `_from_rows` reads in a path.
+        key = (folder, name.rpartition(".")[1:], is_archived(lowered), *[row.pattern for row in rows])
+        if key not in self._shared:
+            self._shared[key] = self._from_rows(rows, path, lowered)
+        return self._shared[key]
 
     def _from_rows(self, rows: list[Row], path: str, lowered: str) -> Classification:
         needs_review = all(row.entry.get("needs-review", True) for row in rows)
@@ -145,8 +162,8 @@ class PathTable:
             traits=facts.get("traits", {}),
         )
 
-    def _matching(self, path: str, lowered: str) -> Iterator[Row]:
-        return (row for row in self.rows if row.pattern.has_keyword(lowered) and row.pattern.matches(path))
+    def _matching(self, path: str, lowered: str) -> list[Row]:
+        return [self.rows[index] for index in self._patterns.matching(path, lowered)]
 
     def _project_of(self, path: str, lowered: str) -> str | None:
         at = max((f"/{lowered}".rfind(home) for home in self._homes), default=-1)
@@ -157,7 +174,7 @@ class PathTable:
         return "".join(f"{folder}/" for folder in path.split("/")[:depth])
 
     def _is_in_closed_folder(self, lowered: str) -> bool:
-        return any(f"{name}/" in lowered for name in self._closed_folders)
+        return any(map(lowered.__contains__, self._closed_folders))
 
     def _closed_from(self, path: str, lowered: str) -> Row | None:
         """The row that the file had before it was closed into a folder beside it."""
@@ -169,7 +186,7 @@ class PathTable:
         return next((row for row in rows if row.entry.get("closed-into") == above[-1].lower()), None)
 
     def _is_append_only(self, path: str) -> bool:
-        return any(pattern.matches(path) for pattern in self.append_only)
+        return bool(self.append_only) and any(pattern.matches(path) for pattern in self.append_only)
 
     def _protection(self, rows: list[Row], path: str) -> Guard | None:
         """A kind's own protection comes first, then the team's `append-only`, then what the name alone gives."""
@@ -191,11 +208,14 @@ def is_for(row: Row, kind: str) -> bool:
 
 
 def _with_one_kind(rows: list[Row], path: str) -> list[Row]:
-    """The row that gives the kind, then those that give none. A README has a kind only if it is named in full."""
-    with_kind = [row for row in rows if "kind" in row.entry]
-    if paths.is_readme(path):
-        with_kind = [row for row in with_kind if row.pattern.text == path]
+    """The row that gives the kind, then those that give none."""
+    with_kind = [row for row in rows if "kind" in row.entry and _gives_kind(row, path)]
     return with_kind[:1] + [row for row in rows if "kind" not in row.entry]
+
+
+def _gives_kind(row: Row, path: str) -> bool:
+    """A README has a kind only if it is named in full."""
+    return row.pattern.text == path or not paths.is_readme(path)
 
 
 def _thread_folder(rows: list[Row], path: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from rally_lint.conventions.loader import Convention
-from rally_lint.conventions.path_patterns import ConventionPattern
+from rally_lint.conventions.path_patterns import ConventionPattern, PatternList
 from rally_lint.text import paths
 from rally_lint.text.patterns import lazy
 
@@ -13,7 +13,7 @@ _NOT_THE_TEAMS_OWN = lazy(
     r"(?:^|/)(?:node_modules|vendor|templates|fixtures|examples|skills|\.[^/]+/(?:commands?|workflows|prompts))/"
     r"|template[^/]*\Z"
 )
-_ARCHIVED = lazy(r"(?:^|/)(?:archived?|history|legacy|old|deprecated|_alumni)/|(?:legacy|deprecated)[^/]*\Z")
+_ARCHIVES = frozenset({"archive", "archived", "history", "legacy", "old", "deprecated", "_alumni"})
 
 
 class RoleRow(NamedTuple):
@@ -30,10 +30,12 @@ class RoleTable:
     def __init__(self, conventions: Iterable[Convention], links: Collection[str] = ()) -> None:
         self.links = links
         self.rows: list[RoleRow] = []
-        self._skipped: list[ConventionPattern] = []
+        skipped: list[ConventionPattern] = []
         for convention in conventions:
             self.rows += _rows_of(convention)
-            self._skipped += map(ConventionPattern, convention.get("skip", ()))
+            skipped += map(ConventionPattern, convention.get("skip", ()))
+        self._skipped = PatternList(skipped)
+        self._patterns = PatternList([row.pattern for row in self.rows])
         named = (ending for row in self.rows for ending in row.pattern.endings)
         # Only a path that ends in one of these, in lower case, can have a role.
         self.endings = tuple({*paths.MARKDOWN_SUFFIXES, *named})
@@ -41,8 +43,9 @@ class RoleTable:
     def row_for(self, path: str, lowered: str) -> RoleRow | None:
         if not lowered.endswith(self.endings) or path in self.links:
             return None
-        row = next((row for row in self.rows if _applies(row, path, lowered)), None)
-        if row is None or any(pattern.has_keyword(lowered) and pattern.matches(path) for pattern in self._skipped):
+        matching = (self.rows[index] for index in self._patterns.matching(path, lowered))
+        row = next((row for row in matching if _applies(row, path, lowered)), None)
+        if row is None or self._skipped.matching(path, lowered):
             return None
         if is_skipped_everywhere(lowered) and not row.is_custom:
             return None
@@ -56,7 +59,8 @@ def is_skipped_everywhere(lowered: str) -> bool:
 
 
 def is_archived(lowered: str) -> bool:
-    return bool(_ARCHIVED.search(lowered))
+    *folders, name = lowered.split("/")
+    return "legacy" in name or "deprecated" in name or not _ARCHIVES.isdisjoint(folders)
 
 
 def _rows_of(convention: Convention) -> Iterator[RoleRow]:
@@ -67,8 +71,6 @@ def _rows_of(convention: Convention) -> Iterator[RoleRow]:
 
 
 def _applies(row: RoleRow, path: str, lowered: str) -> bool:
-    if not (row.pattern.has_keyword(lowered) and row.pattern.matches(path)):
-        return False
     # Detection has listed the folders in which the file has its neighbour.
     if "beside" in row.entry and path.rpartition("/")[0] not in row.entry.get("in-folders", ()):
         return False

@@ -13,6 +13,7 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.project.commits import PARTIAL_CLONE
 from rally_lint.project.tree import Listing, Tree
 from rally_lint.text import limits
+from rally_lint.text.paths import is_markdown
 
 _MAX_LINKS = 16
 
@@ -37,7 +38,7 @@ class GitTree(Tree):
     def list_paths(self, layout: Layout) -> Listing:
         entries = self._entries
         paths = {path for path, entry in entries.items() if entry.mode != SUBMODULE_MODE}
-        self._likely_blobs = {entries[path].object for path in paths if layout.classify(path).is_readable}
+        self._likely_blobs = {entries[path].object for path in paths if is_markdown(path) or layout.classify(path).is_readable}
         for link in [path for path in paths if entries[path].mode == SYMLINK_MODE and loader.is_own_folder(path)]:
             folder = self._target(link) + "/"
             paths |= {f"{link}/{path.removeprefix(folder)}" for path in entries if path.startswith(folder)}

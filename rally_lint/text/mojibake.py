@@ -14,6 +14,8 @@ _SUSPECT = lazy(
     # The same in code page 437, which a Windows console uses.
     "|Γ[Çåêëöòû£¥₧][^\x00-\x7f]|≡ƒ[^\x00-\x7f]{2}|(?<=[A-Za-z])├[^\x00-\x7f─]){1,12}"
 )
+# Looking for its first character alone is many times quicker.
+_FIRST = lazy("[Â-ðΓ≡├]")
 # No language has these, so they are garbled even where a lost byte leaves no way back.
 _NEVER_MEANT = ("â€", "ï»¿")
 _CONTEXT = 12
@@ -36,7 +38,7 @@ def garbled_runs(text: str) -> Iterator[Garbled]:
 
 
 def may_be_garbled(text: str) -> bool:
-    return not text.isascii() and _SUSPECT.search(text) is not None
+    return not text.isascii() and any(_SUSPECT.match(text, first.start()) for first in _FIRST.finditer(text))
 
 
 @lru_cache(maxsize=1024)
