@@ -46,6 +46,7 @@ nav:
       - Reference:
           - commands.md
           - configuration.md
+          - conventions.md
           - history.md
           - channel.md
           - cache.md

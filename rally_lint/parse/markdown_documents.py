@@ -17,6 +17,8 @@ from rally_lint.parse.values import Piece, hint_spans
 from rally_lint.text import limits
 from rally_lint.text.source import Span
 
+_LABELS_THAT_CONVINCE = 3
+
 
 @dataclass(frozen=True, slots=True)
 class _Candidate:
@@ -146,12 +148,21 @@ def _has_signature(document: Document) -> bool:
 
 
 def follows_template(document: Document) -> bool:
-    """Whether it is of a team's own kind, or has most of the labels that its kind requires."""
-    if document.kind.builtin_schema is None:
+    """Whether it is of a team's own kind, or has the labels and the words that its kind requires."""
+    schema, shape = document.kind.builtin_schema, document.shape
+    if schema is None:
         return True
-    shape = document.shape
-    required = {name for name in shape.required if shape.parts[name].role not in ("heading", "body")}
-    return 2 * len(required & _labelled(document.root, shape)) > len(required)
+    present = _labelled(document.root, shape)
+    choices = [branch["anyOf"] for branch in schema.get("allOf", ()) if "anyOf" in branch]
+    if not all(any(present.issuperset(one["required"]) for one in choice) for choice in choices):
+        return False
+    parts = (shape.parts[name] for name in schema.get("required", ()))
+    required = [part for part in parts if part.role not in ("heading", "body")]
+    if any("enum" in part.schema and document.root.string(part.name) not in part.schema["enum"] for part in required):
+        return False
+    missing = sum(part.name not in present for part in required)
+    # With so many of its labels, one that is missing is a slip, and not another template.
+    return missing == 0 or (missing == 1 and len(required) + len(choices) > _LABELS_THAT_CONVINCE)
 
 
 def _first_to_know(front: Node, candidates: list[_Candidate]) -> _Candidate:

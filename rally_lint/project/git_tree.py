@@ -38,7 +38,9 @@ class GitTree(Tree):
     def list_paths(self, layout: Layout) -> Listing:
         entries = self._entries
         paths = {path for path, entry in entries.items() if entry.mode != SUBMODULE_MODE}
-        self._likely_blobs = {entries[path].object for path in paths if is_markdown(path) or layout.classify(path).is_readable}
+        self._likely_blobs = {
+            entries[path].object for path in paths if is_markdown(path) or layout.classify(path).is_readable
+        }
         for link in [path for path in paths if entries[path].mode == SYMLINK_MODE and loader.is_own_folder(path)]:
             folder = self._target(link) + "/"
             paths |= {f"{link}/{path.removeprefix(folder)}" for path in entries if path.startswith(folder)}

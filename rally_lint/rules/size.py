@@ -91,7 +91,7 @@ def _stated_limits(source: Source) -> Iterator[_Limit]:
     is_preamble = True
     for start in source.line_starts[:_OPENING_LINES]:
         line = source.slice(source.line_span(start))[:_MAX_LINE_LENGTH]
-        is_preamble = is_preamble and not (start > 0 and line.startswith("##"))
+        is_preamble = is_preamble and not line.startswith("##")
         if not re.search(r"(?i)\dk?[ -]?(?:lines|words|tokens|char|bytes|kb)", line):
             continue
         subject = rf"(?:this (?:file|doc|document|memory|log|page)|{re.escape(own_name)})"

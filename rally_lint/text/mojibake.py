@@ -1,6 +1,7 @@
 """Finds UTF-8 that was read in another encoding and saved again."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _SUSPECT = lazy(
 # Looking for its first character alone is many times quicker.
 _FIRST = lazy("[Â-ðΓ≡├]")
 # No language has these, so they are garbled even where a lost byte leaves no way back.
-_NEVER_MEANT = ("â€", "ï»¿")
+_NEVER_MEANT = ("â€", "ï»¿", "ΓÇ")
 _CONTEXT = 12
 
 
@@ -33,8 +34,16 @@ def garbled_runs(text: str) -> Iterator[Garbled]:
         start, end = found.span()
         around = text[max(0, start - _CONTEXT) : end + _CONTEXT]
         if found[0].startswith(_NEVER_MEANT) or _mended(around) != around:
-            meant = _mended(found[0])
-            yield Garbled(start, end, "" if meant == found[0] else meant)
+            yield Garbled(start, end, _meant(found[0]))
+
+
+def _meant(garbled: str) -> str:
+    if _mended(garbled) != garbled:
+        return _mended(garbled)
+    # Without the words around it, ftfy is too careful to undo code page 437.
+    with suppress(UnicodeError):
+        return garbled.encode("cp437").decode()
+    return ""
 
 
 def may_be_garbled(text: str) -> bool:

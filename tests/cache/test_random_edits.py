@@ -25,9 +25,24 @@ CONFIGURATIONS = (
     '[kinds.review]\nschema = "team.json"\naliases = { Reviewer = ["Form"] }',
     '[kinds.memory]\npaths = [".ai/GUIDE_TIDES.md"]',
     "profile = 1",
+    "conventions = []",
+    '[custom-conventions.ours]\nfiles = [{ path = "notes/", role = "log", traits = { max-size = { lines = 3 } } }]',
 )
 SAME_SIZE = (("Codex", "Cobex"), ("Cursor", "Codex "), ("2026", "2036"), ("tide", "tied"), ("safety", "safely"))
 AGENT = ".ai/agents/safety-auditor.md"
+TASK = "---\nid: task-{}\nstatus: {}\n---\n## Tasks\n- [ ] Load the tides\n"
+# Other conventions' files, whose findings depend on each other.
+RECORDS = {
+    "docs/adr/0001-tides.md": ["# Tides\n"],
+    "docs/adr/0001-fares.md": ["# Fares\n"],
+    "backlog/tasks/a.md": [TASK.format(1, "Done"), TASK.format(2, "Done")],
+    "backlog/completed/b.md": [TASK.format(1, "To Do"), TASK.format(2, "To Do")],
+    "backlog/config.yml": ["statuses: [Open, To Do]\n", ""],
+    "_bmad-output/1-1-tides.md": ["Status: review\n"],
+    "_bmad-output/sprint-status.yaml": ["all:\n  1-1-tides: done\n", "all:\n  1-1-tides: review\n"],
+    "specs/tides/spec.md": ["[NEEDS CLARIFICATION: which harbour?]\n"],
+    "specs/tides/tasks.md": ["- [ ] Load\n", "- [x] Load\n"],
+}
 
 
 class Team:
@@ -76,6 +91,16 @@ class Team:
         text = self.pick([HANDOFF, APPROVAL]).replace("\n\n**", f"\n\n**Thread:** t{self.pick('12')}\n**", 1)
         folder = self.pick([".ai/handoffs", ".ai/handoffs/work-0", "notes"])
         self.repo.write(f"{folder}/{self.pick('789')}.md", text.replace("Claude Code", author))
+
+    def do_keep_a_record(self):
+        self.repo.write(*self.pick([(path, self.pick(texts)) for path, texts in RECORDS.items()]))
+
+    def do_swap_a_link(self):
+        link = self.repo.root / "AGENTS.md"
+        was_link = link.is_symlink()
+        link.unlink(missing_ok=True)
+        self.repo.write("CLAUDE.md", "```sh\n")
+        link.write_text("```sh\n") if was_link else link.symlink_to("CLAUDE.md")
 
     def do_write_code(self):
         file = self.repo.root / f"src/{self.pick(['part', 'new'])}{self.pick(range(3))}.py"
@@ -143,3 +168,15 @@ def test_a_cached_run_finds_what_a_fresh_one_does(seed, project, tmp_path, monke
         if "rally-lint.toml" in fresh:
             team.do_configure()
     assert len(results) > 5
+
+
+def test_a_change_to_one_record_reaches_the_cached_findings_of_its_neighbours(repo, monkeypatch):
+    team, results = Team(repo, 0, monkeypatch), set()
+    repo.commit()
+    for step in range(60):
+        team.pick([team.do_keep_a_record] * 8 + [team.do_swap_a_link, team.do_commit])()
+        fresh = outcome(repo, no_cache=True)
+        assert outcome(repo) == fresh, step
+        results.add(str(fresh))
+    for rule in ("duplicate-id", "status-mismatch", "unfinished-work", "unfilled-placeholder"):
+        assert {rule in result for result in results} == {True, False}, rule
