@@ -87,15 +87,15 @@ class Channel(Protocol):
         requires_ack: bool = False,
         to_session: str | None = None,
     ) -> Receipt:
-        """`to` is a tool in any spelling, or `EVERYONE`. It posts an event too.
+        """`to` is a tool or an agent's own name in any spelling, or `EVERYONE`. It posts an event too.
 
         With `to_session`, only that session of the tool gets the message, or can make it count as read.
         """
 
     def unread(self, agent: Agent, *, from_start: bool = False) -> Unread:
-        """Direct messages, then broadcasts.
+        """Messages to the agent's own name, then those to its tool, then broadcasts.
 
-        Each live session of a tool gets every message. A new one goes on from where the tool's ended ones stopped.
+        Each live session of a tool gets every message. A new one goes on from where its name's ended ones stopped.
         """
 
     def mark_read(self, agent: Agent, marks: Marks) -> Marks:

@@ -13,6 +13,7 @@ class NextLead(NamedTuple):
     session_id: str
     tool: str
     model: str
+    own_name: str = ""
 
 
 class LeaseChange(NamedTuple):
@@ -45,6 +46,8 @@ def decide(lease: Lease | None, agent: Agent, change: LeaseChange, now: float) -
     holder = dict(lease.holder)
     if change.next_lead:
         holder |= change.next_lead._asdict()
+    if not holder.get("own_name"):
+        holder.pop("own_name", None)
     holder |= {"lease_until": data.iso(now + 60 * minutes), "renew_every_minutes": minutes}
 
     payload = {"session_id": holder["session_id"], "lease_until": holder["lease_until"], "run_id": agent.run_id}
@@ -64,6 +67,7 @@ def _new_document(agent: Agent) -> Json:
         "lead": {
             "session_id": agent.session_id,
             "tool": agent.tool,
+            "own_name": agent.own_name,
             "model": agent.model,
             "parent_lead": None,
             "max_direct_reports": 4,

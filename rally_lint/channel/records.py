@@ -6,6 +6,7 @@ from rally_lint import __version__
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
 from rally_lint.channel.types import Agent, Box, Event, Message, PostedVerdict
+from rally_lint.hosts.names import agent_key
 
 PRODUCER = "rally-lint"
 _MAX_PAYLOAD_KEYS = 24
@@ -32,6 +33,8 @@ def new_event(agent: Agent, slug: str, kind: str, payload: Json) -> Json:
         "app_slug": slug,
         "payload": payload,
     }
+    if agent.own_name:
+        record["own_name"] = agent.own_name
     data.check_size(record)
     return record
 
@@ -82,7 +85,8 @@ def event_of(record: Json) -> Event:
         elif isinstance(value, bool) or data.whole_number(value) is not None:
             payload[data.text(key, 40)] = value
     kind, tool, model, run_id = (data.text(record.get(key), 64) for key in ("kind", "tool", "model", "run_id"))
-    return Event(revision_of(record), data.seconds(record.get("ts")), kind, tool, model, run_id, payload)
+    own_name = data.text(record.get("own_name"), data.MAX_NAME)
+    return Event(revision_of(record), data.seconds(record.get("ts")), kind, tool, model, run_id, payload, own_name)
 
 
 def verdict_of(record: Json) -> PostedVerdict:
@@ -91,7 +95,7 @@ def verdict_of(record: Json) -> PostedVerdict:
     return PostedVerdict(
         revision=revision_of(record),
         ts=data.seconds(record.get("ts")) or 0,
-        tool=data.text(record.get("tool"), data.MAX_NAME),
+        tool=data.text(record.get("own_name") or record.get("tool"), data.MAX_NAME),
         run=data.text(payload.get("run"), _MAX_PATH) or file_name_in(payload.get("coord_file")),
         step=data.text(payload.get("step")),
         word=data.text(payload.get("verdict"), 64).upper(),
@@ -113,7 +117,7 @@ def new_message(
         "schema_version": "1.0",
         "id": f"{agent.tool}-{int(now * 1000)}-{os.urandom(2).hex()}",
         "kind": "message",
-        "from": agent.tool,
+        "from": agent.name,
         "to": to,
         "requires_ack": requires_ack,
         "session_id": agent.session_id,
@@ -157,7 +161,21 @@ def is_for(message: Json, session_id: str) -> bool:
 
 
 def is_sent_by(message: Json, agent: Agent) -> bool:
-    """build-loop's messages name only the tool."""
+    """An own name is one agent's, in whichever session. build-loop's messages name only the tool."""
+    if agent.own_name and agent_key(str(message.get("from"))) == agent_key(agent.own_name):
+        return True
     if "session_id" in message:
         return bool(message["session_id"] == agent.session_id)
-    return message.get("from") == agent.tool
+    return message.get("from") == agent.name
+
+
+def is_for_reader(message: Json, box: Box, agent: Agent) -> bool:
+    """What goes to a tool or to everyone is not for its sender, unless the sender's only name is the tool's."""
+    if not is_for(message, agent.session_id):
+        return False
+    if box == "named":
+        # Names with letters beyond ASCII may share an inbox.
+        return agent_key(str(message.get("to"))) == agent_key(agent.own_name)
+    if box == "direct" and not agent.own_name:
+        return True
+    return not is_sent_by(message, agent)

@@ -18,8 +18,9 @@ DAMAGE_ACCEPTED = "damage-accepted"
 
 Json = data.Json
 LeaseOperation = Literal["claim", "renew", "transfer", "relinquish"]
-Box = Literal["direct", "broadcast"]
-BOXES: tuple[Box, ...] = ("direct", "broadcast")
+# What was sent to an agent's own name, to its tool, and to everyone.
+Box = Literal["named", "direct", "broadcast"]
+BOXES: tuple[Box, ...] = ("named", "direct", "broadcast")
 # How far a session has read: a position in each box.
 Marks = Mapping[Box, int]
 
@@ -52,6 +53,12 @@ class Agent(NamedTuple):
     tool: str
     model: str
     run_id: str
+    # The name that the agent goes by, if that is not its tool's.
+    own_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.tool
 
 
 class Event(NamedTuple):
@@ -62,6 +69,12 @@ class Event(NamedTuple):
     model: str
     run_id: str
     payload: Mapping[str, str | int | bool]
+    # The name that the agent goes by, if that is not its tool's.
+    own_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.tool
 
     @property
     def reason(self) -> str:
@@ -103,6 +116,12 @@ class Session(NamedTuple):
     until: float
     # Where it works on this machine, if it says. build-loop's relative paths begin there.
     folder: str = ""
+    # The name that the agent goes by, if that is not its tool's.
+    own_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.tool
 
 
 class Sessions(NamedTuple):
@@ -127,6 +146,10 @@ class Lease(NamedTuple):
     @property
     def tool(self) -> str:
         return data.text(self.holder.get("tool"), data.MAX_NAME)
+
+    @property
+    def name(self) -> str:
+        return data.text(self.holder.get("own_name"), data.MAX_NAME) or self.tool
 
     @property
     def until(self) -> float:
@@ -159,7 +182,7 @@ class Lease(NamedTuple):
     def __str__(self) -> str:
         state = "until" if self.is_valid else "expired at"
         when = data.iso(self.until)[:19].replace("T", " ")
-        return f"{self.tool} ({self.session_id}), {state} {when} UTC"
+        return f"{self.name} ({self.session_id}), {state} {when} UTC"
 
 
 class Message(NamedTuple):
@@ -187,7 +210,7 @@ class SentMessage(NamedTuple):
 
 
 class Unread(NamedTuple):
-    """The messages between two marks. The reader's own broadcasts and damaged entries are left out."""
+    """The messages between two marks. What the reader itself sent and damaged entries are left out."""
 
     messages: tuple[Message, ...]
     start: Marks
@@ -195,7 +218,9 @@ class Unread(NamedTuple):
     damaged: int = 0
 
     def count_in(self, box: Box) -> int:
-        return sum(message.box == box for message in self.messages)
+        """Those to an agent's own name count as direct."""
+        boxes = ("named", "direct") if box == "direct" else (box,)
+        return sum(message.box in boxes for message in self.messages)
 
     def marks_after(self, count: int) -> Marks:
         """Where the reader stands once it has read the first `count` messages."""

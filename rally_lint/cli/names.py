@@ -24,6 +24,7 @@ COMMANDS = {
     "uninstall": "hooks",
     "doctor": "hooks",
 }
+AS_HELP = "Your own name. By default RALLY_AGENT, `git config rally.agent`, or your tool."
 
 
 def with_command(arguments: list[str]) -> list[str]:

@@ -3,14 +3,59 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from rally_lint.channel import data
+from rally_lint.channel.types import EVERYONE
+from rally_lint.coord.checkouts import git_setting
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import host_in, session_in
-from rally_lint.text.wording import refuse_tokens
+from rally_lint.hosts.names import agent_key, host_named
+from rally_lint.text.spelling import agent_names
+from rally_lint.text.wording import quote, refuse_tokens
 
 # The tool of a person at the terminal.
 USER = "user"
+
+
+class Caller(NamedTuple):
+    """What the caller says of itself. What it leaves unsaid is empty."""
+
+    tool: str
+    own_name: str
+
+
+def caller(root: Path, name: str | None = None, tool: str | None = None) -> Caller:
+    """`name` and `tool` are the command line's `--as` and `--tool`.
+
+    The name is else RALLY_AGENT, else `git config rally.agent`. A tool's name there stands for that tool.
+    """
+    chosen, source = _chosen_name(root, name)
+    host = host_named(chosen)
+    if host and name:
+        return Caller(host.tool, "")
+    if host:
+        return Caller(tool or host.tool, "")
+    tool = tool or os.environ.get("RALLY_TOOL", "")
+    if not chosen:
+        return Caller(tool, "")
+    checked(chosen, f"name in {source}")
+    if agent_names(chosen) != [chosen] or agent_key(chosen) == EVERYONE:
+        raise RallyError(f"{quote(chosen)}, from {source}, would not be read as one agent's name. Use a plain word.")
+    if agent_key(chosen) in (USER, agent_key(tool)):
+        return Caller(tool or USER, "")
+    return Caller(tool, chosen)
+
+
+def _chosen_name(root: Path, name: str | None) -> tuple[str, str]:
+    """With where it was found."""
+    if name is not None:
+        return checked(name, "name in `--as`").strip(), "`--as`"
+    from_environment = os.environ.get("RALLY_AGENT", "").strip()
+    if from_environment:
+        return from_environment, "RALLY_AGENT"
+    setting = git_setting(root, "agent")
+    return setting.value.strip() if setting else "", "`git config rally.agent`"
 
 
 def calling_tool() -> str | None:
@@ -23,10 +68,21 @@ def host_tool() -> str | None:
     return host.tool if host else None
 
 
-def calling_session(root: Path, tool: str | None) -> str:
+def calling_session(root: Path, tool: str | None, own_name: str = "") -> str:
     """`tool` is the one that the caller named, if any."""
     if os.environ.get("RALLY_SESSION_ID"):
         return os.environ["RALLY_SESSION_ID"]
+    return named_session(_tools_session(root, tool), own_name)
+
+
+def named_session(session_id: str, own_name: str) -> str:
+    """Two names are two sessions, also in one worktree or under one id of a host."""
+    if not own_name:
+        return session_id
+    return f"{session_id}-{hashlib.sha256(agent_key(own_name).encode()).hexdigest()[:8]}"
+
+
+def _tools_session(root: Path, tool: str | None) -> str:
     hosted = session_in(os.environ)
     if hosted is None:
         return derived_session(root, tool or host_tool() or USER)

@@ -22,7 +22,7 @@ class Owner(NamedTuple):
     # From the root.
     path: str
     session_id: str
-    tool: str
+    name: str
     until: float
 
 
@@ -61,7 +61,7 @@ class Owners:
         (path,) = self._checkouts.from_root([path])
         for peer in self.peers:
             if any(self.meetings(peer, path)):
-                return Owner(path, peer.session_id, peer.tool, peer.until)
+                return Owner(path, peer.session_id, peer.name, peer.until)
         return None
 
     def overlaps(self, in_flight: Sequence[str]) -> Iterator[Overlap]:
@@ -69,8 +69,7 @@ class Owners:
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
         for peer in self.peers:
             mine = [*in_flight, *self._my_paths]
-            if not self._is_my_tool(peer):
-                mine += [glob for key in self._my_keys for glob in self._pieces_of(key)]
+            mine += [glob for key in self._my_keys - _keys_of(peer) for glob in self._pieces_of(key)]
             paths: set[str] = set()
             for pattern in mine:
                 is_file = os.path.isfile(self._checkouts.root / pattern)
@@ -81,9 +80,9 @@ class Owners:
     def meetings(self, peer: Session, mine: str, *, budget: limits.Budget | None = None) -> Iterator[str]:
         """Paths that are both `mine` and the peer's. `mine` is one file, or with a `budget` it may be a glob."""
         theirs = list(peer.paths)
-        # A piece belongs to a tool, so it says nothing about two sessions of one tool.
-        if not self._is_my_tool(peer):
-            theirs += self._pieces_of(_key_of(peer.tool))
+        # A piece that belongs to a tool says nothing about two agents of that tool.
+        for key in sorted(_keys_of(peer) - self._my_keys):
+            theirs += self._pieces_of(key)
         for pattern in theirs:
             path = self._shared_path(mine, pattern, budget)
             if path:
@@ -118,7 +117,7 @@ class Owners:
 
     @cached_property
     def _my_keys(self) -> set[str]:
-        return {_key_of(agent.tool) for agent in self._agents}
+        return {key for agent in self._agents for key in _keys_of(agent)}
 
     @cached_property
     def _runs(self) -> Sequence[RunCopy]:
@@ -128,8 +127,9 @@ class Owners:
         pieces = (piece for run in self._runs for piece in run.state.unfinished_pieces)
         return [glob for piece in pieces if key in piece.owner_keys for glob in piece.owns]
 
-    def _is_my_tool(self, peer: Session) -> bool:
-        return _key_of(peer.tool) in self._my_keys
+
+def _keys_of(agent: Agent | Session) -> set[str]:
+    return {_key_of(agent.name), _key_of(agent.tool)}
 
 
 def _key_of(tool: str) -> str:

@@ -40,15 +40,17 @@ def identify(
     tool: str | None = None,
     model: str | None = None,
     run_id: str | None = None,
+    name: str | None = None,
 ) -> Agent:
     """What is not given comes from the environment, then from what this session last said."""
-    tool = tool or os.environ.get("RALLY_TOOL")
+    tool, own_name = identity.caller(root, name, tool)
     run_id = run_id or os.environ.get("RALLY_RUN_ID")
-    session_id = identity.checked(session_id or identity.calling_session(root, tool), "session id")
+    session_id = identity.checked(session_id or identity.calling_session(root, tool, own_name), "session id")
     last = channel.last_seen(session_id) or Agent(session_id, "", "", "")
     return Agent(
         session_id,
         identity.checked(tool or last.tool or identity.host_tool() or identity.USER, "tool"),
         identity.checked(model or last.model or "unknown", "model"),
         identity.checked(run_id or last.run_id or f"rally-{session_id}"[: data.MAX_NAME], "run id"),
+        own_name or last.own_name,
     )

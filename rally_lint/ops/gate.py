@@ -49,7 +49,7 @@ def gate(project: Project, options: CheckOptions = _USUAL) -> Report:
             )
         found += engine.lint_open_verdicts(parsed, settings, base_levels)
     escalations = open_escalations(open_channel(project.root))
-    waiting = [OpenEscalation(event.revision, event.tool, event.reason) for event in escalations.open]
+    waiting = [OpenEscalation(event.revision, event.name, event.reason) for event in escalations.open]
     found += engine.lint_escalations(waiting, LOG_PATH, settings, base_levels)
     not_checked = (*report.not_checked, *(f"escalations ({why})" for why in escalations.not_checked))
     diagnostics = tuple(sorted((*report.diagnostics, *found), key=lambda one: one.order))

@@ -7,7 +7,7 @@ from pathlib import Path
 from rally_lint.channel.interface import Channel
 from rally_lint.channel.lease import LeaseChange
 from rally_lint.channel.types import Agent, Lease
-from rally_lint.coord.identity import derived_session
+from rally_lint.coord.identity import caller, derived_session, named_session
 from rally_lint.hosts.catalog import Host
 from rally_lint.ops.channel import identify
 
@@ -21,18 +21,21 @@ def host_agents(root: Path, channel: Channel, host: Host, session_id: str) -> tu
 
     The first is the one to act as.
     """
-    tool = os.environ.get("RALLY_TOOL") or host.tool
+    said = caller(root)
+    tool = said.tool or host.tool
     chosen_id = os.environ.get("RALLY_SESSION_ID")
-    derived_id = derived_session(root, tool)
+    derived_id = named_session(derived_session(root, tool), said.own_name)
     ids = {chosen_id, session_id}
     if not host.session_id_in_shell:
         ids.add(derived_id)
     live = channel.sessions().live
     mine = [one for one in live if one.session_id in ids or one.session_id.startswith(f"{session_id}-")]
     if mine:
-        mine.sort(key=lambda one: not one.paths)
-        return tuple(identify(root, channel, one.session_id, one.tool or tool) for one in mine)
-    usual_id = session_id if host.session_id_in_events else derived_id
+        mine.sort(key=lambda one: (one.own_name != said.own_name, not one.paths))
+        return tuple(
+            identify(root, channel, one.session_id, one.tool or tool, name=one.own_name or None) for one in mine
+        )
+    usual_id = named_session(session_id, said.own_name) if host.session_id_in_events else derived_id
     return (identify(root, channel, chosen_id or usual_id, tool),)
 
 

@@ -38,8 +38,8 @@ def mark_read(channel: Channel, agent: Agent, unread: Unread, count: int) -> tup
 
 
 def sent_messages(channel: Channel, agent: Agent, *, everything: bool = False) -> SentMessages:
-    """The latest that the agent's tool sent. Direct ones that were read come only with `everything`."""
-    mine = [sent for sent in channel.messages() if sent.message.sender == agent.tool]
+    """The latest that the agent sent. Direct ones that were read come only with `everything`."""
+    mine = [sent for sent in channel.messages() if sent.message.sender == agent.name]
     if not everything:
         mine = [sent for sent in mine if not sent.read_by or sent.message.to == EVERYONE]
     return SentMessages(tuple(mine[-_MAX_SENT:]))

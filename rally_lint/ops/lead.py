@@ -52,4 +52,5 @@ def _next_lead(channel: Channel, session_id: str | None, tool: str | None, model
         checked(session_id, "session_id"),
         checked(tool or known.tool or "unknown", "tool"),
         checked(model or known.model or "unknown", "model"),
+        known.own_name,
     )

@@ -117,7 +117,7 @@ def holdings(documents: Documents, now: Status) -> Holdings:
 def _held_now(documents: Documents, now: Status) -> Iterator[tuple[str, str, str]]:
     """Pattern, agent, and where that is said."""
     for peer in now.peers:
-        yield from ((path, peer.tool, "announced") for path in peer.paths if not now.owners.is_everyones(path))
+        yield from ((path, peer.name, "announced") for path in peer.paths if not now.owners.is_everyones(path))
     pieces = (piece for file in documents.runs if not file.is_closed for piece in file.run.pieces)
     for piece in pieces:
         if piece.packet and not piece.is_marked_passed:

@@ -27,7 +27,7 @@ def announce(
     checkouts = checkouts_of(root)
     packet = new_packet(checkouts.from_root(owns, workdir), checkouts.from_root(does_not_own, workdir))
     payload = {
-        "from": agent.tool,
+        "from": agent.name,
         "to": to,
         "session_id": agent.session_id,
         "step": "agent-rally-point",

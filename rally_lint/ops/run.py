@@ -79,9 +79,9 @@ def add_piece(
     if any("`" in glob or not glob.isprintable() for glob in owns + does_not_own):
         raise RallyError("A glob cannot hold a backtick or a control character.")
     packet = new_packet(owns, does_not_own, piece.contract, piece.checkpoint)
-    owner = piece.owner or agent.tool
+    owner = piece.owner or agent.name
     payload = {
-        "from": agent.tool,
+        "from": agent.name,
         "to": owner,
         "step": piece.name,
         "summary": piece.title,
@@ -130,15 +130,15 @@ def log_verdict(
     word = "VARIANCE" if verdict.word == "FAIL" else verdict.word
     if word in BLOCKING and not verdict.requested_action.strip():
         raise RallyError(f"A {word} needs `--requested-action`, so that the owner knows what to do.")
-    if word == "PASS" and agent.tool == USER:
-        raise RallyError("A PASS needs a verifier, so pass `--tool`. The user's own decision is an OVERRIDE.")
+    if word == "PASS" and agent.name == USER:
+        raise RallyError("A PASS needs a verifier, so pass `--tool` or `--as`. The user's own decision is an OVERRIDE.")
     fields = {"Evidence": verdict.evidence, "Impact": verdict.impact, "Requested action": verdict.requested_action}
     data.check_size(fields)
     posted_fields = {label.lower().replace(" ", "_"): value for label, value in fields.items() if value}
 
     def change(editor: RunEditor) -> _Change:
         step = editor.step_for_verdict(verdict.step)
-        edits = editor.add_verdict(step, agent.tool, word, fields, datetime.now(UTC))
+        edits = editor.add_verdict(step, agent.name, word, fields, datetime.now(UTC))
         return _Change(edits, "feedback", {"step": step.id, "verdict": word} | posted_fields, word)
 
     return _apply(project, channel, agent, change, coord_file, workdir)

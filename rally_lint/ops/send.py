@@ -43,22 +43,22 @@ def send(
     summary: str | None = None,
     requires_ack: bool = False,
 ) -> Sent | SendRefused:
-    """`to` is any name of a tool, a session's id, or `all`. The summary is by default the text's first words."""
+    """`to` names an agent, a tool or a session, or is `all`. The summary is by default the text's first words."""
     refuse_tokens(text, summary)
     sessions = channel.sessions().live
     session = _session_named(channel, sessions, checked(to, "recipient"))
     if session:
-        to, to_session = session.tool, session.session_id
+        to, to_session = session.name, session.session_id
     else:
-        known = [*(one.tool for one in sessions), *channel.readers()]
+        known = [*(name for one in sessions for name in (one.name, one.tool)), *channel.readers()]
         to, to_session = _recipient(to, known), None
     preview = summary or " ".join(text.split()[:_SUMMARY_WORDS])[:_SUMMARY_CHARACTERS]
-    message = {"from": agent.tool, "to": "*" if to == EVERYONE else to, "message": text, "summary": preview}
+    message = {"from": agent.name, "to": "*" if to == EVERYONE else to, "message": text, "summary": preview}
     findings = _findings(project, message, _leading_tool(channel), is_summary_given=summary is not None)
     if any(finding.severity == "error" for finding in findings):
         return SendRefused(findings)
     receipt = channel.send(agent, to, text, preview, requires_ack=requires_ack, to_session=to_session)
-    is_away = to != EVERYONE and all(one.tool != to for one in sessions)
+    is_away = to != EVERYONE and all(to not in (one.tool, one.name) for one in sessions)
     return Sent(receipt.message_id, receipt.revision, to, is_away, findings)
 
 
@@ -88,7 +88,7 @@ def _leading_tool(channel: Channel) -> str | None:
         lease = channel.lease()
     except DamagedError:
         return None
-    return lease.tool if lease and lease.is_valid else None
+    return lease.name if lease and lease.is_valid else None
 
 
 def _findings(

@@ -40,7 +40,7 @@ def start_run(
     if not re.fullmatch(r"\w[\w.-]{0,79}", name) or ".." in name:
         raise RallyError(f"{quote(topic)} cannot be a topic. Use letters, digits and hyphens.")
     today = utc_today().isoformat()
-    values = {"TITLE": name.replace("-", " "), "DATE": today, "OWNER": agent.tool, "SCOPE": scope}
+    values = {"TITLE": name.replace("-", " "), "DATE": today, "OWNER": agent.name, "SCOPE": scope}
     text = new_run(values | {"VERIFIER": verifier or _another_tool(agent)})
     forms = _path_forms(project.require(Part.CONFIGURATION).configuration.layout)
     stem = f"{name}-{today}"
@@ -60,7 +60,7 @@ def start_run(
 
     action = "bootstrapped" if is_new else "joined-existing-coord"
     payload = {
-        "from": agent.tool,
+        "from": agent.name,
         "topic": name,
         "scope": scope,
         "session_id": agent.session_id,

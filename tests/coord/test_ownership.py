@@ -18,7 +18,7 @@ import sys
 from pathlib import Path
 from rally_lint.ops import channel, inbox, owners, presence
 root = Path.cwd()
-print(owners.owners(root, channel.open_channel(root), []).owner_of("src/a.py").tool)
+print(owners.owners(root, channel.open_channel(root), []).owner_of("src/a.py").name)
 print(*sorted({"dataclasses", "subprocess", "click", "markdown_it", "tomllib"} & set(sys.modules)))
 """
 

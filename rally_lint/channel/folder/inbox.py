@@ -1,4 +1,4 @@
-"""One file of messages for each tool and one for broadcasts, and how far each session has read."""
+"""One file of messages for each recipient and one for broadcasts, and how far each session has read."""
 
 import time
 
@@ -7,9 +7,12 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.folder import presence
 from rally_lint.channel.folder.files import Folder, lines_of, salvaged, unreadable
 from rally_lint.channel.types import BOXES, EVERYONE, Agent, Box, Marks, SentMessage, Unread
+from rally_lint.hosts.names import agent_key
 
 _LOCK = "inbox/.lock"
 _MARKS = "inbox/.acks"
+# Those of agents with names of their own, which build-loop does not know.
+_NAMED_MARKS = "inbox/.named-acks"
 
 
 def append(folder: Folder, message: Json) -> None:
@@ -27,7 +30,7 @@ def unread(folder: Folder, agent: Agent, *, from_start: bool) -> Unread:
             record = _record_in(line)
             if record is None:
                 damaged += 1
-            elif _is_for(record, box, agent):
+            elif records.is_for_reader(record, box, agent):
                 messages.append(records.message_of(record, box, position))
     end = {box: len(lines) for box, lines in boxes.items()}
     return Unread(tuple(messages), start, end, damaged)
@@ -44,9 +47,11 @@ def mark_read(folder: Folder, agent: Agent, marks: Marks) -> Marks:
             "acked_at": time.time(),
         }
         for box in BOXES:
-            stored[box] = {"line_count": max(before[box], marks[box])}
-        name = f"{_MARKS}/{data.file_name(agent.tool)}/{presence.file_name_of(agent.session_id)}"
-        folder.write(name, data.encoded(stored))
+            if box != "named" or agent.own_name:
+                stored[box] = {"line_count": max(before[box], marks.get(box, 0))}
+        if agent.own_name:
+            stored["own_name"] = agent.own_name
+        folder.write(f"{_marks_folder(agent)}/{presence.file_name_of(agent.session_id)}", data.encoded(stored))
     return before
 
 
@@ -55,7 +60,8 @@ def readers(folder: Folder) -> list[str]:
 
 
 def all_messages(folder: Folder) -> list[SentMessage]:
-    marks = {tool: _stored_marks(folder, tool) for tool in readers(folder)}
+    marks = {tool: _stored_marks(folder, f"{_MARKS}/{tool}") for tool in readers(folder)}
+    named_readers = _named_readers(folder)
     found = []
     for name in folder.names("inbox"):
         if not name.endswith(".jsonl"):
@@ -72,7 +78,7 @@ def all_messages(folder: Folder) -> list[SentMessage]:
             else:
                 recipients = [tool for tool in marks if _letters(tool) == _letters(to)]
             read_by = tuple(data.text(tool) for tool in recipients if _has_read(marks[tool], record, box, position))
-            found.append(SentMessage(message, read_by))
+            found.append(SentMessage(message, (*read_by, *named_readers.get(message.id, ()))))
     return sorted(found, key=lambda sent: sent.message.ts or 0)
 
 
@@ -80,10 +86,27 @@ def _has_read(marks: dict[str, dict[Box, int]], record: Json, box: Box, position
     return any(mark[box] >= position and records.is_for(record, session_id) for session_id, mark in marks.items())
 
 
-def _is_for(record: Json, box: Box, agent: Agent) -> bool:
-    if box == "direct":
-        return records.is_for(record, agent.session_id)
-    return not records.is_sent_by(record, agent)
+def _named_readers(folder: Folder) -> dict[str, dict[str, None]]:
+    """For each message's id, the agents with names of their own that have read it."""
+    found: dict[str, dict[str, None]] = {}
+    for reader in folder.names(_NAMED_MARKS):
+        for name in folder.names(f"{_NAMED_MARKS}/{reader}"):
+            stored = folder.read_object_if_whole(f"{_NAMED_MARKS}/{reader}/{name}")
+            session_id, tool, own_name = (data.text(stored.get(key)) for key in ("session_id", "tool", "own_name"))
+            agent = Agent(session_id, tool, "", "", own_name)
+            marks = _marks_in(stored)
+            for message in unread(folder, agent, from_start=True).messages:
+                if message.position <= marks[message.box]:
+                    found.setdefault(message.id, {})[agent.name] = None
+    return found
+
+
+def _marks_folder(agent: Agent) -> str:
+    if not agent.own_name:
+        return f"{_MARKS}/{data.file_name(agent.tool)}"
+    # A file's name keeps only ASCII, so other letters are written as numbers.
+    key = agent_key(agent.own_name).encode("ascii", "backslashreplace").decode()
+    return f"{_NAMED_MARKS}/{data.file_name(key)}"
 
 
 def _letters(name: str) -> str:
@@ -119,22 +142,24 @@ def _lines(folder: Folder, to: str) -> list[bytes]:
 
 def _boxes_of(folder: Folder, agent: Agent) -> dict[Box, list[bytes]]:
     direct = [] if agent.tool == EVERYONE else _lines(folder, agent.tool)
-    return {"direct": direct, "broadcast": _lines(folder, EVERYONE)}
+    named = _lines(folder, agent.own_name) if agent.own_name else []
+    return {"named": named, "direct": direct, "broadcast": _lines(folder, EVERYONE)}
 
 
 def _marks_of(folder: Folder, agent: Agent, boxes: dict[Box, list[bytes]]) -> dict[Box, int]:
-    stored = _stored_marks(folder, agent.tool)
+    stored = _stored_marks(folder, _marks_folder(agent))
     marks = stored.pop(agent.session_id, None)
     if marks is None:
-        # A new session goes on from where its tool's ended ones stopped.
+        # A new session goes on from where its name's ended ones stopped.
         if stored:
             for session in presence.sessions(folder).live:
                 stored.pop(session.session_id, None)
         marks = _furthest(list(stored.values()))
         # They passed over any message that names this session.
-        for index, line in enumerate(boxes["direct"][: marks["direct"]]):
+        own_box: Box = "named" if agent.own_name else "direct"
+        for index, line in enumerate(boxes[own_box][: marks[own_box]]):
             if (_record_in(line) or {}).get("to_session_id") == agent.session_id:
-                marks["direct"] = index
+                marks[own_box] = index
                 break
     for box in BOXES:
         if marks[box] > len(boxes[box]):
@@ -143,15 +168,17 @@ def _marks_of(folder: Folder, agent: Agent, boxes: dict[Box, list[bytes]]) -> di
     return marks
 
 
-def _stored_marks(folder: Folder, tool: str) -> dict[str, dict[Box, int]]:
+def _stored_marks(folder: Folder, inner_folder: str) -> dict[str, dict[Box, int]]:
     """By session id."""
-    inner_folder = f"{_MARKS}/{data.file_name(tool)}"
     found = {}
     for name in folder.names(inner_folder):
         stored = folder.read_object_if_whole(f"{inner_folder}/{name}")
-        marks = {box: data.whole_number(data.inner(stored, box).get("line_count")) or 0 for box in BOXES}
-        found[str(stored.get("session_id"))] = marks
+        found[str(stored.get("session_id"))] = _marks_in(stored)
     return found
+
+
+def _marks_in(stored: Json) -> dict[Box, int]:
+    return {box: data.whole_number(data.inner(stored, box).get("line_count")) or 0 for box in BOXES}
 
 
 def _furthest(all_marks: list[dict[Box, int]]) -> dict[Box, int]:

@@ -34,6 +34,8 @@ def renew(folder: Folder, agent: Agent, checkout: str, changes: Json) -> None:
     with folder.lock("rally/presence.lock"):
         last = folder.read_object_if_whole(name)
         session = _NEW_SESSION | {"cwd": checkout} | last | agent._asdict() | changes | {"heartbeat_ts": time.time()}
+        if not agent.own_name:
+            del session["own_name"]
         folder.write(name, data.encoded(session))
 
 
@@ -45,8 +47,8 @@ def last_seen(folder: Folder, session_id: str) -> Agent | None:
     session = folder.read_object_if_whole(_file_of(session_id))
     if not session:
         return None
-    tool, model, run_id = (data.text(session.get(key), data.MAX_NAME) for key in ("tool", "model", "run_id"))
-    return Agent(session_id, tool, model, run_id)
+    said = (data.text(session.get(key), data.MAX_NAME) for key in ("tool", "model", "run_id", "own_name"))
+    return Agent(session_id, *said)
 
 
 def sessions(folder: Folder) -> Sessions:
@@ -84,6 +86,7 @@ def sessions(folder: Folder) -> Sessions:
             paths=paths[:_MAX_PATHS],
             until=until,
             folder=str(stored.get("cwd") or ""),
+            own_name=data.text(stored.get("own_name"), data.MAX_NAME),
         )
         live.append(session)
     return Sessions(tuple(live), tuple(problems))

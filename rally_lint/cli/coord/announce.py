@@ -33,5 +33,5 @@ def command(call: Call, message: str, to: str, owns: list[str], does_not_own: li
     }
     owned = ", ".join(announced.packet.owns) or "nothing"
     call.answer(
-        result, f"Announced {agent.tool} ({agent.session_id}) at revision {announced.revision}, owning {owned}."
+        result, f"Announced {agent.name} ({agent.session_id}) at revision {announced.revision}, owning {owned}."
     )

@@ -11,6 +11,7 @@ import click
 
 from rally_lint.channel.types import Json
 from rally_lint.cli import output
+from rally_lint.cli.names import AS_HELP
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import hosts_by_precedence
 from rally_lint.ops.channel import identify, open_channel, root_of
@@ -20,7 +21,7 @@ _REFUSED = 1
 _OPTIONS = {
     "workdir": "The folder to work from.",
     "session_id": "Who is calling. By default RALLY_SESSION_ID, the host's id, or one for this tool and worktree.",
-    "tool": f"The agent's name, such as {hosts_by_precedence()[0].tool}.",
+    "tool": f"The agent's tool, such as {hosts_by_precedence()[0].tool}.",
     "model": "The agent's model.",
     "run_id": "The run that this belongs to.",
     "channel": "The channel's folder.",
@@ -76,13 +77,14 @@ def coord_command(name: str) -> Callable[[Callable[..., int | None]], click.Comm
 
     def decorate(function: Callable[..., int | None]) -> click.Command:
         @functools.wraps(function)
-        def run(as_json: bool, **arguments: Any) -> int:
-            call = Call(as_json, **{key: arguments.pop(key) for key in _OPTIONS})
+        def run(as_json: bool, as_name: str | None, **arguments: Any) -> int:
+            call = Call(as_json, name=as_name, **{key: arguments.pop(key) for key in _OPTIONS})
             return function(call, **arguments) or 0
 
         command = click.command(name)(run)
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
         command.params += [click.Option([f"--{key.replace('_', '-')}"], help=text) for key, text in _OPTIONS.items()]
+        command.params.append(click.Option(["--as", "as_name"], metavar="NAME", help=AS_HELP))
         return command
 
     return decorate

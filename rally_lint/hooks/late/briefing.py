@@ -35,9 +35,9 @@ def _topics(facts: Briefing) -> dict[str, list[str]]:
     peers = []
     for peer in facts.peers:
         if peer.paths:
-            peers.append(f"{quote(peer.tool)} owns {quote(', '.join(peer.paths))}")
+            peers.append(f"{quote(peer.name)} owns {quote(', '.join(peer.paths))}")
         else:
-            peers.append(quote(peer.tool))
+            peers.append(quote(peer.name))
     reviews = [
         f"{quote(thread.last.path, 80)} by {quote(', '.join(thread.acts_next) or 'anyone')}"
         for thread in facts.awaiting_review

@@ -21,7 +21,7 @@ def notice(root: Path, channel: Channel, agents: Sequence[Agent], paths: list[st
         until = time.strftime("%H:%M", time.gmtime(owner.until))
         lines.setdefault(
             owner.session_id,
-            f"rally-lint: {quote(owner.path, 200)} is owned by {quote(owner.tool)} (session {quote(owner.session_id)}) "
+            f"rally-lint: {quote(owner.path, 200)} is owned by {quote(owner.name)} (session {quote(owner.session_id)}) "
             f"until {until} UTC, unless renewed. `rally-lint coord send` asks the owner.",
         )
     return "\n".join(list(lines.values())[:_SHOWN])

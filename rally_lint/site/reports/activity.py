@@ -38,7 +38,7 @@ def described(event: Event) -> str:
 
 def recent_activity(view: View) -> Html:
     events = reversed(view.team.activity[-_MAX_EVENTS:])
-    items = [_item(event.ts, event.tool, described(event)) for event in events]
+    items = [_item(event.ts, event.name, described(event)) for event in events]
     listing = tag("ul.list.activity", items) if items else quiet("Nothing has been posted.")
     return joined(heading("Recent activity"), listing)
 

@@ -31,7 +31,7 @@ def _item(tone: str, word: str, title: object, detail: object) -> Html:
 def _blocking(view: View) -> Iterator[Html]:
     for event in view.status.escalations:
         command = tag("code", f"rally-lint coord ack {event.revision}")
-        detail = [f"From {event.tool}, ", moment(event.ts), ". Settle it with ", command]
+        detail = [f"From {event.name}, ", moment(event.ts), ". Settle it with ", command]
         yield _item("bad", "Escalation", event.reason, detail)
     for blocker in view.team.blockers:
         title = view.link(f"{blocker.actor} holds {blocker.step or 'the run'}", "runs")
@@ -40,7 +40,7 @@ def _blocking(view: View) -> Iterator[Html]:
 
 def _overlaps(view: View) -> Iterator[Html]:
     for one, other, path in view.team.overlaps:
-        title = view.link(f"{one.tool} and {other.tool}", "ownership")
+        title = view.link(f"{one.name} and {other.name}", "ownership")
         yield _item("warn", "Overlap", title, ["Both may write ", tag("code", path)])
 
 

@@ -19,7 +19,7 @@ def _lead(view: View) -> Html:
         state = badge("good", "lease held", data_until=lease.until, data_expired="lease expired")
     else:
         state = badge("warn", "lease expired")
-    return tag("p", tag("strong", lease.tool), " ", state, " ", tag("span.quiet", moment(lease.until, "end")))
+    return tag("p", tag("strong", lease.name), " ", state, " ", tag("span.quiet", moment(lease.until, "end")))
 
 
 def _peers(view: View) -> Html:
@@ -27,5 +27,5 @@ def _peers(view: View) -> Html:
     for peer in view.status.peers[:_MAX_PEERS]:
         state = badge("good", "live", data_until=peer.until, data_expired="gone")
         paths = ([tag("code", path), " "] for path in peer.paths[:_MAX_PATHS])
-        items.append(tag("li", tag("strong", peer.tool), " ", state, " ", paths))
+        items.append(tag("li", tag("strong", peer.name), " ", state, " ", paths))
     return tag("ul.list", items) if items else quiet("Nobody is live.")

@@ -157,4 +157,4 @@ def _posted_during(view: View, run: Run) -> Iterator[tuple[float, str, Html]]:
     for event in view.team.activity:
         when = event.ts or 0
         if event.kind != "feedback" and when >= start:
-            yield when, event.tool, tag("span.event", shorten(described(event), 60))
+            yield when, event.name, tag("span.event", shorten(described(event), 60))
