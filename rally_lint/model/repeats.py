@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rally_lint.parse.page import Line, LineType, Page
+from rally_lint.parse.prose import with_headings
 from rally_lint.text.patterns import lazy
 
 # Shorter bodies are stock phrases, such as "All tests pass".
@@ -122,8 +123,9 @@ def reused_ids(page: Page) -> Iterator[tuple[str, Line, Line]]:
     """Each id that heads a second entry of another title, with that heading and the first."""
     firsts: dict[tuple[int, str, int], Line] = {}
     clashes = []
-    for line in page.lines:
-        found = _ID.match(line.text) if line.level else None
+    parents = dict(with_headings([line for line in page.lines if line.level]))
+    for line in parents:
+        found = _ID.match(line.text)
         if found is None or _RETURNS_TO_IT.search(line.text):
             continue
         first = firsts.setdefault((line.level, found["prefix"].upper(), int(found["number"])), line)
@@ -132,13 +134,8 @@ def reused_ids(page: Page) -> Iterator[tuple[str, Line, Line]]:
     # Where the first number comes again, each section counts afresh.
     restarted = {found["prefix"].upper() for found, _, _ in clashes if int(found["number"]) == 1}
     for found, line, first in clashes:
-        if found["prefix"].upper() not in restarted or _share_a_section(page, first, line):
+        if found["prefix"].upper() not in restarted or parents[first] == parents[line]:
             yield f"{found['prefix']}-{found['number']}", line, first
-
-
-def _share_a_section(page: Page, first: Line, later: Line) -> bool:
-    between = page.passage.text[first.end : later.start]
-    return not any(f"\n{'#' * level} " in between for level in range(1, later.level))
 
 
 def _words(text: str) -> str:

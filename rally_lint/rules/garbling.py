@@ -16,6 +16,7 @@ _ABOUT_ENCODINGS = lazy(r"(?i)mojibake|garbled|\bencod(?:ing|ed)\b|utf-?8|1252|l
 _CALL_TAG = lazy(
     r"(?m)^[ \t]*(</((?:\w+:)?(?:content|invoke|parameter|function_calls|write_to_file|file_text))>)[ \t]*$"
 )
+_OPENING_TAG = lazy(r"<([\w:]+)")
 # A backslash and an n, before a heading, a bold label or a list item.
 _ESCAPED_BREAK = lazy(r"\\n(?:#{1,6} |\*\*\w|[-*] )")
 
@@ -101,7 +102,8 @@ def _call_tags(check: Check) -> Iterator[Finding]:
     text = check.file.source.text
     if "</" not in text or not _CALL_TAG.search(text):
         return
+    opened = set(_OPENING_TAG.findall(text))
     for found in _CALL_TAG.finditer(check.prose):
-        if f"<{found[2]}" not in text:
+        if found[2] not in opened:
             message = f"`{found[1]}` is left over from the call that wrote this file"
             yield Finding(Span(*found.span(1)), message, "Delete the line.")

@@ -1,5 +1,6 @@
 """Work that is called finished, against what else is written of it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from rally_lint.model import progress
@@ -58,9 +59,9 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
     boxes = progress.open_boxes(page, check.prose, only_task_sections=False) if reports else []
     for report in reports:
         if report.string("Status") == "Complete":
+            first, end = (bisect_left(boxes, offset, key=lambda box: box.start) for offset in report.span)
             notes = report.get("Notes")
-            own = [box for box in boxes if report.span.holds(page.span(box))]
-            own = [box for box in own if not (notes and notes.label.start <= box.start < notes.span.end)]
+            own = [box for box in boxes[first:end] if not (notes and notes.label.start <= box.start < notes.span.end)]
             yield from _first_of(own, 'The status is "Complete"')
 
 

@@ -73,7 +73,8 @@ def invalid_syntax(check: Check) -> Iterator[Finding]:
     """YAML, JSON or front matter does not parse.
 
     A host skips such a file, or refuses such a message, often without a word. In front matter, a value that starts with
-    `[` and is no YAML list is taken as text, as hosts take it.
+    `[` and is no YAML list is taken as text, as hosts take it. In another convention's file, front matter is only a
+    warning, and what its own tool accepts, such as `assignee: @name`, is left alone.
 
     Bad:
 
@@ -105,7 +106,8 @@ def unclosed_fence(check: Check) -> Iterator[Finding]:
     """A code fence, or a comment, is never closed.
 
     All that follows is read as an example, by people and by this linter. The usual cause is a fence inside another of
-    the same length, which closes the outer one early.
+    the same length, which closes the outer one early. In another convention's file, only one that is still open at the
+    end of the file counts.
 
     Bad:
 
