@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint.conventions.protection import Guard
+from rally_lint.evidence import Evidence
 from rally_lint.model.threads import Turn
 from rally_lint.parse.node import Claim
 from rally_lint.settings import Level
@@ -65,6 +66,8 @@ class Context(NamedTuple):
     thread: tuple[Turn, ...] | None = None
     history: FileHistory | None = None
     neighbours: Neighbours = Neighbours()
+    # What the repository's files and history show against the things that the file mentions.
+    evidence: tuple[Evidence, ...] = ()
     # The file is gone, or excluded, so only history has anything to say.
     history_only: bool = False
     # Another convention's record, which the change leaves alone, in a run that is no audit.

@@ -63,6 +63,10 @@ class Diagnostic:
     fingerprint: str = field(default="", compare=False, repr=False)
     fix: Fix | None = field(default=None, compare=False, repr=False)
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
+    # The commit that is the finding's evidence.
+    commit: str | None = field(default=None, compare=False, repr=False)
+    # The other files whose change since the base has caused it, such as the old and new path of a rename.
+    causes: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def order(self) -> tuple[str, int, int, str]:
@@ -108,3 +112,11 @@ class Report:
 
     def failed(self, *, strict: bool = False) -> bool:
         return bool(self.errors or (strict and self.warnings))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditReport(Report):
+    """Its findings are in order of harm, the worst first."""
+
+    # How many commits were read.
+    commits: int

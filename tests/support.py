@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -124,6 +125,16 @@ class Repo(Folder):
     def init(self):
         self.git("init", "-q", "-b", "main")
         return self
+
+    def commit_code(self, count, *, days_from_now=0):
+        """So many commits that each change one source file, in one call of git."""
+        when, branch = int(time.time()) + days_from_now * 86_400, self.git("symbolic-ref", "HEAD")
+        stream = f"reset {branch}\nfrom {self.git('rev-parse', 'HEAD')}\n"
+        for number in range(count):
+            stream += f"commit {branch}\ncommitter dev <dev@example.com> {when} +0000\ndata 0\n"
+            stream += f"M 644 inline src/step.py\ndata <<END\nSTEP = {when + number}\nEND\n"
+        subprocess.run(["git", "fast-import", "--quiet"], cwd=self.root, input=stream.encode(), check=True)
+        self.git("checkout", "HEAD", "--", "src/step.py")
 
     def commit(self, message="step"):
         self.git("add", "-A")

@@ -8,6 +8,7 @@ from rally_lint.text.wording import nearest
 # Each command's module, which is imported only when it runs.
 COMMANDS = {
     "check": "check",
+    "audit": "audit",
     "rules": "explain",
     "explain": "explain",
     "gate": "gate",

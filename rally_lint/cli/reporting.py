@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rally_lint.cli import output
 from rally_lint.report import github
-from rally_lint.report.formats import rendered
+from rally_lint.report.formats import OVERVIEW, rendered
 from rally_lint.results import Report
 
 
@@ -15,9 +15,13 @@ class Reporter(NamedTuple):
     # A file that takes the format, while the terminal gets text.
     destination: Path | None
     strict: bool
+    # For an audit, as text.
+    fits_one_screen: bool = False
 
     def for_terminal(self, report: Report) -> str:
         form = "text" if self.destination else self.form
+        if form == "text" and self.fits_one_screen:
+            form = OVERVIEW
         return rendered(report, form, strict=self.strict, colour=output.wants_colour())
 
     def exit_code(self, report: Report) -> int:

@@ -17,7 +17,8 @@ from rally_lint.own_files import CACHE_FOLDER
 MARKER = f"{CACHE_FOLDER}/.gitignore"
 RESULTS = f"{CACHE_FOLDER}/results"
 LAST_RUN = f"{CACHE_FOLDER}/last-run"
-FILES = (MARKER, RESULTS, LAST_RUN)
+PAST = f"{CACHE_FOLDER}/past"
+FILES = (MARKER, RESULTS, LAST_RUN, PAST)
 _MAX_BYTES = 512 * 1024 * 1024
 _CHECKSUM_BYTES = 32
 # A write that is under way has already set the file's times, and some file systems count in whole seconds.

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from rally_lint.disk.git_process import GitError, GitProcess
@@ -12,6 +13,7 @@ from rally_lint.text.wording import shorten
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=dirty")
+_RENAMES = ("-z", "-M", "-l2000", "--diff-filter=R", "--name-status", "--no-ext-diff")
 _VISIBLE = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
@@ -29,6 +31,11 @@ def _sides(raw: str) -> tuple[Entry | None, Entry | None]:
     """Before and after, from a line of a raw diff."""
     old_mode, new_mode, old, new, _ = raw[1:].split(" ")
     return Entry(old_mode, old) if int(old_mode) else None, Entry(new_mode, new) if int(new_mode) else None
+
+
+def _renames(output: bytes) -> dict[str, str]:
+    fields = _split(output)
+    return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
 def _quoted_line(path: str) -> bytes:
@@ -92,6 +99,27 @@ class Git(GitProcess):
                 yield commit, next(fields), *_sides(field)
             else:
                 commit = field
+
+    def renames_in(self, commit: str) -> dict[str, str]:
+        """Each old path, with its new one."""
+        return _renames(self.settled_output("diff-tree", "-r", "--no-commit-id", *_RENAMES, commit))
+
+    def staged_renames(self, commit: str) -> dict[str, str]:
+        """Nothing, if this clone lacks the content that git would compare."""
+        return _renames(self.ask(("diff-index", "--cached", *_RENAMES, commit, "--")).stdout)
+
+    def dates_in_documents(self, commit: str) -> str:
+        """All that looks like an ISO date in the commit's Markdown files."""
+        search = ("grep", "-h", "-o", "-I", "--no-color", "-E", "[0-9]{4}-[0-9]{2}-[0-9]{2}", commit)
+        # Git fails if it finds nothing.
+        with suppress(GitError):
+            return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
+        return ""
+
+    def size_of(self, object_id: str) -> int | None:
+        """None if this clone lacks the object."""
+        size = self.answer("cat-file", "-s", object_id)
+        return None if size is None else int(size)
 
     def index(self, *, allow_unmerged: bool = False) -> dict[str, Entry]:
         entries = {}

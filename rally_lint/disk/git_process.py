@@ -3,8 +3,8 @@
 import hashlib
 import os
 import subprocess
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +22,7 @@ class GitError(RallyError):
     pass
 
 
-def _start(folder: Path, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+def _start(folder: Path, arguments: Sequence[str], errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
     environment = os.environ | _ENVIRONMENT
     # Hooks get these relative to the folder that git started them in.
     for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
@@ -30,7 +30,7 @@ def _start(folder: Path, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
             environment[name] = os.path.abspath(environment[name])
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        ["git", *_OPTIONS, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe
+        ["git", *_OPTIONS, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors
     )
 
 
@@ -111,6 +111,22 @@ class GitProcess:
         if done.returncode:
             raise _failure(arguments, done.stderr)
         return done.stdout
+
+    def settled_output(self, *arguments: str) -> bytes:
+        """For a question about commits that are named by their ids. Its answer cannot change, so no replay asks it."""
+        done = _run(self.root, arguments)
+        if done.returncode:
+            raise _failure(arguments, done.stderr)
+        return done.stdout
+
+    @contextmanager
+    def streaming(self, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+        """As `settled_output`, for an answer that may be too large to hold."""
+        with _start(self.root, arguments, subprocess.DEVNULL) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def answer(self, *arguments: str) -> str | None:
         """One line of output, or None if git says no."""

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from rally_lint.errors import UnreadableError
+from rally_lint.evidence import Evidence
 from rally_lint.lint import uncached, workers
 from rally_lint.lint.cache import Entry
 from rally_lint.lint.packing import PackedFindings, packed_findings, unpacked_findings
@@ -42,6 +43,7 @@ class Checking:
         self._run_key = run.key
         self._progress: Callable[[int, int], None] = run.options.progress or (lambda _done, _total: None)
         self._false_claims: dict[str, tuple[PackedFalseClaim, ...]] = {}
+        self._evidence: dict[str, tuple[Evidence, ...]] = {}
         # Once this process has looked up the context of every known file, workers inherit it.
         self._has_contexts = False
 
@@ -92,14 +94,17 @@ class Checking:
         is_linted = path in self.chosen.paths
         if summary.claims and is_linted and with_claims and run.claims:
             self._false_claims[path] = run.claims.false_claims(path, summary)
+        if is_linted and with_claims:
+            self._evidence[path] = run.evidence_against(path, summary)
         history = self._history_key(path, summary)
         if history is None:
             return None
         false_claims = self._false_claims.get(path, ())
         run_key = self._run_key
         neighbours, is_old_record = run.neighbours.of(path), self._is_old_record(path, summary)
-        if is_old_record or neighbours != NO_NEIGHBOURS:
-            run_key = key_of(run_key, neighbours, is_old_record)
+        evidence = self._evidence.get(path, ())
+        if is_old_record or evidence or neighbours != NO_NEIGHBOURS:
+            run_key = key_of(run_key, neighbours, is_old_record, evidence)
         if is_linted and not (history or false_claims or summary.names_agent or summary.has_review):
             return run_key
         agents = sorted(run.agents_for(path, summary) or ())
@@ -153,9 +158,15 @@ class Checking:
         if parsed.is_relevant or run.is_protected(path):
             # The claims that were checked are those of an older text, if the file has just been edited.
             false_claims = self._false_claims.get(path, ()) if summary == summary_before else None
+            evidence = self._evidence.get(path, ()) if summary == summary_before else None
             is_old_record = self._is_old_record(path, summary)
             findings = run.lint_parsed(
-                parsed, summary, false_claims, history_only=not is_linted, is_old_record=is_old_record
+                parsed,
+                summary,
+                false_claims,
+                history_only=not is_linted,
+                is_old_record=is_old_record,
+                evidence=evidence,
             )
         return packed_findings(findings), run.linter.not_checked(parsed)
 
@@ -188,10 +199,12 @@ class Checking:
             return False
 
     def _work_on(self, paths: list[str]) -> dict[str, Entry | None]:
-        """In a worker. It takes claims not yet checked to be true, and leaves threads that need a search."""
+        """In a worker. It takes claims and mentions to be true for now, and leaves threads that need a search."""
         for path in paths:
             summary = self.files.summary(path)
             if summary and self._is_ours(path):
+                if self.run.mentioning:
+                    self.run.mentioning.mentions(path, summary)
                 is_in_reach = self._has_contexts or not self.run.threads.needs_search(summary)
                 if is_in_reach and self._is_for_workers(path):
                     self._result(path, self._key_of(path, with_claims=False))

@@ -23,6 +23,8 @@ class CheckOptions:
     members: tuple[str, ...] | None = None
     # Also run the rules that are for an audit on the records that the change leaves alone.
     every_record: bool = False
+    # Also hold every log and record against the whole history.
+    is_audit: bool = False
     no_baseline: bool = False
     write_baseline: bool = False
     # Go on with a broken configuration, base or baseline, and list it as not checked.
@@ -32,6 +34,8 @@ class CheckOptions:
     use_workers: bool = False
     # Is told how many files are done, and of how many.
     progress: Callable[[int, int], None] | None = None
+    # The same for commits, while the history is read.
+    history_progress: Callable[[int, int], None] | None = None
 
     @property
     def parts_needed(self) -> tuple[Part, ...]:

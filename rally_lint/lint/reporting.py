@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.lint import uncached
+from rally_lint.lint.breakage import broken_elsewhere
 from rally_lint.lint.checking import Checking, Outcome
 from rally_lint.lint.packing import PackedFindings, packed_findings, unpacked_findings
 from rally_lint.lint.run import LintRun
@@ -21,6 +22,7 @@ def report_on(run: LintRun, named: Sequence[Path] = ()) -> Report:
     if run.kind:
         run.files.forced = dict.fromkeys(chosen.paths, run.kind)
     outcome = Checking(run, chosen).outcome()
+    outcome.diagnostics += broken_elsewhere(run, chosen)
     outcome.diagnostics += _weakened_guards(run, chosen)
     _add_channels(outcome, run, chosen)
     if run.options.write_baseline:
@@ -32,7 +34,7 @@ def report_on(run: LintRun, named: Sequence[Path] = ()) -> Report:
     if history:
         not_checked += history.not_checked
     return Report(
-        diagnostics=tuple(sorted(shown, key=lambda found: found.order)),
+        diagnostics=tuple(sorted(shown, key=lambda found: (not found.causes, found.order))),
         files=outcome.files,
         documents=outcome.documents,
         base=history.base.commit if history else None,

@@ -3,11 +3,13 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from rally_lint.evidence import Evidence, Form
 from rally_lint.lint import uncached
 from rally_lint.lint.agent_files import AgentFiles
 from rally_lint.lint.cache import Cache, is_cache_tracked
 from rally_lint.lint.claims import Claims
 from rally_lint.lint.files import Files
+from rally_lint.lint.mentioning import Mentioning
 from rally_lint.lint.neighbours import NeighbourFiles
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.summary import FileSummary, PackedFalseClaim
@@ -44,6 +46,7 @@ class LintRun:
         self.neighbours = NeighbourFiles(project)
         self.protected = ProtectedFiles(project, self.history) if self.history else None
         self.claims = Claims(self.history, self.files) if self.history else None
+        self.mentioning = Mentioning(self.history, self.files, options) if self.history else None
         # The rules that no baseline hides in this run, beyond the guards.
         self.never_baselined: set[str] = set()
         # Runs with different purposes keep their results side by side in the cache.
@@ -78,6 +81,18 @@ class LintRun:
     def agents_for(self, path: str, summary: FileSummary) -> frozenset[str] | None:
         return self.agents.names_for(path) if summary.names_agent else None
 
+    def evidence_against(
+        self, path: str, summary: FileSummary, parsed: "ParsedFile | None" = None
+    ) -> tuple[Evidence, ...]:
+        """What the repository shows against the file's paths, commands, dates and claims of finished work."""
+        if self.mentioning is None:
+            return ()
+        evidence = self.mentioning.evidence(path, summary, parsed)
+        if self.purpose == "gate":
+            # The gate makes `missing-file` an error, which no team has agreed to for another convention's records.
+            return tuple(one for one in evidence if one.mention.form != Form.WORK)
+        return evidence
+
     def lint_parsed(
         self,
         parsed: "ParsedFile",
@@ -86,20 +101,24 @@ class LintRun:
         *,
         history_only: bool = False,
         is_old_record: bool = False,
+        evidence: tuple[Evidence, ...] | None = None,
         change: "Change | None" = None,
     ) -> list[Diagnostic]:
-        """`false_claims` are the file's, if they have been checked already."""
+        """`false_claims` and `evidence` are the file's, if they have been looked up already."""
         path = parsed.source.path
         if history_only or self.claims is None:
             false_claims = ()
         elif false_claims is None:
             false_claims = self.claims.false_claims(path, summary)
+        if evidence is None:
+            evidence = () if history_only else self.evidence_against(path, summary, parsed)
         surroundings = uncached.file_linter.Surroundings(
             self.agents_for(path, summary),
             self.threads.around(path, summary),
             false_claims,
             self.neighbours.of(path),
             is_old_record,
+            evidence,
         )
         return self.linter.lint(parsed, summary, surroundings, history_only=history_only, change=change)
 
@@ -138,5 +157,8 @@ class LintRun:
     def save_cache(self, *, found_documents: bool) -> None:
         # A folder with no saved documents is no project of ours, and is left as it was.
         is_ours = self.cache.was_loaded or (found_documents and not self.project.unsaved)
-        if is_ours and not is_cache_tracked(self.project):
+        may_save = is_ours and not is_cache_tracked(self.project)
+        if may_save:
             self.cache.save(self.project.listing.paths)
+        if self.mentioning:
+            self.mentioning.finish(may_save=may_save)

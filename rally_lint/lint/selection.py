@@ -41,12 +41,20 @@ def select(project: Project, named: Sequence[Path], protected: ProtectedFiles | 
         if project.tree.is_folder(path):
             _add_folder(chosen, project, path)
         elif not (project.tree.exists(path) or protected_here):
+            if _was_committed(project, path):
+                continue
             raise RallyError(f"{printable(str(given))} does not exist. Check the path.")
         elif forced or project.layout.classify(path).is_checked:
             chosen.paths.add(path)
         elif why := _why_not_checked(project, path, is_in_channel=channel is not None):
             chosen.not_checked.append(f"{printable(path)} ({why})")
     return chosen
+
+
+def _was_committed(project: Project, path: str) -> bool:
+    """A path that the change took away may be named, to learn what still refers to it."""
+    history = project.history
+    return history is not None and (history.base_tree.exists(path) or path in history.commits.paths)
 
 
 def _why_not_checked(project: Project, path: str, *, is_in_channel: bool) -> str | None:

@@ -31,6 +31,8 @@ class FileSummary(NamedTuple):
     # What joins it to other files of a thread, and its packed turns there.
     links: tuple[str, ...] = ()
     turns: bytes = b""
+    # Whether it may say something that can be looked up in the repository.
+    has_mentions: bool = False
 
 
 class PackedFalseClaim(NamedTuple):

@@ -2,7 +2,7 @@
 
 import json
 
-from rally_lint.results import Diagnostic, Report
+from rally_lint.results import AuditReport, Diagnostic, Report
 
 VERSION = 1
 
@@ -37,6 +37,9 @@ def render_json(report: Report) -> str:
         "baselined": report.baselined,
         "findings": [finding_data(found) for found in report.diagnostics],
     }
+    if isinstance(report, AuditReport):
+        data["commits"] = report.commits
+        data["findings"] = [finding_data(found) | {"commit": found.commit} for found in report.diagnostics]
     if report.reviews is not None:
         data["changed_files"] = [
             {"path": one.path, "change": one.change, "state": one.state, "thread": one.thread, "reviewer": one.reviewer}

@@ -3,14 +3,14 @@
 import unicodedata
 from collections.abc import Iterator
 
-from rally_lint.results import Diagnostic, Excerpt, Report
+from rally_lint.results import AuditReport, Diagnostic, Excerpt, Report
 from rally_lint.text.wording import counted, printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "place": "1", "frame": "34", "help": "1;32"}
 _MAX_NOT_CHECKED = 5
 
 
-def _painted(text: str, style: str, colour: bool) -> str:
+def painted(text: str, style: str, colour: bool) -> str:
     return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if colour else text
 
 
@@ -30,18 +30,18 @@ def headline(found: Diagnostic, colour: bool = False) -> str:
     # A CI runner would take a line that starts so for a command.
     if path.lstrip().startswith(("::", "##")):
         path = f"./{path}"
-    place = _painted(f"{path}:{found.line}:{found.column}:", "place", colour)
-    return f"{place} {_painted(f'{found.severity}[{found.rule}]', found.severity, colour)} {found.message}"
+    place = painted(f"{path}:{found.line}:{found.column}:", "place", colour)
+    return f"{place} {painted(f'{found.severity}[{found.rule}]', found.severity, colour)} {found.message}"
 
 
 def _block(found: Diagnostic, colour: bool) -> Iterator[str]:
     yield headline(found, colour)
     if found.excerpt:
         number = f"{found.line:>4}"
-        yield f"{_painted(f'{number} |', 'frame', colour)} {found.excerpt.text}"
-        gutter = _painted(f"{' ' * len(number)} |", "frame", colour)
-        yield f"{gutter} {_painted(_underline(found.excerpt), found.severity, colour)}"
-    yield f"{_painted('help:', 'help', colour)} {found.help}"
+        yield f"{painted(f'{number} |', 'frame', colour)} {found.excerpt.text}"
+        gutter = painted(f"{' ' * len(number)} |", "frame", colour)
+        yield f"{gutter} {painted(_underline(found.excerpt), found.severity, colour)}"
+    yield f"{painted('help:', 'help', colour)} {found.help}"
 
 
 def _underline(excerpt: Excerpt) -> str:
@@ -71,6 +71,8 @@ def review_lines(report: Report) -> list[str]:
 
 def last_line(report: Report) -> str:
     against = f" against {report.base_name} ({report.base[:7]})" if report.base else ""
+    if isinstance(report, AuditReport):
+        against = f" and {counted(report.commits, 'commit')}" if report.commits else ""
     counts = [
         counted(number, noun) for number, noun in ((report.errors, "error"), (report.warnings, "warning")) if number
     ]
@@ -81,7 +83,7 @@ def last_line(report: Report) -> str:
     else:
         line = "No protocol documents found."
     if fixable := sum(found.fixable for found in report.diagnostics):
-        line += f" `--fix` mends {fixable:,}."
+        line += f" `{'check --fix' if isinstance(report, AuditReport) else '--fix'}` mends {fixable:,}."
     if report.conventions:
         line += f" Conventions: {', '.join(report.conventions)}."
     skipped = list(report.not_checked)

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from rally_lint.context import Context
 from rally_lint.conventions.classification import Role
+from rally_lint.evidence import Evidence, Form
 from rally_lint.model.messages import Message, messages_of
 from rally_lint.model.run import Run
 from rally_lint.model.suppressions import Suppressions
@@ -47,6 +48,9 @@ class Finding(NamedTuple):
     # Whether it leaves the rest of the file unreadable.
     is_fatal: bool = False
     fix: Fix | None = None
+    # As in `Diagnostic`.
+    commit: str | None = None
+    causes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -62,6 +66,9 @@ class Check:
     def traits(self) -> Mapping[str, Any]:
         """What the file's convention says of it."""
         return self.file.classification.traits
+
+    def evidence_about(self, *forms: Form) -> list[Evidence]:
+        return [evidence for evidence in self.context.evidence if evidence.mention.form in forms]
 
     def line(self, span: Span) -> int:
         return self.file.source.position(span.start)[0]

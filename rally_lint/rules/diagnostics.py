@@ -35,6 +35,8 @@ def diagnostic_of(rule: str, severity: Severity, finding: Finding, source: Sourc
         help=_shown(finding.help, source),
         fixable=fix is not None and fix.is_safe,
         fix=fix,
+        commit=finding.commit,
+        causes=finding.causes,
         fingerprint=_fingerprint(finding, source),
         excerpt=_excerpt(source, start, end) if end > start else None,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rally_lint.evidence import Evidence, Fault
 from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.wording import counted, quote, shell_word, shorten
@@ -70,6 +71,19 @@ def _redaction_hint(loss: Loss) -> str:
     return f" To do this on purpose, add a memory entry with `**Redacts:** {shorten(loss.title, 200)}`."
 
 
+def _lost_long_ago(check: Check, evidence: Evidence) -> Finding:
+    """Nobody can change that commit any more, so this only warns."""
+    commit, title = evidence.commit[:7], quote(evidence.other, 100)
+    if evidence.fault is Fault.LOST_HEADING:
+        message = f"Commit {commit} overwrote the heading {title}, so its text now reads as another entry's"
+    elif evidence.number > 1:
+        message = f"Commit {commit} lost {evidence.number:,} entries that are still missing, starting with {title}"
+    else:
+        message = f"Commit {commit} lost the entry {title}, which is still missing"
+    remedy = f"`git show {commit} -- {shell_word(check.file.source.path)}` shows what went. Put back what still holds."
+    return Finding(evidence.mention.span, message, remedy, severity="warning", commit=evidence.commit)
+
+
 @rule("error", Stage.HISTORY)
 def memory_rewritten(check: Check) -> Iterator[Finding]:
     """Text that a memory had at the base is gone or changed.
@@ -77,6 +91,9 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     An agent that means to append often replaces the file, and the team's decisions go with it. New entries and lines
     may go anywhere, and whole entries may move, also into `.ai/archive/`. Wrapping, bullets and line endings are free.
     No comment can suppress this rule.
+
+    `audit` also goes through the whole history of every convention's logs, and warns of each commit that lost an
+    entry which is still missing.
 
     Bad:
 
@@ -106,6 +123,9 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     for loss in _losses(check, "memory-rewritten"):
         remedy = f"Run {_restore_command(check, loss)}, which keeps new entries.{_redaction_hint(loss)}"
         yield Finding(loss.span, describe(loss, "entry"), remedy)
+    for evidence in check.context.evidence:
+        if evidence.fault in (Fault.LOST_ENTRY, Fault.LOST_HEADING):
+            yield _lost_long_ago(check, evidence)
 
 
 @rule("error", Stage.HISTORY)

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from rally_lint.ops.audit import audit
 from rally_lint.ops.check import check
 from rally_lint.ops.gate import gate
 from rally_lint.ops.project import open_project
@@ -9,20 +10,25 @@ from rally_lint.rules.base import Stage
 from rally_lint.rules.registry import RULES
 from tests.unsafe_text.planted import BODY
 
-_FILE = re.compile(r'^(`{3,})\w+ title="(\S+)( \(at the base\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
+_FILE = re.compile(r'^(`{3,})\w+ title="(\S+)(?: \(([^)]+)\))?"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
 def findings(repo, rule, example):
     files = _FILE.findall(example.replace("<36 letters and digits>", BODY).replace("<U+202E>", "\u202e"))
     assert files
-    for _, path, at_base, text in files:
-        if at_base:
+    for _, path, when, text in files:
+        if when not in ("", "deleted"):
             repo.write(path, text)
     repo.commit()
-    for _, path, at_base, text in files:
-        if not at_base:
+    for _, path, when, text in files:
+        if when == "deleted":
+            repo.delete(path)
+        elif not when:
             repo.write(path, text)
+    if "(20 commits ago)" in example:
+        repo.commit_code(20, days_from_now=20)
+        return audit(open_project(repo.root)).diagnostics
     named = [repo.root / ".build-loop/channel"] if rule.stage is Stage.CHANNEL else []
     project = open_project(repo.root, base="main")
     return (gate(project) if rule.stage is Stage.GATE else check(project, named)).diagnostics

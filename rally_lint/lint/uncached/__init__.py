@@ -7,7 +7,17 @@ These modules load the parser and the rules, which takes longer than a whole run
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["baseline", "channel_files", "config_changes", "file_linter", "losses", "rule_names", "summaries"]
+__all__ = [
+    "baseline",
+    "channel_files",
+    "config_changes",
+    "file_linter",
+    "lookups",
+    "losses",
+    "rule_names",
+    "summaries",
+    "whole_history",
+]
 
 if TYPE_CHECKING:
     from rally_lint.lint.uncached import (
@@ -15,9 +25,11 @@ if TYPE_CHECKING:
         channel_files,
         config_changes,
         file_linter,
+        lookups,
         losses,
         rule_names,
         summaries,
+        whole_history,
     )
 else:
 

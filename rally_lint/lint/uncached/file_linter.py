@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rally_lint import engine
 from rally_lint.context import Context, FalseClaim, FileHistory, Neighbours
+from rally_lint.evidence import Evidence
 from rally_lint.lint import uncached
 from rally_lint.lint.summary import FileSummary, PackedFalseClaim, PackedNeighbours, is_untouched
 from rally_lint.lint.uncached.summaries import thread_of
@@ -32,6 +33,7 @@ class Surroundings(NamedTuple):
     false_claims: tuple[PackedFalseClaim, ...]
     neighbours: PackedNeighbours
     is_old_record: bool
+    evidence: tuple[Evidence, ...]
 
 
 class FileLinter:
@@ -73,6 +75,7 @@ class FileLinter:
             history=history,
             neighbours=Neighbours(*surroundings.neighbours),
             is_old_record=surroundings.is_old_record,
+            evidence=surroundings.evidence,
             history_only=history_only,
             valid=self.valid,
         )

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from rally_lint.lint.summary import FileSummary, ids_of
+from rally_lint.mentions.finding import may_have_mentions, mentions_in
 from rally_lint.model.threads import ThreadFile, Turn, claims_of, grouped, in_order, thread_file
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
@@ -15,7 +16,7 @@ from rally_lint.project.project import Project
 from rally_lint.text.secrets import masked, masked_as_in
 from rally_lint.text.source import Span
 
-__all__ = ["agent_names", "at_base", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
+__all__ = ["agent_names", "at_base", "mentions_of", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
 
 
 def summary_of(parsed: ParsedFile) -> FileSummary:
@@ -25,6 +26,7 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
         is_relevant=parsed.is_relevant,
         is_broken=bool(parsed.unreadable or parsed.is_broken),
         documents=parsed.document_count,
+        has_mentions=may_have_mentions(parsed),
     )
     if not parsed.documents:
         return summary
@@ -55,6 +57,16 @@ def _masked(value: Any, original: str) -> Any:
     if isinstance(value, list | tuple):
         return type(value)(_masked(inner, original) for inner in value)
     return value
+
+
+def mentions_of(parsed: ParsedFile | None) -> list[tuple[Any, ...]]:
+    """As plain data for the cache, which holds no token."""
+    if parsed is None:
+        return []
+    found = [(str(mention.form), *mention[1:]) for mention in mentions_in(parsed)]
+    if parsed.source.has_token:
+        return [one for one in found if one == _masked(one, parsed.source.text)]
+    return found
 
 
 def at_base(project: Project, paths: Iterable[str]) -> list[FileSummary]:

@@ -1,0 +1,191 @@
+"""The evidence against paths, links and tree diagrams."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from urllib.parse import quote
+
+from rally_lint.disk.git_log import BlobReader
+from rally_lint.evidence import Evidence, Fault, Form, Mention
+from rally_lint.lint.lookup.near_misses import near_miss
+from rally_lint.lint.lookup.path_index import PathIndex
+from rally_lint.lint.lookup.removals import Removal, Removals
+from rally_lint.lint.lookup.repository import Repository, places_of, tail_of
+from rally_lint.project.past import Past
+from rally_lint.text.file_names import extension_of, name_of
+
+_IMPORTED = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".md", ".vue", ".svelte")
+_INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
+# Programs write such files as they run, so only history shows that a diagram is wrong about one.
+_OFTEN_OUTPUT = ("json", "txt", "xml", "html", "csv", "lock")
+# A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
+_FEWEST_REAL_FILES = 5
+_LEAST_REAL_SHARE = 0.6
+
+
+class DeadPaths:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.removals = Removals(repository)
+
+    def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+        for mention in mentions:
+            if mention.form == Form.PATH:
+                yield from self._against_path(document, mention)
+            elif mention.form == Form.LINK:
+                yield from self._against_link(document, mention)
+        in_diagrams = [one for one in mentions if one.form in (Form.DIAGRAM, Form.EXCUSED_DIAGRAM)]
+        for _, files in groupby(in_diagrams, key=lambda one: one.group):
+            yield from self._against_diagram(document, list(files))
+
+    def _against_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
+        repository, tail = self.repository, tail_of(mention.text)
+        if repository.has(mention.text, document) or self._is_import_or_made_on_demand(document, mention.text):
+            return
+        places = places_of(mention.text, document)
+        evidence = self._removed(document, mention, places, tail)
+        if evidence is None and not mention.text.startswith("../"):
+            meant = near_miss(tail, repository.now)
+            if meant and repository.is_there(meant) and repository.past and not repository.ever.ending(tail):
+                evidence = Evidence(Fault.NEAR_MISS, mention, other=meant)
+        if evidence and not repository.ignores_any(places):
+            yield evidence
+
+    def _is_import_or_made_on_demand(self, document: str, written: str) -> bool:
+        repository, tail = self.repository, tail_of(written)
+        extension = extension_of(tail)
+        if extension == "js":
+            # TypeScript is imported by the name that it is compiled to.
+            return any(repository.now.files_ending(tail.removesuffix("js") + typed) for typed in ("ts", "tsx"))
+        if extension:
+            return False
+        if not written.endswith("/") and any(repository.now.files_ending(tail + one) for one in _IMPORTED):
+            return True
+        # Git tracks no empty folder, and agents make those of their convention when they need them.
+        classify = repository.project.settings.layout.classify
+        return any(classify(f"{place}/0001-note.md").role for place in places_of(written, document))
+
+    def _against_link(self, document: str, mention: Mention) -> Iterator[Evidence]:
+        repository = self.repository
+        # The detail says that the link starts at the root.
+        places = places_of(mention.text, "" if mention.detail else document)
+        leaves_repository = mention.text.startswith("../") and not places
+        if leaves_repository or any(repository.has_place(place) for place in places):
+            return
+        if not extension_of(mention.text) and any(repository.has_place(f"{place}.md") for place in places):
+            return
+        if repository.ignores_any(places):
+            return
+        namesakes = [path for path in repository.now.ending(name_of(places[0])) if repository.is_there(path)]
+        about = repository.project.settings.layout.classify(document)
+        if about.traits.get("dead-paths") == "misplaced-links":
+            top = document.partition("/")[0] + "/"
+            namesakes = [path for path in namesakes if path.startswith(top)]
+            if len(namesakes) != 1 or not repository.past or any(map(repository.ever.has, places)):
+                return
+        removed = self._removed(document, mention, places, None)
+        if removed:
+            yield removed
+        elif any(map(repository.at_head.has, places)):
+            return
+        elif len(namesakes) == 1:
+            yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
+        else:
+            yield Evidence(Fault.NOWHERE, mention)
+
+    def _against_diagram(self, document: str, files: list[Mention]) -> Iterator[Evidence]:
+        repository = self.repository
+        absent = [one for one in files if not any(map(repository.is_there, repository.now.files_ending(one.text)))]
+        real = len(files) - len(absent)
+        if real < _FEWEST_REAL_FILES or real < _LEAST_REAL_SHARE * len(files):
+            return
+        for mention in absent:
+            if mention.form == Form.EXCUSED_DIAGRAM:
+                continue
+            drawn = tail_of(posixpath.join(mention.detail, mention.text))
+            folders = repository.now.folders_ending(name_of(mention.detail))
+            places = [drawn, drawn.partition("/")[2], *(f"{folder}/{mention.text}" for folder in folders)]
+            evidence = self._removed(document, mention, places, mention.text)
+            may_be_invented = evidence is None and extension_of(mention.text) not in _OFTEN_OUTPUT
+            if may_be_invented and repository.past and not repository.ever.files_ending(mention.text):
+                evidence = Evidence(Fault.NOWHERE, mention)
+            if evidence and not repository.ignores_any(places):
+                yield evidence
+
+    def _removed(self, document: str, mention: Mention, places: list[str], tail: str | None) -> Evidence | None:
+        """`places` are where the path would be. With a `tail`, any path that ends so may be meant."""
+        repository = self.repository
+        removals: list[Removal | None]
+        if paths := _meant_in(repository.at_head, places, tail):
+            removals = list(map(self.removals.uncommitted, paths))
+        elif repository.past:
+            paths = _meant_in(repository.ever, places, tail)
+            removals = [self.removals.committed(repository.past, path) for path in paths]
+        else:
+            paths = _meant_in(repository.at_base, places, tail)
+            removals = [Removal(path) for path in paths]
+        removal = max(filter(None, removals), default=None, key=lambda one: one.position)
+        if removal is None or repository.ignores_any([removal.path]):
+            return None
+        is_bare_name = mention.form == Form.PATH and "/" not in mention.text.rstrip("/")
+        if is_bare_name and not self._was_named_while_there(document, mention, removal):
+            return None
+        causes = []
+        if not removal.commit or repository.at_base.has(removal.path):
+            causes = [path for path in (removal.path, removal.new_path) if path]
+        evidence = Evidence(Fault.DELETED, mention, removal.commit, causes=tuple(causes))
+        if not removal.new_path:
+            return evidence
+        replacement = _rewritten(document, mention, removal) if len(paths) == 1 else ""
+        return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
+
+    def _was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
+        """A name with no folder that was written after the file had gone is likely some other file's."""
+        past = self.repository.past if removal.commit else None
+        if past is None:
+            return True
+        earlier = [version for version in past.versions(document) if version.position <= removal.position]
+        if not earlier:
+            return False
+        last = earlier[-1]
+        blob = last.old_blob if last.position == removal.position else last.new_blob
+        return blob is not None and self._blob_has(past, blob, mention.text)
+
+    def _blob_has(self, past: Past, blob: str, text: str) -> bool:
+        name = f"{blob} has {text}"
+        if past.note(name) is None:
+            with BlobReader(self.repository.git) as blobs:
+                content = blobs.read(blob)
+            if content is None:
+                self.repository.note_missing_objects("some old versions of documents")
+                return False
+            past.keep_note(name, text.encode() in content)
+        return bool(past.note(name))
+
+
+def _meant_in(index: PathIndex, places: list[str], tail: str | None) -> list[str]:
+    exact = [place for place in places if place and index.has(place)]
+    if exact or tail is None:
+        return exact[:1]
+    return [path for path in index.ending(tail) if _INSTALLED.isdisjoint(path.split("/"))]
+
+
+def _rewritten(document: str, mention: Mention, removal: Removal) -> str:
+    """The new path, written as the old one was. Empty in a diagram, where the line may have to move."""
+    if mention.form == Form.DIAGRAM:
+        return ""
+    folder, written = posixpath.dirname(document), mention.text.rstrip("/")
+    start = removal.path.removesuffix(tail_of(written))
+    is_from_root = mention.form == Form.LINK and bool(mention.detail)
+    is_from_folder = posixpath.normpath(posixpath.join(folder, written)) == removal.path
+    if is_from_folder and (mention.form == Form.LINK or written.startswith(".")) and not is_from_root:
+        new = posixpath.relpath(f"/{removal.new_path}", f"/{folder}")
+    else:
+        new = removal.new_path.removeprefix(start)
+    if written.startswith("./") and not new.startswith("../"):
+        new = f"./{new}"
+    new += mention.text[len(written) :]
+    if mention.form == Form.LINK:
+        return quote(new, errors="surrogateescape")
+    # Any other character could end the code span, or change what a command does.
+    return new if quote(new, "/+", errors="surrogateescape") == new else ""

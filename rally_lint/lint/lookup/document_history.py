@@ -1,0 +1,128 @@
+"""Goes once through a document's versions, and notes when each dated line came and which entries went."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rally_lint.disk.git_log import BlobReader
+from rally_lint.history.log_entries import read_entries
+from rally_lint.history.lost_entries import Run, lost_entries, runs_of
+from rally_lint.lint.lookup.repository import Repository
+from rally_lint.project.commits import text_of
+from rally_lint.project.past import Past, PastVersion
+from rally_lint.text.iso_dates import ISO_DATE
+from rally_lint.text.keys import key_of
+from rally_lint.text.paths import is_markdown
+from rally_lint.text.wording import printable
+
+_BLOCK = 4096
+
+
+class PastLoss(NamedTuple):
+    commit: str
+    title: str
+    # The title's words alone.
+    key: str
+    is_heading_only: bool
+    # The entry's runs of four words that the commit took out of the file.
+    runs: set[Run]
+
+
+class DocumentHistory(NamedTuple):
+    # By `line_key`, the commit that first wrote each line with a date, and its time.
+    dated_lines: dict[str, tuple[str, int]]
+    losses: list[PastLoss]
+
+
+def line_key(line: str) -> str:
+    return key_of(line.strip())[:16]
+
+
+class DocumentHistories:
+    """What was noted of a document is kept, so a later run reads only its newer versions."""
+
+    def __init__(self, repository: Repository, past: Past, blobs: BlobReader) -> None:
+        self.repository = repository
+        self.past = past
+        self.blobs = blobs
+        self._last_read: tuple[str | None, bytes] = (None, b"")
+
+    def of(self, path: str, *, is_log: bool) -> DocumentHistory | None:
+        """None if this clone lacks one of its versions."""
+        versions = self.past.versions(path)
+        drops = self.repository.project.layout.classify(path).traits.get("drops-entries")
+        name = f"versions of {(path, is_log, drops)!a}"
+        count, key, dated_lines, losses = self.past.note(name) or (0, None, {}, [])
+        if key != _key_of(versions[:count]):
+            count, dated_lines, losses = 0, {}, []
+        dated_lines, losses = dict(dated_lines), list(losses)
+        for version in versions[count:]:
+            old, new = self._read(version.old_blob), self._read(version.new_blob)
+            if old is None or new is None:
+                self.repository.note_missing_objects(f"the history of {printable(path)}")
+                return None
+            removed, added = _changed_lines(old, new)
+            for line in filter(ISO_DATE.search, added):
+                dated_lines.setdefault(line_key(line), (version.commit.id, version.commit.time))
+            if is_log and any(map(_may_start_entry, removed)):
+                losses += self._losses(path, version.commit.id, text_of(old), text_of(new), drops)
+        if count < len(versions):
+            self.past.keep_note(name, (len(versions), _key_of(versions), dated_lines, losses))
+        return DocumentHistory(dated_lines, list(map(PastLoss._make, losses)))
+
+    def _read(self, blob: str | None) -> bytes | None:
+        if blob is None:
+            return b""
+        if blob != self._last_read[0]:
+            content = self.blobs.read(blob)
+            if content is None:
+                return None
+            self._last_read = (blob, content)
+        return self._last_read[1]
+
+    def _losses(self, path: str, commit: str, old: str, new: str, drops: str | None) -> Iterator[tuple[Any, ...]]:
+        """As plain tuples, which the cache can store."""
+        lost = lost_entries(old, new, drops=drops, elsewhere=lambda: self._other_documents(path, commit))
+        kept = runs_of(new) if lost else set()
+        for entry, part in lost:
+            yield tuple(PastLoss(commit, entry.title, entry.key, part == "heading", runs_of(entry.text) - kept))
+
+    def _other_documents(self, path: str, commit: str) -> Iterator[str]:
+        for _, other, _, entry in self.repository.git.changes([commit], []):
+            if entry and other != path and is_markdown(other):
+                yield text_of(self.blobs.read(entry.object) or b"")
+
+
+def _may_start_entry(line: str) -> bool:
+    return any(entry.is_dated for entry in read_entries(line))
+
+
+def _key_of(versions: list[PastVersion]) -> str:
+    return key_of([version.commit.id for version in versions])
+
+
+def _changed_lines(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
+    """Those removed and those added. Only the part between what the two share at either end is split into lines."""
+    if b"\0" in old[:4] + new[:4]:
+        # UTF-16 cannot be cut at a line feed.
+        old, new = text_of(old).encode(), text_of(new).encode()
+    shortest = min(len(old), len(new))
+    start = 0
+    while start + _BLOCK <= shortest and old[start : start + _BLOCK] == new[start : start + _BLOCK]:
+        start += _BLOCK
+    start = old.rfind(b"\n", 0, start) + 1
+    shared = 0
+    while start + shared + _BLOCK <= shortest and _block_before(old, shared) == _block_before(new, shared):
+        shared += _BLOCK
+    old_lines, new_lines = _lines_between(old, start, shared), _lines_between(new, start, shared)
+    return old_lines - new_lines, new_lines - old_lines
+
+
+def _block_before(content: bytes, from_end: int) -> bytes:
+    end = len(content) - from_end
+    return content[end - _BLOCK : end]
+
+
+def _lines_between(content: bytes, start: int, from_end: int) -> set[str]:
+    end = content.find(b"\n", len(content) - from_end)
+    part = content[start:] if end < 0 else content[start:end]
+    return set(part.decode("utf-8-sig", errors="replace").splitlines())

@@ -1,0 +1,64 @@
+"""The evidence against files that a record says were written, and tests that it says passed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rally_lint.evidence import Evidence, Fault, Form, Mention
+from rally_lint.lint.lookup.near_misses import near_miss
+from rally_lint.lint.lookup.repository import Repository, places_of, tail_of
+from rally_lint.text.file_names import name_of
+
+
+def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+    for mention in mentions:
+        if mention.form not in (Form.WORK, Form.TEST):
+            continue
+        if not repository.has(mention.text, document):
+            if _is_in_scope(repository, document, mention) and _never_existed(repository, document, mention):
+                yield Evidence(Fault.NEVER_WRITTEN, mention, other=near_miss(tail_of(mention.text), repository.now))
+        elif mention.detail:
+            yield from _against_test_name(repository, document, mention)
+
+
+def _is_in_scope(repository: Repository, document: str, mention: Mention) -> bool:
+    return repository.is_audit or _is_new(repository, document, mention)
+
+
+def _is_new(repository: Repository, document: str, mention: Mention) -> bool:
+    written = f"{mention.text}::{mention.detail}" if mention.detail else mention.text
+    return written not in repository.text_at_base(document)
+
+
+def _never_existed(repository: Repository, document: str, mention: Mention) -> bool:
+    tail, places = tail_of(mention.text), places_of(mention.text, document)
+    if repository.past is None or repository.ever.ending(tail):
+        return False
+    # A path that starts at a folder which this repository never had is another project's.
+    first, slash, _ = tail.partition("/")
+    if slash and not (repository.ever.folders_ending(first) or repository.now.folders_ending(first)):
+        return False
+    folders = repository.now.folders_ending(first) if slash else []
+    return not repository.ignores_any([*places, *(folder.removesuffix(name_of(folder)) + tail for folder in folders)])
+
+
+def _against_test_name(repository: Repository, document: str, mention: Mention) -> Iterator[Evidence]:
+    """Only a new claim is judged, since a test may be renamed after it has passed."""
+    files = repository.now.files_ending(tail_of(mention.text))
+    texts = list(map(repository.text, files))
+    if not texts or None in texts:
+        return
+    code = "\n".join(filter(None, texts))
+    for name in mention.detail.split("::"):
+        if not _has_name(code, name):
+            at_base = "\n".join(map(repository.text_at_base, files))
+            if _is_new(repository, document, mention) and not _has_name(at_base, name):
+                yield Evidence(Fault.NO_TEST, mention, other=name)
+            return
+        # A class may inherit its tests from another file.
+        if re.search(rf"\bclass {name}\((?![\w.]*TestCase\)|object\))", code):
+            return
+
+
+def _has_name(code: str, name: str) -> bool:
+    """Where tests are named by strings, a report writes their spaces as underscores."""
+    return bool(re.search(rf"\b{name.replace('_', '[_ ]')}\b", code))

@@ -1,0 +1,49 @@
+"""Finds the file that a wrong path plainly means."""
+
+import posixpath
+
+from rally_lint.lint.lookup.path_index import PathIndex
+from rally_lint.text.file_names import extension_of, name_of
+
+# Many folders have a file of such a name, so another one is no sign of a mistake.
+_COMMON_STEMS = frozenset(
+    {"index", "mod", "main", "lib", "__init__", "readme", "page", "route", "layout"}
+    | {"package", "tsconfig", "cargo", "pyproject", "conftest", "settings", "config"}
+)
+_SEPARATORS = str.maketrans("", "", "-_/")
+
+
+def near_miss(path: str, index: PathIndex) -> str:
+    """Empty unless there is one under a folder that has the name of the path's first."""
+    first, slash, _ = path.partition("/")
+    if not slash or not extension_of(path):
+        return ""
+    found = []
+    for folder in index.folders_ending(first):
+        meant = folder.removesuffix(first) + path
+        found += [(rank, file) for file in index.files_under(folder) if (rank := _likeness(meant, file))]
+    if not found:
+        return ""
+    best = max(rank for rank, _ in found)
+    closest = [file for rank, file in found if rank == best]
+    return max(closest, key=lambda file: len(set(file.split("/")) & set(path.split("/"))))
+
+
+def _likeness(meant: str, file: str) -> int:
+    """The higher, the likelier that `file` is meant. It is 0 if nothing says so."""
+    if meant.translate(_SEPARATORS).lower() == file.translate(_SEPARATORS).lower():
+        return 3
+    (stem, extension), (file_stem, file_extension) = posixpath.splitext(meant), posixpath.splitext(file)
+    if extension == file_extension and stem.removesuffix("s") == file_stem.removesuffix("s"):
+        return 2
+    # A name that differs only in its extension is often what a build makes of the file.
+    if stem == file_stem and _are_spellings(extension, file_extension):
+        return 2
+    # A name in capitals, such as that of a host's instructions, says what a file is for and not which it is.
+    is_distinctive = name_of(stem).lower() not in _COMMON_STEMS and not name_of(stem).isupper()
+    return int(is_distinctive and name_of(meant) == name_of(file))
+
+
+def _are_spellings(extension: str, other: str) -> bool:
+    families = ((".yml", ".yaml"), (".ts", ".tsx"), (".js", ".jsx", ".mjs", ".cjs"), (".md", ".mdx", ".mdc"))
+    return any(extension in family and other in family for family in families)

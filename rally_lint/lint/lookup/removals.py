@@ -1,0 +1,93 @@
+"""Says when a path was deleted, or what it was renamed to."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from rally_lint.disk.git_process import GitError
+from rally_lint.lint.lookup.path_index import PathIndex
+from rally_lint.lint.lookup.repository import Repository
+from rally_lint.project.past import Past, PastVersion
+
+_MOST_RENAMES_IN_A_ROW = 5
+
+
+class Removal(NamedTuple):
+    path: str
+    # Empty if it is not committed yet.
+    commit: str = ""
+    # Where it is now, if git saw it renamed.
+    new_path: str = ""
+    # The last version of it that was committed, as a place in the history.
+    position: int = 0
+
+
+class Removals:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+
+    def uncommitted(self, path: str) -> Removal | None:
+        """For a path that HEAD has. None for a file that this clone never had the content of."""
+        repository = self.repository
+        entry = repository.head_tree.entries().get(path)
+        if entry and repository.git.size_of(entry.object) is None:
+            return None
+        return Removal(path, "", _moved(path, repository.at_head, self._uncommitted_renames))
+
+    def committed(self, past: Past, path: str) -> Removal | None:
+        """None if only a merge dropped it."""
+        deletion = self._last_deletion(past, path)
+        if deletion is None:
+            return None
+        removal = Removal(path, deletion.commit.id, "", deletion.position)
+        for _ in range(_MOST_RENAMES_IN_A_ROW):
+            path = _moved(path, self.repository.ever, self._renames_in(past, deletion.commit.id))
+            if path and self.repository.is_there(path):
+                return removal._replace(new_path=path)
+            deletion = self._last_deletion(past, path) if path else None
+            if deletion is None:
+                break
+        return removal
+
+    def _last_deletion(self, past: Past, path: str) -> PastVersion | None:
+        files = [path, *self.repository.ever.files_under(path)]
+        deletions = (version for file in files for version in past.versions(file) if version.new_blob is None)
+        return max(deletions, default=None, key=lambda version: version.position)
+
+    def _renames_in(self, past: Past, commit: str) -> dict[str, str]:
+        renames: dict[str, str] | None = past.note(f"renames in {commit}")
+        if renames is not None:
+            return renames
+        try:
+            return past.keep_note(f"renames in {commit}", self.repository.git.renames_in(commit))
+        except GitError:
+            self.repository.note_missing_objects("some renames")
+            return {}
+
+    @cached_property
+    def _uncommitted_renames(self) -> dict[str, str]:
+        """Git finds those that are staged. A file that was moved without git is known by its content."""
+        repository = self.repository
+        before, now = repository.head_tree.entries(), repository.project.tree.entries()
+        added: dict[str, list[str]] = {}
+        for path in now.keys() - before.keys():
+            added.setdefault(now[path].object, []).append(path)
+        renames = {}
+        for path in before.keys() - now.keys():
+            same = added.get(before[path].object, [])
+            if len(same) == 1 and repository.git.size_of(before[path].object):
+                renames[path] = same[0]
+        staged = repository.git.staged_renames(repository.head)
+        return renames | {old: new for old, new in staged.items() if new in now}
+
+
+def _moved(path: str, index: PathIndex, renames: dict[str, str]) -> str:
+    """A folder has moved if half of its files went under one other folder, and none went elsewhere."""
+    if path in renames:
+        return renames[path]
+    files = index.files_under(path)
+    moved = [file for file in files if file in renames]
+    folders = {renames[file].removesuffix(file.removeprefix(path)) for file in moved}
+    if len(folders) != 1 or len(moved) * 2 < len(files):
+        return ""
+    folder = folders.pop()
+    return "" if folder == renames[moved[0]] else folder

@@ -1,0 +1,149 @@
+"""The repository's paths now, at HEAD, at the base and ever. Each is read when it is first needed."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from rally_lint.disk.cache_file import CacheFile
+from rally_lint.disk.git_process import GitError
+from rally_lint.errors import UnreadableError
+from rally_lint.lint.lookup.path_index import PathIndex
+from rally_lint.project.git_tree import GitTree
+from rally_lint.project.history import History
+from rally_lint.project.past import Past
+from rally_lint.project.project import Project
+
+# `check` runs in hooks and editors, which must not wait for a longer history than this.
+_MOST_COMMITS_IN_A_CHECK = 20_000
+_NEEDS_THE_PAST = "what earlier commits say of paths and dates"
+
+
+class Repository:
+    def __init__(
+        self,
+        project: Project,
+        history: History,
+        *,
+        is_audit: bool,
+        use_cache: bool,
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self.project = project
+        self.history = history
+        self.git = history.git
+        self.head = history.base.heads[0]
+        self.is_audit = is_audit
+        self.progress: Callable[[int, int], None] = progress or (lambda _done, _total: None)
+        self._use_cache = use_cache
+        self._ignored: dict[str, bool] = {}
+
+    @cached_property
+    def now(self) -> PathIndex:
+        """It also has the tracked files that were deleted and not yet staged. `is_there` tells."""
+        listing = self.project.listing
+        return PathIndex(listing.paths | listing.sparse)
+
+    @cached_property
+    def head_tree(self) -> GitTree:
+        if self.head == self.history.base.commit:
+            return self.history.base_tree
+        return GitTree(self.git, self.head)
+
+    @cached_property
+    def at_head(self) -> PathIndex:
+        return PathIndex(self.head_tree.entries())
+
+    @cached_property
+    def at_base(self) -> PathIndex:
+        if self.head_tree is self.history.base_tree:
+            return self.at_head
+        return PathIndex(self.history.base_tree.entries())
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        is_shallow = self.git.is_shallow()
+        if is_shallow:
+            self.note(f"{_NEEDS_THE_PAST} (the clone is shallow; run `git fetch --unshallow`)")
+        return is_shallow
+
+    @cached_property
+    def past(self) -> Past | None:
+        """None if it cannot be had, which the report then says."""
+        if self.is_shallow:
+            return None
+        past = Past(self.git, self.head, CacheFile(self.project.root) if self._use_cache else None)
+        try:
+            if past.catch_up(self.progress, None if self.is_audit else _MOST_COMMITS_IN_A_CHECK):
+                return past
+            self.note(f"{_NEEDS_THE_PAST} (there are over {_MOST_COMMITS_IN_A_CHECK:,}; `rally-lint audit` reads them)")
+        except GitError:
+            self.note_missing_objects(_NEEDS_THE_PAST)
+        return None
+
+    @cached_property
+    def ever(self) -> PathIndex:
+        return PathIndex(self.past.paths if self.past else ())
+
+    def save(self) -> None:
+        past = vars(self).get("past")
+        if past:
+            past.save()
+
+    def note(self, not_checked: str) -> None:
+        self.history.not_checked.append(not_checked)
+
+    def note_missing_objects(self, what: str) -> None:
+        self.note(f"{what} (this clone lacks a part of the history; run `git fetch --refetch`)")
+        # A fetch changes nothing that a replay looks at.
+        self.project.working_tree.has_failed_to_read = True
+
+    def is_there(self, path: str) -> bool:
+        return not path or path in self.project.listing.sparse or self.project.tree.exists(path)
+
+    def has(self, written: str, document: str) -> bool:
+        """Whether a path resolves from the document's folder, or is the tail of any file or folder."""
+        places = places_of(written, document)
+        if any(map(self._is_there_or_sparse, self.now.ending(tail_of(written)))):
+            return True
+        return not places or any(map(self.has_place, places))
+
+    def has_place(self, path: str) -> bool:
+        """What lies in a submodule or behind a link is taken to be there."""
+        folders = list(accumulate(path.split("/"), posixpath.join))[:-1]
+        return any(self.now.has_file(folder) for folder in folders) or self._is_there_or_sparse(path)
+
+    def _is_there_or_sparse(self, path: str) -> bool:
+        sparse = self.project.listing.sparse
+        return self.is_there(path) or (bool(sparse) and not sparse.isdisjoint(self.now.files_under(path)))
+
+    def ignores_any(self, paths: Iterable[str]) -> bool:
+        """Whether git would ignore one of them, as a file or as a folder."""
+        wanted = [form for path in paths if path for form in (path, f"{path}/")]
+        unknown = [path for path in wanted if path not in self._ignored]
+        ignored = self.git.ignores(unknown)
+        self._ignored |= {path: path in ignored for path in unknown}
+        return any(self._ignored[path] for path in wanted)
+
+    def text(self, path: str) -> str | None:
+        try:
+            return self.project.tree.source(path).text
+        except (FileNotFoundError, UnreadableError):
+            return None
+
+    def text_at_base(self, path: str) -> str:
+        if path not in self.history.base_tree.entries():
+            return ""
+        return self.history.texts_at(self.history.base.commit, [path]).get(path, "")
+
+
+def places_of(written: str, document: str) -> list[str]:
+    """The path from the document's folder, and from the root. One that leaves the repository is left out."""
+    folder = posixpath.dirname(document)
+    places = dict.fromkeys(posixpath.normpath(posixpath.join(start, written)) for start in (folder, ""))
+    return ["" if place == "." else place for place in places if place.partition("/")[0] != ".."]
+
+
+def tail_of(written: str) -> str:
+    """Without the dots that lead it, and any slash at its end."""
+    return "/".join(part for part in posixpath.normpath(written).split("/") if part not in (".", ".."))

@@ -1,0 +1,91 @@
+"""What only an audit looks up, since it takes every version of a document: lost entries, old dates, stale state."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+
+from rally_lint.conventions.protection import Guard
+from rally_lint.disk.git_log import BlobReader
+from rally_lint.evidence import Evidence, Fault, Form, Mention
+from rally_lint.history.log_entries import read_entries
+from rally_lint.history.lost_entries import Run, runs_of, says_to_prune
+from rally_lint.lint.lookup.document_history import DocumentHistories, PastLoss, line_key
+from rally_lint.lint.lookup.invented_dates import InventedDates
+from rally_lint.lint.lookup.repository import Repository
+from rally_lint.project.past import Past
+from rally_lint.text.iso_dates import day_of, written
+from rally_lint.text.source import Source
+
+_STALE_COMMITS = 20
+_STALE_DAYS = 14
+# These have a stricter comparison of their own.
+_GUARDED_AS_A_MEMORY = (Guard.MEMORY, Guard.ARCHIVE)
+
+
+class WholeHistory:
+    def __init__(self, repository: Repository, past: Past, blobs: BlobReader, dates: InventedDates) -> None:
+        self.repository = repository
+        self.past = past
+        self.dates = dates
+        self.histories = DocumentHistories(repository, past, blobs)
+        self.layout = repository.project.layout
+
+    def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+        about = self.layout.classify(document)
+        dates = [one for one in mentions if one.form == Form.DATE]
+        states = [one for one in mentions if one.form in (Form.STATE, Form.STARTER)]
+        is_log = about.role == "log" and about.protection not in _GUARDED_AS_A_MEMORY
+        text = self.repository.text(document) if dates or states or is_log else None
+        if text is None:
+            return
+        source = Source(document, text)
+        for state in states:
+            yield from self._staleness(source, state)
+        history = self.histories.of(document, is_log=is_log) if dates or is_log else None
+        if history is None:
+            return
+        for date in dates:
+            first_written = history.dated_lines.get(line_key(source.slice(source.line_span(date.start))))
+            if first_written:
+                yield from self.dates.against_committed(date, *first_written, dates)
+        if history.losses and not says_to_prune(text):
+            yield from self._losses(source, history.losses)
+
+    def _staleness(self, source: Source, state: Mention) -> Iterator[Evidence]:
+        versions = self.past.versions(source.path)
+        if not versions or self._is_being_edited(source):
+            return
+        last = max(versions, key=lambda version: (version.commit.time, version.position))
+        after = self.past.commits_from(last.position + 1)
+        times = [commit.time for commit in after if commit.changes_code and commit.time >= last.commit.time]
+        if len(times) < _STALE_COMMITS:
+            return
+        day = day_of(last.commit.time)
+        if state.form == Form.STARTER or day_of(max(times)) - day >= _STALE_DAYS:
+            yield Evidence(Fault.STALE, state, last.commit.id, written(day), len(times))
+
+    def _is_being_edited(self, source: Source) -> bool:
+        head = self.repository.head
+        at_head = self.repository.history.texts_at(head, [source.path]).get(source.path, "")
+        return at_head != source.text
+
+    def _losses(self, source: Source, losses: list[PastLoss]) -> Iterator[Evidence]:
+        """One for each commit that lost something which is still missing."""
+        titles, runs = {entry.key for entry in read_entries(source.text)}, runs_of(source.text)
+        missing = [loss for loss in losses if loss.key not in titles and not self._is_back(loss, source.path, runs)]
+        for commit, of_commit in groupby(missing, key=lambda loss: loss.commit):
+            lost = sorted(of_commit, key=lambda loss: loss.is_heading_only)
+            fault = Fault.LOST_HEADING if lost[0].is_heading_only else Fault.LOST_ENTRY
+            yield Evidence(fault, Mention(Form.STATE, "", 0, 0), commit, lost[0].title, len(lost))
+
+    def _is_back(self, loss: PastLoss, path: str, runs: set[Run]) -> bool:
+        """Whether it is in the file under another title, or in a log that archives it."""
+        if loss.is_heading_only:
+            return False
+        archives = (text for other, text in self._logs.items() if other != path and loss.title in text)
+        return any(len(loss.runs & found) * 2 >= len(loss.runs) for found in (runs, *map(runs_of, archives)))
+
+    @cached_property
+    def _logs(self) -> dict[str, str]:
+        logs = (path for path in self.layout.checked_files if self.layout.classify(path).role == "log")
+        return {path: self.repository.text(path) or "" for path in logs}

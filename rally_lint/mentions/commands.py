@@ -1,0 +1,77 @@
+"""The package scripts and makefile targets that a document says to run."""
+
+from collections.abc import Iterator
+
+from rally_lint.evidence import Form, Mention
+from rally_lint.mentions import excuses
+from rally_lint.mentions.prose import FencedBlock, Paragraph, Prose
+from rally_lint.text.patterns import lazy
+
+_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd", "fish", "terminal")
+_START = r"(?:^|&&|;|\$ )\s{0,8}"
+_NAME = r"([A-Za-z](?:[\w:.-]{0,80}\w)?)"
+_SCRIPT = lazy(rf"{_START}((npm|pnpm|yarn|bun) (run |run-script )?){_NAME}(?=$|[\s;])")
+# Only variables may follow, so that "make sure it builds" is no command.
+_TARGET = lazy(rf"{_START}(make ){_NAME}(?=\s*(?:$|#|&&|;|\||\w+=))")
+# `yarn run` and `bun run` also start files and installed programs, so only these are surely scripts.
+_USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck", "type-check")
+_STAND_IN = lazy(r"(?i)^(?:[a-z]|foo|bar|xxx|name|script|script-name|command|target|task|env)$")
+_LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$])|\bgit clone\b.*\bcd\b")
+
+
+def commands(prose: Prose) -> Iterator[Mention]:
+    for paragraph in prose.paragraphs:
+        if "`" in paragraph.text and paragraph.box != " ":
+            yield from _in_paragraph(paragraph)
+    for block in prose.fenced:
+        if block.language in _SHELLS:
+            yield from _in_block(block)
+
+
+def _in_paragraph(paragraph: Paragraph) -> Iterator[Mention]:
+    for offset, code in paragraph.code():
+        if _LEAVES_THE_REPOSITORY.search(code[:500]):
+            continue
+        for command in _commands_in(code, paragraph.start + offset):
+            around = paragraph.around(offset, offset + len(code), excuses.COMMAND_REACH)
+            words = " ".join([*around, *paragraph.leads])
+            if not (excuses.excuses_command(words) or excuses.is_excusing_section(paragraph.headings)):
+                yield command
+
+
+def _in_block(block: FencedBlock) -> Iterator[Mention]:
+    if excuses.is_excusing_section(block.headings) or excuses.excuses_command(block.lead[-excuses.COMMAND_REACH :]):
+        return
+    comment_above = ""
+    for line in block.lines:
+        code, _, comment = line.text.partition("#")
+        if _LEAVES_THE_REPOSITORY.search(code[:500]):
+            return
+        if not code:
+            comment_above = comment
+            continue
+        found = list(_commands_in(code.rstrip(), line.start))
+        if found and not excuses.excuses_command(f"{comment_above} {comment}"):
+            yield from found
+        comment_above = ""
+
+
+def _commands_in(code: str, start: int) -> Iterator[Mention]:
+    # With `||`, the writer allows for a failure.
+    if "--if-present" in code or "||" in code:
+        return
+    for found in _SCRIPT.finditer(code):
+        if _is_script(found[2], found[4], has_run=bool(found[3])) and not _STAND_IN.match(found[4]):
+            yield Mention(Form.SCRIPT, found[4], start + found.start(1), start + found.end(), found[1] + found[4])
+    for found in _TARGET.finditer(code):
+        if not _STAND_IN.match(found[2]):
+            yield Mention(Form.TARGET, found[2], start + found.start(1), start + found.end(), found[1] + found[2])
+
+
+def _is_script(program: str, name: str, *, has_run: bool) -> bool:
+    if has_run:
+        return program in ("npm", "pnpm") or ":" in name or name in _USUAL_SCRIPTS
+    if program == "npm":
+        return name == "test"
+    # `bun test` is bun's own test runner.
+    return program != "bun" and (name == "test" or ":" in name)

@@ -1,0 +1,42 @@
+"""The dates with which a document says when its text was written."""
+
+from collections.abc import Iterator
+
+from rally_lint.evidence import Form, Mention
+from rally_lint.parse.page import Line, LineType, Page
+from rally_lint.text.iso_dates import ISO_DATE, day_number
+from rally_lint.text.patterns import lazy
+
+_FIELD = lazy(r"(?i)[\W_]{0,8}(?:date|created|updated|last[ _]updated)(?:[ _](?:at|on|date))?[*_]{0,2}[:|][\W_]{0,8}")
+_STAMP = lazy(r"[*_]{0,2}\[")
+_ANOTHER_TIME = lazy(
+    r"(?i)\b(?:due|deadline|target\w*|planned|until|next|expir\w+|by|before|after|since|from|eta|scheduled|upcoming)\b"
+)
+# The date may be a part of a name, such as a model's or an API version's.
+_IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|`|version\W{0,3})$")
+
+
+def stamps(page: Page) -> Iterator[Mention]:
+    text = page.passage.text
+    if not ISO_DATE.search(text):
+        return
+    start = 0
+    for written in text[: page.body_start].split("\n"):
+        yield from _stamp_in(Line(LineType.TEXT, start, written))
+        start += len(written) + 1
+    for line in page.lines:
+        if line.type in (LineType.HEADING, LineType.TEXT) and not line.quoted:
+            yield from _stamp_in(line)
+
+
+def _stamp_in(line: Line) -> Iterator[Mention]:
+    date = ISO_DATE.search(line.text, 0, 300)
+    if date is None or day_number(date[0]) is None:
+        return
+    before = line.text[: date.start()]
+    if line.type is LineType.HEADING:
+        is_stamp = not (_ANOTHER_TIME.search(before) or _IN_A_NAME.search(before))
+    else:
+        is_stamp = bool(_STAMP.fullmatch(before) or _FIELD.fullmatch(before))
+    if is_stamp:
+        yield Mention(Form.DATE, date[0], line.start + date.start(), line.start + date.end())

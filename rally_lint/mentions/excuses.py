@@ -1,0 +1,78 @@
+"""The words with which a writer says that a path or a command need not be there."""
+
+import re
+from collections.abc import Iterable
+
+from rally_lint.text.patterns import lazy
+
+
+def _any_of(words: str, signs: str = "") -> re.Pattern[str]:
+    """Whole words in any case, or else one of the `signs`. A part of a file's name is no word."""
+    whole = rf"(?<![a-z0-9/.])(?:{words})(?![a-z0-9/]|\.[a-z])"
+    return lazy(f"{whole}|{signs}" if signs else whole, re.IGNORECASE)
+
+
+_REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|moved|replac(?:e[sd]?|ing)|dropped"
+# An arrow, strike-through, and "deleted" in Japanese, Korean and Chinese.
+_SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
+_EXAMPLE = r"e\.g\.?|examples?|such as"
+_PAST = (
+    rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
+    "|migrated|split|instead of|used to|obsolete|merged|archived"
+)
+_POSSIBLE = (
+    rf"{_EXAMPLE}|optional(?:ly)?|future|planned|will|would|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
+    r"|(?:if|when|where|once) (?:\w+ ){0,3}(?:\s*exists?|present|available|needed|any)|missing|absent|proposed"
+    "|does not exist|doesn't exist"
+)
+_ELSEWHERE = (
+    r"(?:git-?)?ignored|untracked|upstream|cross-repo"
+    r"|(?:another|other|sibling|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
+)
+_HEADING = _any_of(
+    r"where to add|adding|examples?|future|planned|to create|to add|next steps?|roadmap|history|changelog"
+    r"|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
+)
+_PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
+_DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
+_DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
+_CLAUSE_END = lazy(r"[;—]|\s-\s")
+_COMMAND_CUE = _any_of(
+    rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
+    r"|does not exist|doesn't exist|if (?:\w+ ){0,2}(?:available|present|exists|configured|defined|applicable)"
+    rf"|do not|don['’]t|never|not yet|once|{_ELSEWHERE}",
+    "~~|❌",
+)
+_WORK_CUE = _any_of(
+    rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|no|never|n/a|skip(?:ped)?|deferred"
+    rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
+    f"|{_ELSEWHERE}",
+    _SIGNS_OF_CHANGE,
+)
+
+# How many characters from a mention a word may stand.
+PATH_REACH = 120
+COMMAND_REACH = 80
+_DENIAL_REACH = 40
+
+
+def is_excusing_section(headings: Iterable[str]) -> bool:
+    """Whether it tells of the past, the future or an example."""
+    return any(map(_HEADING.search, headings))
+
+
+def excuses_path(before: str, after: str = "") -> bool:
+    clause = _CLAUSE_END.split(before[-_DENIAL_REACH:])[-1]
+    return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause))
+
+
+def lead_excuses_paths(lead: str) -> bool:
+    return bool(_PATH_CUE.search(lead) or _DENIAL_IN_LEAD.search(lead))
+
+
+def excuses_command(words: str) -> bool:
+    return bool(_COMMAND_CUE.search(words))
+
+
+def excuses_work(words: str) -> bool:
+    return bool(_WORK_CUE.search(words))

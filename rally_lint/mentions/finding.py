@@ -1,0 +1,46 @@
+"""Chooses what to look for in a file, by its role and by what its convention says of it."""
+
+from collections.abc import Iterator
+
+from rally_lint.evidence import Mention
+from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
+from rally_lint.mentions.prose import Prose
+from rally_lint.parse.document import ParsedFile
+from rally_lint.text.iso_dates import ISO_DATE
+
+
+def may_have_mentions(parsed: ParsedFile) -> bool:
+    """A quick test, which spares most of the protocol's records a closer look."""
+    role, text = parsed.classification.role, parsed.source.text
+    if parsed.page is None or role is None:
+        return False
+    if role == "record" and not parsed.is_foreign:
+        return bool(ISO_DATE.search(text)) or finished_work.may_name_test(text)
+    return True
+
+
+def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
+    path, role, page = parsed.source.path, parsed.classification.role, parsed.page
+    if page is None or role is None or parsed.is_broken:
+        return
+    if role != "instructions":
+        yield from dates.stamps(page)
+    is_protocol_record = role == "record" and not parsed.is_foreign
+    if is_protocol_record and finished_work.may_name_test(parsed.source.text):
+        yield from finished_work.passed_tests(Prose(page))
+    if role == "log" or is_protocol_record:
+        return
+    prose, traits = Prose(page), parsed.classification.traits
+    is_true_now = role in ("instructions", "current")
+    only_links = traits.get("dead-paths")
+    if is_true_now or only_links:
+        yield from paths.links(prose)
+    if is_true_now and not only_links:
+        yield from paths.named_paths(prose)
+        yield from diagrams.diagram_files(prose)
+    if (is_true_now and not only_links) or traits.get("has-commands"):
+        yield from commands.commands(prose)
+    if role == "current" and traits.get("goes-stale"):
+        yield from state.open_state(parsed.source.text, traits.get("starter-text"))
+    if role == "record":
+        yield from finished_work.written_files(prose, path)

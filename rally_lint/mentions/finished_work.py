@@ -1,0 +1,90 @@
+"""What a record says was done: the files that were written, and the tests that passed."""
+
+from collections.abc import Iterator
+
+from rally_lint.evidence import Form, Mention
+from rally_lint.mentions import excuses
+from rally_lint.mentions.paths import is_path, paths_in
+from rally_lint.mentions.prose import Paragraph, Prose
+from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.patterns import lazy
+
+_CRITERIA = lazy(r"(?i)acceptance|criteria|checklist")
+_DONE = "(?:created|modified|changed|added|touched|updated)"
+_FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
+_PLANNED = lazy(
+    r"(?i)dev notes|structure|\bto (?:be )?(?:create|modif|change|add)|expected|planned|proposed|delet|remov"
+)
+_PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research)(?![a-z])")
+_ITEM_OPENING = lazy(r"[\W_]{0,8}")
+_PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
+_NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
+_TEST_FILE = lazy(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])")
+_MAY_NAME_TEST = lazy(r"(?i)(?:test|spec)[\w/-]{0,200}\.\w")
+_TEST_NAME = lazy(r"(?:::\w+)+")
+_RUNNER_LINE = lazy(r"([\w.+][\w.+/-]{0,250})((?:::\w+)+)\S{0,200} +PASSED\b")
+
+
+def written_files(prose: Prose, path: str) -> Iterator[Mention]:
+    is_plan = bool(_PLAN_FILE.search("/".join(path.split("/")[-2:])))
+    for paragraph in prose.paragraphs:
+        if "/" not in paragraph.text:
+            continue
+        if paragraph.has_own_box:
+            claimed = _ticked(paragraph)
+        elif is_plan:
+            continue
+        else:
+            claimed = _listed(paragraph)
+        if claimed and not excuses.excuses_work(paragraph.words):
+            for one in claimed:
+                if "/" in one.text and extension_of(one.text):
+                    yield one._replace(form=Form.WORK, detail="")
+
+
+def _ticked(paragraph: Paragraph) -> list[Mention]:
+    if paragraph.box != "x" or any(map(_CRITERIA.search, paragraph.headings)):
+        return []
+    return paths_in(paragraph)
+
+
+def _listed(paragraph: Paragraph) -> list[Mention]:
+    """The path that opens an item in a list of changed files."""
+    above = (*paragraph.headings, *paragraph.leads)
+    if not (paragraph.opens_item or paragraph.is_row) or not any(map(_FILE_LIST.search, above)):
+        return []
+    if any(map(_PLANNED.search, above)):
+        return []
+    first = paths_in(paragraph)[:1]
+    return [one for one in first if _ITEM_OPENING.fullmatch(paragraph.text[: one.start - paragraph.start])]
+
+
+def may_name_test(text: str) -> bool:
+    return bool(_MAY_NAME_TEST.search(text))
+
+
+def passed_tests(prose: Prose) -> Iterator[Mention]:
+    for paragraph in prose.paragraphs:
+        if "." not in paragraph.text or paragraph.box == " " or not _PASSED.search(paragraph.words):
+            continue
+        if _NOT_PASSED.search(paragraph.words) or excuses.excuses_path("", paragraph.words):
+            continue
+        for path in paths_in(paragraph):
+            if _is_test_file(path.text):
+                name = _TEST_NAME.match(path.detail)
+                yield _test(path.text, path.start, name[0] if name else "")
+    for block in prose.fenced:
+        for line in block.lines:
+            found = _RUNNER_LINE.match(line.text)
+            if found and is_path(found[1]) and _is_test_file(found[1]):
+                yield _test(found[1], line.start, found[2])
+
+
+def _is_test_file(path: str) -> bool:
+    """Reports and logs that a test run writes are no tests."""
+    is_code = extension_of(path) not in ("", "md", "txt", "json", "xml", "html", "csv", "yaml", "yml")
+    return is_code and bool(_TEST_FILE.search(path) or "Test" in name_of(path))
+
+
+def _test(path: str, start: int, name: str) -> Mention:
+    return Mention(Form.TEST, path, start, start + len(path) + len(name), name.removeprefix("::"))

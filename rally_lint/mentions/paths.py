@@ -1,0 +1,97 @@
+"""The paths and links in a paragraph."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from rally_lint.evidence import Form, Mention
+from rally_lint.mentions import excuses
+from rally_lint.mentions.prose import Paragraph, Prose
+from rally_lint.parse.inline import blanked
+from rally_lint.text.file_names import extension_of
+from rally_lint.text.patterns import lazy
+
+_PATH = r"[A-Za-z0-9._+][A-Za-z0-9._+/-]{0,250}"
+# A line number, a symbol or an anchor.
+_PLACE = r"(?::[\w:,.()\[\]–-]{1,200}|#[\w-]{1,200})?"
+_WHOLE_SPAN = lazy(rf"@?({_PATH})({_PLACE})")
+_RUNNERS = (
+    r"(?:(?:uv|poetry|bun|go|deno) run |npx )?(?:(?:python3?|node|bash|sh|tsx|ts-node|pytest|source|ruby|pwsh) )?"
+)
+_RUN_BY_SPAN = lazy(rf"{_RUNNERS}({_PATH})({_PLACE})(?: .*)?")
+_BARE_WORD = lazy(rf"(?:^|(?<=[\s(\"'|])|(?<=\*\*))@?({_PATH})({_PLACE})(?=$|[\s),;\"'|:]|\*\*)")
+_STAND_IN = lazy(r"\.\.\.|xxx|yyyy|nnn|path/to|(?<![a-z])(?:foo|bar|baz|example|your|my)(?![a-z])", re.IGNORECASE)
+_LINK = lazy(r"(?<!\\)\[[^\[\]]{0,300}\]\((?:<([^<>]{1,300})>|([^\s()]{1,300}))(?: \"[^\"]{0,200}\")?\)")
+# Cursor writes a link from the root so.
+_FROM_ROOT = "mdc:"
+_LINK_TARGET = lazy(r"([^#?:<>{}$*\[\]\\|~@]+)(?::\d[\d:-]*)?(?:[#?].*)?")
+
+
+def paths_in(paragraph: Paragraph) -> list[Mention]:
+    """Each in code or as a bare word, in order, with any `:line` or `::symbol` as its detail. None is in a link."""
+    links = [found.span() for found in _LINK.finditer(paragraph.words)]
+    outside_links = blanked(paragraph.text, links)
+    found = []
+    for offset, code in paragraph.code():
+        path = _WHOLE_SPAN.fullmatch(code) or _script_run_by(code)
+        if path and outside_links[offset : offset + 1] != " ":
+            found.append(_mention(path[1], paragraph.start + offset + path.start(1), path[2]))
+    if "/" in paragraph.words:
+        for word in _BARE_WORD.finditer(blanked(paragraph.words, links)):
+            text = word[1].rstrip(".")
+            if "/" in text and extension_of(text):
+                found.append(_mention(text, paragraph.start + word.start(1), word[2]))
+    return sorted((one for one in found if is_path(one.text)), key=lambda one: one.start)
+
+
+def _mention(path: str, start: int, place: str) -> Mention:
+    return Mention(Form.PATH, path, start, start + len(path), place)
+
+
+def _script_run_by(code: str) -> re.Match[str] | None:
+    found = _RUN_BY_SPAN.fullmatch(code)
+    is_run = found is not None and (found.start(1) > 0 or code.startswith("./"))
+    return found if found and is_run and extension_of(found[1]) else None
+
+
+def is_path(text: str) -> bool:
+    if not ("/" in text or extension_of(text)) or "//" in text or not text.strip("./"):
+        return False
+    # `a.py/b.py` names two files.
+    return not _STAND_IN.search(text) and not any(map(extension_of, text.rstrip("/").split("/")[:-1]))
+
+
+def named_paths(prose: Prose) -> Iterator[Mention]:
+    """The paths that the text takes to exist."""
+    for paragraph in prose.paragraphs:
+        if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
+            continue
+        paths = paths_in(paragraph)
+        if not paths or excuses.is_excusing_section(paragraph.headings):
+            continue
+        if any(map(excuses.lead_excuses_paths, paragraph.leads)):
+            continue
+        for path in paths:
+            around = paragraph.around(path.start - paragraph.start, path.end - paragraph.start, excuses.PATH_REACH)
+            if not excuses.excuses_path(*around):
+                yield path
+
+
+def links(prose: Prose) -> Iterator[Mention]:
+    """The links to files and folders. A target that Cursor reads from the root has `mdc:` as its detail."""
+    for paragraph in prose.paragraphs:
+        if "](" not in paragraph.text:
+            continue
+        for link in _LINK.finditer(paragraph.words):
+            group = 1 if link[1] else 2
+            scheme = _FROM_ROOT if link[group].startswith(_FROM_ROOT) else ""
+            target = _LINK_TARGET.fullmatch(link[group].removeprefix(scheme))
+            if target and _is_relative_path(target[1]):
+                start = paragraph.start + link.start(group) + len(scheme)
+                yield Mention(Form.LINK, unquote(target[1]), start, start + len(target[1]), scheme)
+
+
+def _is_relative_path(target: str) -> bool:
+    if target.startswith(("/", "www.")) or _STAND_IN.search(target) or not unquote(target).isprintable():
+        return False
+    return "/" in target or bool(extension_of(target))

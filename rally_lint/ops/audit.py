@@ -1,0 +1,117 @@
+"""What is wrong with all of a project's agent files, held against its whole history."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from rally_lint import engine
+from rally_lint.errors import RallyError
+from rally_lint.lint.options import CheckOptions
+from rally_lint.lint.reporting import report_on
+from rally_lint.lint.run import LintRun
+from rally_lint.ops.check import start_run
+from rally_lint.ops.memory.audit import audit_memory
+from rally_lint.project.past import Past
+from rally_lint.project.project import Project
+from rally_lint.results import AuditReport, Diagnostic
+from rally_lint.rules.history import memory_rewritten
+from rally_lint.text.keys import key_of
+from rally_lint.text.wording import printable
+
+_USUAL = CheckOptions()
+# What leaks or is lost comes first, then what misleads an agent today, then what is untrue of the past.
+_WORST_FIRST = (
+    "secret",
+    "hidden-text",
+    "merge-conflict",
+    "memory-rewritten",
+    "dead-command",
+    "dead-path",
+    "stale-state",
+    "oversize",
+    "missing-file",
+    "unclosed-fence",
+    "duplicate-id",
+    "status-mismatch",
+    "unfinished-work",
+)
+_SEVERITIES = ("error", "warning", "info")
+_ROLES = ("instructions", "current", "log", "record", None)
+
+
+def audit(project: Project, options: CheckOptions = _USUAL) -> AuditReport:
+    """All that `check` finds, and what it leaves out: old records, and what only the whole history shows."""
+    run = start_run(project, replace(options, every_record=True, is_audit=True))
+    run.purpose = "audit"
+    past = run.mentioning.lookups.repository.past if run.mentioning else None
+    lost, unread = _lost_from_memories(run, past) if past else ([], [])
+    report = report_on(run)
+
+    def harm(found: Diagnostic) -> tuple[object, ...]:
+        rank = _WORST_FIRST.index(found.rule) if found.rule in _WORST_FIRST else len(_WORST_FIRST)
+        role = _ROLES.index(project.layout.classify(found.path).role)
+        return _SEVERITIES.index(found.severity), rank, found.rule, role, found.order
+
+    diagnostics = tuple(sorted([*report.diagnostics, *lost], key=harm))
+    report = replace(report, diagnostics=diagnostics, not_checked=(*report.not_checked, *unread))
+    return AuditReport(**vars(report), commits=len(past) if past else 0)
+
+
+def _lost_from_memories(run: LintRun, past: Past) -> tuple[list[Diagnostic], list[str]]:
+    """The protocol's memory may lose no text at all, so `memory audit` judges it. Also gives what was not checked."""
+    level = engine.level_of(memory_rewritten, run.settings, default="warning")
+    found: list[Diagnostic] = []
+    not_checked: list[str] = []
+    if level == "off":
+        return found, not_checked
+    for path in run.project.layout.files_of_kind("memory"):
+        try:
+            losses, unread = _losses_of(run, past, path)
+        except RallyError as error:
+            losses, unread = [], [f"the history of {printable(path)} ({error})"]
+        not_checked += unread
+        for commit, message, remedy in losses:
+            found.append(
+                Diagnostic(
+                    rule=memory_rewritten.name,
+                    severity=level,
+                    path=path,
+                    line=1,
+                    column=1,
+                    end_line=1,
+                    end_column=1,
+                    message=printable(message),
+                    help=printable(remedy),
+                    fingerprint=key_of(commit)[:16],
+                    commit=commit,
+                )
+            )
+    return found, not_checked
+
+
+def _losses_of(run: LintRun, past: Past, path: str) -> tuple[list[tuple[str, str, str]], list[str]]:
+    """The answer is kept until the memory or an archive changes."""
+    files = [path, *run.project.layout.archives_of("memory")]
+    history = [[version.commit.id for version in past.versions(file)] for file in files]
+    key = key_of(run.settings.origin, history, [run.files.summary(file) for file in files])
+    name = f"losses of {path}"
+    stored_key, losses, unread = past.note(name) or (None, [], [])
+    if stored_key != key:
+        losses, unread = [], []
+        if sum(map(len, history)) > 1:
+            losses, unread = _audited(run, path)
+        past.keep_note(name, (key, losses, unread))
+    return losses, unread
+
+
+def _audited(run: LintRun, path: str) -> tuple[list[tuple[str, str, str]], list[str]]:
+    """The commit, message and remedy for each commit whose loss is not back."""
+    file = run.project.root / path
+    result = audit_memory(run.project, file.parent, file, run.options.history_progress or (lambda _done, _total: None))
+    losses = []
+    for commit, of_commit in groupby((one for one in result.losses if not one.is_back), key=lambda one: one.commit):
+        first, *others = of_commit
+        message = f"In commit {commit[:7]}: {first.message}"
+        if others:
+            message += f" (and {len(others):,} more)"
+        losses.append((commit, message, f"Run `{first.remedy}`."))
+    return losses, [f"the history of {printable(path)} in {commit}" for commit in result.not_checked]

@@ -1,0 +1,26 @@
+"""Tells a file's name from other words with a dot in them."""
+
+_EXTENSIONS = """
+    astro bash bat bicep c cc cfg cjs clj cmake conf cpp cs csproj css csv cts dart erl ex exs fs gd go gradle graphql
+    groovy h hcl heex hpp hs html ini ipynb java jl js json jsonc jsx kt kts less lock lua md mdc mdx mjs mk ml mts nix
+    php pl prisma props proto ps1 psm1 py pyi r razor rb rs rst sass scala scss sh sln sol sql svelte swift tf toml ts
+    tsx txt vue xaml xml yaml yml zig zsh
+"""
+_KNOWN = frozenset(_EXTENSIONS.split())
+# The files that define commands.
+PACKAGE_FILES = ("package.json",)
+MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension_of(path: str) -> str:
+    """In lower case, with no dot. Empty unless it is that of source code, a document or a configuration."""
+    stem, _, extension = name_of(path).lower().rpartition(".")
+    return extension if stem and extension in _KNOWN else ""
+
+
+def ends_with_parts(path: str, tail: str) -> bool:
+    return path == tail or path.endswith(f"/{tail}")
