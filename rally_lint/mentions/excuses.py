@@ -17,7 +17,7 @@ _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
 _EXAMPLE = r"e\.g\.?|examples?|such as"
 _PAST = (
-    rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
+    rf"{_REMOVED}|retired|historical|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
     "|migrated|split|instead of|used to|obsolete|merged|archived"
 )
 _POSSIBLE = (
@@ -34,6 +34,8 @@ _HEADING = _any_of(
     r"|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
 )
 _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
+# Code is blanked, so a run of spaces before "repo" was another repository's name.
+_GONE = _any_of(rf"removed|deleted|retired|no longer exists?|{_ELSEWHERE}", r"(?<=   )\*{0,2} repo(?:sitory)?\b")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
@@ -51,6 +53,7 @@ _WORK_CUE = _any_of(
 )
 
 # How many characters from a mention a word may stand.
+WHOLE_SENTENCE = 300
 PATH_REACH = 120
 COMMAND_REACH = 80
 _DENIAL_REACH = 40
@@ -64,6 +67,11 @@ def is_excusing_section(headings: Iterable[str]) -> bool:
 def excuses_path(before: str, after: str = "") -> bool:
     clause = _CLAUSE_END.split(before[-_DENIAL_REACH:])[-1]
     return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause))
+
+
+def says_it_is_gone(sentence: str) -> bool:
+    """Or that it is in another repository."""
+    return bool(_GONE.search(sentence))
 
 
 def lead_excuses_paths(lead: str) -> bool:

@@ -8,7 +8,7 @@ from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import Paragraph, Prose
 from rally_lint.parse.inline import blanked
-from rally_lint.text.file_names import extension_of
+from rally_lint.text.file_names import extension_of, name_of
 from rally_lint.text.patterns import lazy
 
 _PATH = r"[A-Za-z0-9._+][A-Za-z0-9._+/-]{0,250}"
@@ -50,8 +50,11 @@ def _mention(path: str, start: int, place: str) -> Mention:
 
 def _script_run_by(code: str) -> re.Match[str] | None:
     found = _RUN_BY_SPAN.fullmatch(code)
-    is_run = found is not None and (found.start(1) > 0 or code.startswith("./"))
-    return found if found and is_run and extension_of(found[1]) else None
+    if found is None or not extension_of(found[1]):
+        return None
+    has_runner = found.start(1) > 0
+    is_shell_script = "/" in found[1] and extension_of(found[1]) in ("sh", "ps1", "py")
+    return found if has_runner or is_shell_script else None
 
 
 def is_path(text: str) -> bool:
@@ -61,20 +64,25 @@ def is_path(text: str) -> bool:
     return not _STAND_IN.search(text) and not any(map(extension_of, text.rstrip("/").split("/")[:-1]))
 
 
-def named_paths(prose: Prose) -> Iterator[Mention]:
+def named_paths(prose: Prose) -> list[Mention]:
     """The paths that the text takes to exist."""
+    named, known_to_be_gone = [], set()
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
             continue
-        paths = paths_in(paragraph)
-        if not paths or excuses.is_excusing_section(paragraph.headings):
-            continue
-        if any(map(excuses.lead_excuses_paths, paragraph.leads)):
-            continue
-        for path in paths:
-            around = paragraph.around(path.start - paragraph.start, path.end - paragraph.start, excuses.PATH_REACH)
-            if not excuses.excuses_path(*around):
-                yield path
+        for path in paths_in(paragraph):
+            place = (path.start - paragraph.start, path.end - paragraph.start)
+            if excuses.says_it_is_gone(" ".join(paragraph.around(*place, excuses.WHOLE_SENTENCE))):
+                known_to_be_gone.add(path.text)
+            elif not (excuses.excuses_path(*paragraph.around(*place, excuses.PATH_REACH)) or _is_excused(paragraph)):
+                named.append(path)
+    # A writer who says so once knows it wherever else the document has the path, or the file's name.
+    known_to_be_gone |= {name_of(path) for path in known_to_be_gone}
+    return [path for path in named if path.text not in known_to_be_gone]
+
+
+def _is_excused(paragraph: Paragraph) -> bool:
+    return excuses.is_excusing_section(paragraph.headings) or any(map(excuses.lead_excuses_paths, paragraph.leads))
 
 
 def links(prose: Prose) -> Iterator[Mention]:

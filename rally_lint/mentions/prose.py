@@ -18,7 +18,7 @@ _MAX_LEAD = 300
 
 @dataclass(eq=False)
 class Paragraph:
-    """A paragraph, the text of a list item, or a table's row. Offsets count from `start`."""
+    """A paragraph, a heading, the text of a list item, or a table's row. Offsets count from `start`."""
 
     start: int
     text: str
@@ -102,6 +102,7 @@ class Prose:
         if heading.level > 1 or self._has_title:
             self._headings.append(heading)
         self._has_title = True
+        self.paragraphs.append(Paragraph(heading.start, heading.text, self._heading_texts(), (), False, False))
 
     def _heading_texts(self) -> tuple[str, ...]:
         return tuple(heading.text[:_MAX_LEAD] for heading in self._headings)

@@ -40,7 +40,7 @@ class DeadPaths:
 
     def _against_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository, tail = self.repository, tail_of(mention.text)
-        if repository.has(mention.text, document) or self._is_import_or_made_on_demand(document, mention.text):
+        if repository.has(mention.text, document) or self._is_import(mention.text):
             return
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
@@ -51,19 +51,20 @@ class DeadPaths:
         if evidence and not repository.ignores_any(places):
             yield evidence
 
-    def _is_import_or_made_on_demand(self, document: str, written: str) -> bool:
+    def _is_import(self, written: str) -> bool:
         repository, tail = self.repository, tail_of(written)
         extension = extension_of(tail)
         if extension == "js":
             # TypeScript is imported by the name that it is compiled to.
             return any(repository.now.files_ending(tail.removesuffix("js") + typed) for typed in ("ts", "tsx"))
-        if extension:
+        if extension or written.endswith("/"):
             return False
-        if not written.endswith("/") and any(repository.now.files_ending(tail + one) for one in _IMPORTED):
-            return True
-        # Git tracks no empty folder, and agents make those of their convention when they need them.
-        classify = repository.project.settings.layout.classify
-        return any(classify(f"{place}/0001-note.md").role for place in places_of(written, document))
+        return any(repository.now.files_ending(tail + one) for one in _IMPORTED)
+
+    def _is_made_on_demand(self, path: str) -> bool:
+        """Git tracks no empty folder, and agents make those of their convention when they need them."""
+        classify = self.repository.project.settings.layout.classify
+        return not extension_of(path) and classify(f"{path}/0001-note.md").role is not None
 
     def _against_link(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository = self.repository
@@ -127,8 +128,10 @@ class DeadPaths:
         removal = max(filter(None, removals), default=None, key=lambda one: one.position)
         if removal is None or repository.ignores_any([removal.path]):
             return None
-        is_bare_name = mention.form == Form.PATH and "/" not in mention.text.rstrip("/")
-        if is_bare_name and not self._was_named_while_there(document, mention, removal):
+        if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
+            return None
+        is_vague = mention.form == Form.PATH and not ("/" in mention.text and extension_of(mention.text))
+        if is_vague and not self._was_named_while_there(document, mention, removal):
             return None
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):
@@ -140,7 +143,7 @@ class DeadPaths:
         return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
 
     def _was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
-        """A name with no folder that was written after the file had gone is likely some other file's."""
+        """A folder, or a name with no folder, that was written after it had gone is likely some other one."""
         past = self.repository.past if removal.commit else None
         if past is None:
             return True
