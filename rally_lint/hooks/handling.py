@@ -11,6 +11,7 @@ from rally_lint.hosts.event import EventType, command_of
 from rally_lint.ops import saved_layout
 from rally_lint.ops.hook_notes import SESSION, file_stat, name_for
 from rally_lint.ops.saved_layout import find_marked_root
+from rally_lint.text.file_names import COMMAND_FILES
 from rally_lint.text.paths import is_markdown
 
 Answer = dict[str, object]
@@ -73,6 +74,8 @@ class _Handler:
         parts = [self._lost_entries()]
         with self.call.failing_alone():
             parts.append(self._new_findings())
+        with self.call.failing_alone():
+            parts.append(self._broken_instructions())
         if not self.event.host.context_before_write:
             parts.append(self._owners())
         return self._context(*parts, self._messages(_INBOX_LIMIT))
@@ -149,6 +152,14 @@ class _Handler:
         if not documents or not self.event.takes_context:
             return ""
         return late.findings.new_findings(self.call, documents)
+
+    def _broken_instructions(self) -> str:
+        """Only a file that is gone, or one that defines commands, can have made an instruction false."""
+        paths = [path for path in self.paths if not os.path.lexists(path) or os.path.basename(path) in COMMAND_FILES]
+        paths = [path for path in paths if find_marked_root(path)]
+        if not paths or not self.event.takes_context:
+            return ""
+        return late.findings.broken_instructions(self.call, paths)
 
     def _lost_entries(self) -> str:
         """News of lost entries waits for an answer that the agent will read."""

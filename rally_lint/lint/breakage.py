@@ -4,7 +4,7 @@ from rally_lint.lint.checking import Checking
 from rally_lint.lint.run import LintRun
 from rally_lint.lint.selection import Selection
 from rally_lint.results import Diagnostic
-from rally_lint.text.file_names import MAKEFILES, PACKAGE_FILES, name_of
+from rally_lint.text.file_names import COMMAND_FILES, name_of
 from rally_lint.text.paths import is_under
 
 
@@ -23,7 +23,7 @@ def may_break_instructions(run: LintRun, path: str) -> bool:
     """A file does so by going, by being where another went, or by losing a command. An edit of any other cannot."""
     if run.history is None or not path or path in run.project.unsaved:
         return False
-    if name_of(path) in (*PACKAGE_FILES, *MAKEFILES) or not run.project.tree.exists(path):
+    if name_of(path) in COMMAND_FILES or not run.project.tree.exists(path):
         return True
     return path not in run.history.base_tree.entries()
 

@@ -59,6 +59,7 @@ class Mentioning:
             self.files.project,
             self.history,
             is_audit=options.is_audit,
+            is_interactive=options.despite_problems,
             use_cache=options.use_cache,
             progress=options.history_progress,
         )

@@ -17,8 +17,8 @@ _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
 _EXAMPLE = r"e\.g\.?|examples?|such as"
 _PAST = (
-    rf"{_REMOVED}|retired|historical|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
-    "|migrated|split|instead of|used to|obsolete|merged|archived"
+    rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
+    "|historical|migrated|split|instead of|used to|obsolete|merged|archived"
 )
 _POSSIBLE = (
     rf"{_EXAMPLE}|optional(?:ly)?|future|planned|will|would|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"

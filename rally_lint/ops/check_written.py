@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rally_lint.lint.reporting import report_on
+from rally_lint.lint.breakage import broken_elsewhere
+from rally_lint.lint.reporting import beyond_baseline, report_on
+from rally_lint.lint.selection import Selection
 from rally_lint.ops.check import CheckOptions, check, start_run
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic, Report
@@ -41,6 +43,15 @@ def check_written(project: Project, written: Sequence[Path]) -> WrittenFiles:
         return WrittenFiles({})
     report = report_on(run, [project.root / path for path in paths])
     return WrittenFiles({path: _findings_in(report, path) for path in paths}, report.not_checked)
+
+
+def check_broken_by(project: Project, changed: Sequence[Path]) -> tuple[Diagnostic, ...]:
+    """What deleting, moving or editing these files has made false in the instructions."""
+    run, chosen = start_run(project, _OPTIONS), Selection()
+    chosen.named = list(map(project.relative, changed))
+    broken = broken_elsewhere(run, chosen)
+    shown, _ = beyond_baseline(run, broken, chosen)
+    return tuple(found for found in shown if found.causes and found.severity != "info")
 
 
 def check_committed(project: Project, path: str) -> WrittenFiles:

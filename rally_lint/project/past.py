@@ -77,15 +77,15 @@ class Past:
         return value
 
     def catch_up(self, progress: Callable[[int, int], None], most_commits: int | None = None) -> bool:
-        """Reads what is not stored yet. False, with nothing read, if there are more than `most_commits` in all."""
+        """Reads what is not stored yet. False, with nothing read, if that is more than `most_commits`."""
         if self._commits and self._commits[-1][0] == self.head:
-            return most_commits is None or len(self) <= most_commits
+            return True
         self._drop_what_head_left_behind()
         parents = {parent for commit in self._commits for parent in commit[1]}
         revisions = [self.head, *(f"^{commit[0]}" for commit in self._commits if commit[0] not in parents)]
         limit = [] if most_commits is None else [f"--max-count={most_commits + 1}"]
         new = int(self.git.settled_output("rev-list", "--count", *limit, *revisions, "--"))
-        if most_commits is not None and len(self) + new > most_commits:
+        if most_commits is not None and new > most_commits:
             return False
         for done, commit in enumerate(commits_of(self.git, revisions)):
             progress(done, new)

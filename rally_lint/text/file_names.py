@@ -10,6 +10,7 @@ _KNOWN = frozenset(_EXTENSIONS.split())
 # The files that define commands.
 PACKAGE_FILES = ("package.json",)
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+COMMAND_FILES = (*PACKAGE_FILES, *MAKEFILES)
 
 
 def name_of(path: str) -> str:

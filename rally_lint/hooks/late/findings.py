@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import grouped
-from rally_lint.ops.check_written import check_committed, check_written
+from rally_lint.ops.check_written import check_broken_by, check_committed, check_written
 from rally_lint.ops.hook_notes import name_for
 from rally_lint.ops.project import Project
 from rally_lint.results import Diagnostic
@@ -29,6 +29,16 @@ def new_findings(call: Call, paths: list[str]) -> str:
         new += [found for found in findings if _key(found) not in known]
         call.notes.write(told_note, " ".join(map(_key, findings)))
     return listed(f"rally-lint has {counted(len(new), 'new finding')}:", new)
+
+
+def broken_instructions(call: Call, paths: list[str]) -> str:
+    """The mentions of what this call has deleted or moved. The agent is told of each once."""
+    new = []
+    for project, group in grouped(call, paths).items():
+        for found in check_broken_by(project, [Path(one) for one in group]):
+            if call.notes.is_first(call.agent_note("broken", f"{project.root / found.path} {_key(found)}")):
+                new.append(found)
+    return listed(f"rally-lint: this has left {counted(len(new), 'instruction')} out of date:", new)
 
 
 def own_errors(call: Call, paths: list[str]) -> str:

@@ -13,9 +13,11 @@ from rally_lint.project.git_tree import GitTree
 from rally_lint.project.history import History
 from rally_lint.project.past import Past
 from rally_lint.project.project import Project
+from rally_lint.text.file_names import extension_of
 
-# `check` runs in hooks and editors, which must not wait for a longer history than this.
+# The most commits that are read, beyond those in the cache. Only an audit may take as long as it needs.
 _MOST_COMMITS_IN_A_CHECK = 20_000
+_MOST_COMMITS_WHILE_WRITING = 2_000
 _NEEDS_THE_PAST = "what earlier commits say of paths and dates"
 
 
@@ -26,6 +28,7 @@ class Repository:
         history: History,
         *,
         is_audit: bool,
+        is_interactive: bool,
         use_cache: bool,
         progress: Callable[[int, int], None] | None,
     ) -> None:
@@ -35,7 +38,10 @@ class Repository:
         self.head = history.base.heads[0]
         self.is_audit = is_audit
         self.progress: Callable[[int, int], None] = progress or (lambda _done, _total: None)
-        self._use_cache = use_cache
+        # A hook or an editor never writes to the cache, but reads what `check` or `audit` has left there.
+        self._reads_cache = use_cache or is_interactive
+        self._writes_cache = use_cache
+        self._most_commits = _MOST_COMMITS_WHILE_WRITING if is_interactive else _MOST_COMMITS_IN_A_CHECK
         self._ignored: dict[str, bool] = {}
 
     @cached_property
@@ -72,11 +78,11 @@ class Repository:
         """None if it cannot be had, which the report then says."""
         if self.is_shallow:
             return None
-        past = Past(self.git, self.head, CacheFile(self.project.root) if self._use_cache else None)
+        past = Past(self.git, self.head, CacheFile(self.project.root) if self._reads_cache else None)
         try:
-            if past.catch_up(self.progress, None if self.is_audit else _MOST_COMMITS_IN_A_CHECK):
+            if past.catch_up(self.progress, None if self.is_audit else self._most_commits):
                 return past
-            self.note(f"{_NEEDS_THE_PAST} (there are over {_MOST_COMMITS_IN_A_CHECK:,}; `rally-lint audit` reads them)")
+            self.note(f"{_NEEDS_THE_PAST} (there are over {self._most_commits:,}; `rally-lint audit` reads them)")
         except GitError:
             self.note_missing_objects(_NEEDS_THE_PAST)
         return None
@@ -87,7 +93,7 @@ class Repository:
 
     def save(self) -> None:
         past = vars(self).get("past")
-        if past:
+        if past and self._writes_cache:
             past.save()
 
     def note(self, not_checked: str) -> None:
@@ -119,7 +125,9 @@ class Repository:
 
     def ignores_any(self, paths: Iterable[str]) -> bool:
         """Whether git would ignore one of them, as a file or as a folder."""
-        wanted = [form for path in paths if path for form in (path, f"{path}/")]
+        wanted = list(filter(None, paths))
+        # A slash alone will not do: in a .gitignore with Windows line ends, a blank line matches it.
+        wanted += [f"{path}/file" for path in wanted if not extension_of(path)]
         unknown = [path for path in wanted if path not in self._ignored]
         ignored = self.git.ignores(unknown)
         self._ignored |= {path: path in ignored for path in unknown}
