@@ -13,9 +13,19 @@ def setting(name: str, value: object) -> str:
     return tomlkit.dumps({name: value}).strip()
 
 
-def new_config(profile: str, paths_by_kind: Mapping[str, Sequence[str]], comments: Sequence[str] = ()) -> str:
+def new_config(
+    profile: str | None,
+    paths_by_kind: Mapping[str, Sequence[str]],
+    comments: Sequence[str] = (),
+    guarded: Sequence[str] = (),
+) -> str:
+    """`guarded` names the conventions whose logs are to be guarded."""
     document = tomlkit.document()
-    document["profile"] = profile
+    if profile:
+        document["profile"] = profile
+    if guarded:
+        document.add(tomlkit.comment("The logs of these conventions may gain entries, and may not lose them."))
+        document["guard-logs"] = list(guarded)
     for comment in comments:
         document.add(tomlkit.comment(comment))
     if paths_by_kind:

@@ -1,6 +1,7 @@
 """Makes a `Choice` of what a team's configuration says of conventions."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from rally_lint.conventions import loader
@@ -14,18 +15,19 @@ from rally_lint.text.wording import shorten, suggestion
 _MAX_WILDCARDS = 4
 
 
-def choice_of(pinned: list[str] | None, tables: dict[str, Any]) -> Choice:
+def choice_of(pinned: list[str] | None, tables: dict[str, Any], guarded: Sequence[str] = ()) -> Choice:
     """The tables must have passed their schema. Raises `RallyError` for what a schema cannot see."""
     built_in = [convention["name"] for convention in loader.built_in()]
     for name in tables:
         if name in built_in:
             raise RallyError(f"`custom-conventions.{name}` has the name of a built-in convention. Choose another.")
     known = [*built_in, *tables]
-    for name in pinned or ():
-        if name not in known:
-            raise RallyError(f"unknown convention `{shorten(name, 60)}` in `conventions`. {suggestion(name, known)}")
+    for key, names in (("conventions", pinned or ()), ("guard-logs", guarded)):
+        for name in names:
+            if name not in known:
+                raise RallyError(f"unknown convention `{shorten(name, 60)}` in `{key}`. {suggestion(name, known)}")
     custom = tuple(_convention(name, table) for name, table in tables.items())
-    return Choice(None if pinned is None else tuple(pinned), custom)
+    return Choice(None if pinned is None else tuple(pinned), custom, tuple(guarded))
 
 
 def _convention(name: str, table: dict[str, Any]) -> Convention:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rally_lint.conventions import loader
 from rally_lint.conventions.loader import Convention
 from rally_lint.conventions.path_patterns import ConventionPattern
+from rally_lint.conventions.protection import Guard
 from rally_lint.conventions.roles import is_skipped_everywhere
 
 # Gives a file's text by its path, or nothing if it cannot be read.
@@ -21,6 +22,8 @@ class Choice(NamedTuple):
     pinned: tuple[str, ...] | None = None
     # The team's own, which always apply.
     custom: tuple[Convention, ...] = ()
+    # The names of those whose logs are guarded. They apply even when their files are gone.
+    guarded: tuple[str, ...] = ()
 
     @property
     def candidates(self) -> list[Convention]:
@@ -36,10 +39,17 @@ def detected(choice: Choice, paths: Collection[str], read: ReadText) -> list[Con
     search = _Search(paths)
     found = []
     for convention in choice.candidates:
-        is_pinned = convention["name"] in (choice.pinned or ())
+        is_pinned = convention["name"] in (*(choice.pinned or ()), *choice.guarded)
         if is_pinned or "detect" not in convention or any(map(search.has, convention["detect"])):
             found.append(_fitted(convention, search, read))
-    return found
+    return [_with_logs_guarded(one) if one["name"] in choice.guarded else one for one in found]
+
+
+def _with_logs_guarded(convention: Convention) -> Convention:
+    """A protection that an item names for itself stays."""
+    guard = {"protection": Guard.LOG.value}
+    files = [guard | entry if entry.get("role") == "log" else entry for entry in convention["files"]]
+    return convention | {"files": files}
 
 
 class _Search:

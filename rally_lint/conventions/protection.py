@@ -12,6 +12,8 @@ class Guard(Enum):
     APPEND_ONLY = "append-only"
     # Only the file's dated entries are protected.
     DATED_ENTRIES = "dated-entries"
+    # Another convention's log. Its entries may be edited, but not lost.
+    LOG = "log"
     VERDICTS = "verdicts"
 
     @property

@@ -14,6 +14,7 @@ from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.amendments import Amendment, amendments_in, may_have_amendments
 from rally_lint.history.append_only import Comparison
 from rally_lint.history.branch import Branch, Version
+from rally_lint.history.guarded_log import GuardedLog, LogLoss, as_losses
 from rally_lint.history.immutable import first_change
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
@@ -37,6 +38,8 @@ class Change:
     today: date
     # Gives a file's versions in the commits after the base, oldest first.
     between: Callable[[str], Iterable[Version]] | None = None
+    # Gives the texts of the other Markdown files that the change touches, to which a log's entries may have moved.
+    other_texts: Callable[[], Mapping[str, str]] = dict
     # These two are keyed by path and text.
     _versions: dict[tuple[str, str], ProtectedText] = field(default_factory=dict, init=False)
     _parsed: dict[tuple[str, str], ParsedFile] = field(default_factory=dict, init=False)
@@ -67,12 +70,36 @@ class Change:
         """What no amendment permits. Raises `UnreadableError` if a version is past a limit."""
         if self.guards[path] is Guard.SYSTEM:
             return self._system_changes(path)
+        if self.guards[path] is Guard.LOG:
+            return self._log_losses(path)
         since_base = [loss for loss in self._lost_since_base(path) if not self.is_redacted(path, loss)]
         if since_base and self.successor(path) is None:
             return [_as_deletion(since_base)]
         # The branch may have merged in a redaction that the base already has.
         on_branch = [loss for loss in self._lost_on_branch(path) if not self.was_ever_redacted(path, loss)]
         return since_base + on_branch
+
+    def lost_from_log(self, path: str) -> list[LogLoss]:
+        """For another convention's log. A `Redacts` field in the protocol's memory counts for it too."""
+        before, after = self.before.get(path), self.after.get(path)
+        log = GuardedLog(
+            before=before.text if before else None,
+            after=after.text if after else None,
+            versions=list(self.between(path)) if self.between else [],
+            drops=self.catalog.layout.classify(path).traits.get("drops-entries"),
+            elsewhere=lambda: self._texts_beside(path),
+        )
+        return [one for one in log.lost() if not self.was_ever_redacted(path, Loss(how="removed", title=one.title))]
+
+    def _texts_beside(self, path: str) -> list[str]:
+        texts = {**self.other_texts(), **{other: source.text for other, source in self.after.items()}}
+        return [text for other, text in texts.items() if other != path]
+
+    def _log_losses(self, path: str) -> list[Loss]:
+        losses = as_losses(self.lost_from_log(path), self.after[path].text if path in self.after else "")
+        if losses and path in self.before and path not in self.after:
+            return [_as_deletion(losses)]
+        return losses
 
     def newly_mutable(self, path: str) -> int:
         """How many of the base's entries have been put in a mutable region."""

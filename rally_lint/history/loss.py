@@ -5,12 +5,15 @@ from typing import Literal
 
 from rally_lint.text.source import Span
 
-How = Literal["deleted", "removed", "changed", "hidden", "reordered", "added"]
+How = Literal["deleted", "removed", "changed", "hidden", "reordered", "added", "absorbed"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Loss:
-    """`deleted` is of the whole file; the others are of one entry, topic or line."""
+    """`deleted` is of the whole file; the others are of one entry, topic or line.
+
+    An `absorbed` entry has lost only its heading, so that its text reads as another entry's.
+    """
 
     how: How
     # The entry's or topic's heading, and the headings above it.

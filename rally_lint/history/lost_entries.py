@@ -46,7 +46,11 @@ class LostEntry(NamedTuple):
 
 def says_to_prune(text: str) -> bool:
     """Whether a log's first lines tell its writers to prune it, or to keep it under a size."""
-    return bool(_PRUNING.search("\n".join(text[:5000].split("\n")[:_HEAD_LINES])))
+    head = "\n".join(text[:5000].split("\n")[:_HEAD_LINES])
+    if not _PRUNING.search(head):
+        return False
+    # An entry that speaks of pruning something else is no such instruction.
+    return any(_PRUNING.search(entry.text) for entry in read_entries(head) if not (entry.is_dated and entry.level > 1))
 
 
 def lost_entries(
@@ -77,9 +81,14 @@ def runs_of(text: str) -> set[Run]:
     return set(zip(*(words[skipped:] for skipped in range(_RUN_LENGTH)), strict=False))
 
 
+def is_header_line(entry: LogEntry) -> bool:
+    """A dated line that only says that updates follow."""
+    return bool(_HEADER_LINE.search(entry.key))
+
+
 def is_protected(entry: LogEntry) -> bool:
     """What says how things stand now is meant to be rewritten."""
-    if entry.form is Form.TOPIC or _HEADER_LINE.search(entry.key) or _NOTHING_YET.match(entry.key):
+    if entry.form is Form.TOPIC or is_header_line(entry) or _NOTHING_YET.match(entry.key):
         return False
     if entry.form is Form.HEADING:
         return not _STATUS_HEADING.match(entry.key) or entry.key[0].isdigit()

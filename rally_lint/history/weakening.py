@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.settings import Settings
 from rally_lint.text.wording import quote
 
@@ -26,6 +27,9 @@ def weakenings(before: Settings, now: Settings, paths: Iterable[str]) -> Iterato
     unguarded = [
         path for path in paths if stricter.classify(path).protection is not now.layout.classify(path).protection
     ]
+    if (before.conventions, before.exclude) == (now.conventions, now.exclude):
+        # Then a file can only have ceased to be a log because its neighbour was deleted, which is reported itself.
+        unguarded = [path for path in unguarded if before.layout.classify(path).protection is not Guard.LOG]
     for path in unguarded[:_MAX_PATHS]:
         yield Weakening(f"stops protecting {quote(path, 120)}", _likely_setting(before, now))
 
@@ -48,4 +52,6 @@ def _likely_setting(before: Settings, now: Settings) -> str:
         return "exclude"
     if any(pattern not in now.append_only for pattern in before.append_only):
         return "append-only"
+    if any(name not in now.conventions.guarded for name in before.conventions.guarded):
+        return "guard-logs"
     return "kinds"

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.evidence import Evidence
 from rally_lint.lint import uncached, workers
@@ -129,6 +130,8 @@ class Checking:
             return None
         if is_untouched(protected.history, path, summary.ids):
             return str(protected.guard(path))
+        if protected.guard(path) is Guard.LOG:
+            return None  # Its entries may have moved to any other file.
         return self._change_key
 
     @cached_property

@@ -4,6 +4,7 @@ Each branch has its own, so that switching branches is no loss. Callers hold the
 """
 
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from rally_lint.conventions.protection import Guard
@@ -16,6 +17,7 @@ from rally_lint.history.loss import Loss
 from rally_lint.memory.restore import mend
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
+from rally_lint.project.change import possible_archives
 from rally_lint.project.clock import utc_today
 from rally_lint.project.project import Project
 from rally_lint.text.encoding import decode
@@ -52,7 +54,7 @@ def kept_paths(project: Project, folder: Path | None = None) -> list[str]:
     return sorted(
         path
         for path in paths
-        if project.settings.layout.classify(path).protection in (Guard.MEMORY, Guard.DATED_ENTRIES)
+        if project.settings.layout.classify(path).protection in (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)
     )
 
 
@@ -92,6 +94,11 @@ def put_back(project: Project, draft: Draft, folder: Path | None = None) -> list
         with suppress(FileNotFoundError, UnreadableError):
             after[archive], guards[archive] = project.tree.source(archive), Guard.ARCHIVE
     change = Change(guards, {path: copy}, after, project.settings.catalog, utc_today())
+    if guard is Guard.LOG:
+        change.other_texts = cache(partial(possible_archives, project))
+        losses = change.losses(path)
+        mend(draft, change, path)
+        return losses
     gone = (loss for loss in change.losses(path) if loss.whole or loss.how == "removed")
     losses = [loss for loss in gone if not change.was_ever_redacted(path, loss)]
     for title in dict.fromkeys(loss.title for loss in losses):

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import Draft, state_name
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
-from rally_lint.memory import restoring
+from rally_lint.memory import log_restoring, restoring
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
 from rally_lint.text.encoding import decode
@@ -67,11 +68,24 @@ def mend(draft: Draft, change: Change, path: str, title: str | None = None) -> L
     def losses() -> list[Loss]:
         return [loss for loss in now().losses(path) if title in (None, loss.title)]
 
+    if change.guards[path] is Guard.LOG:
+        _mend_log(draft, path, now, title)
+        return next(iter(losses()), None)
     if path in change.before:
         _from_base(draft, path, now, title)
     for loss in [loss for loss in losses() if loss.original]:
         draft.apply([restoring.put_back(ProtectedText(draft.source, change.catalog, change.guards[path].kind), loss)])
     return next(iter(losses()), None)
+
+
+def _mend_log(draft: Draft, path: str, now: Callable[[], Change], title: str | None) -> None:
+    """One old version at a time, since what it brings back may be what another lacks too."""
+    done = set()
+    while lost := [one for one in now().lost_from_log(path) if title in (None, one.title) and one.old_text not in done]:
+        old_text = lost[0].old_text
+        entries = [one.lost for one in lost if one.old_text == old_text]
+        draft.apply(log_restoring.insertions(old_text, draft.source.text, entries))
+        done.add(old_text)
 
 
 def _from_base(draft: Draft, path: str, now: Callable[[], Change], title: str | None) -> None:

@@ -1,10 +1,9 @@
 """Finds the entries that have some words, and ranks them."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
 
-from rally_lint.history.blocks import Block
-from rally_lint.memory.entries import Entry
 from rally_lint.text import spelling
 
 # A word in the heading counts as this many in the text.
@@ -18,10 +17,22 @@ _SATURATION = 1.2
 _LENGTH_PENALTY = 0.75
 
 
-class _Words:
-    def __init__(self, entry: Entry) -> None:
+class Searchable(Protocol):
+    @property
+    def heading(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def superseded_by(self) -> str | None: ...
+
+
+E = TypeVar("E", bound=Searchable)
+
+
+class _Words(Generic[E]):
+    def __init__(self, entry: E) -> None:
         self.entry = entry
-        self.heading = spelling.words(entry.block.title)
+        self.heading = spelling.words(entry.heading)
         self.all = spelling.words(entry.text)
         self.joined = f" {' '.join(self.all)} "
 
@@ -32,7 +43,7 @@ class _Words:
         return whole + _PART_WEIGHT * in_parts + (_HEADING_WEIGHT if in_heading else 0)
 
 
-def ranked(entries: Sequence[Entry], query: str, superseded: Container[Block]) -> list[Entry]:
+def ranked(entries: Sequence[E], query: str) -> list[E]:
     """Those that have every word, best first, and superseded ones last. Equals keep their order."""
     wanted = spelling.words(query)
     texts = [_Words(entry) for entry in entries]
@@ -42,7 +53,7 @@ def ranked(entries: Sequence[Entry], query: str, superseded: Container[Block]) -
     usual_length = sum(len(text.all) for text in texts) / len(texts)
     rarity = {word: math.log(1 + len(texts) / sum(word in text.joined for text in texts)) for word in wanted}
 
-    def score(text: _Words) -> float:
+    def score(text: _Words[E]) -> float:
         damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(text.all) / usual_length)
         total = 0.0
         for word in wanted:
@@ -52,5 +63,5 @@ def ranked(entries: Sequence[Entry], query: str, superseded: Container[Block]) -
             total *= _PHRASE_FACTOR
         return total
 
-    found.sort(key=lambda text: (text.entry.block in superseded, -score(text)))
+    found.sort(key=lambda text: (text.entry.superseded_by is not None, -score(text)))
     return [text.entry for text in found]

@@ -8,6 +8,7 @@ from rally_lint.channel.interface import Channel
 from rally_lint.channel.types import Agent, Event, Session
 from rally_lint.errors import RallyError
 from rally_lint.lint.options import CheckOptions
+from rally_lint.ops.current_state import CurrentState, current_states
 from rally_lint.ops.memory.entries import list_entries
 from rally_lint.ops.status import OpenVerdict, status
 from rally_lint.ops.threads import ThreadState, threads_as_written
@@ -26,6 +27,8 @@ class Briefing:
     active_work: tuple[str, ...]
     # Files of the current task that list no active work in the protocol's form.
     other_task_files: tuple[str, ...]
+    # What the files of other conventions say is going on.
+    states: tuple[CurrentState, ...]
     awaiting_review: tuple[ThreadState, ...]
     # The headings of the latest memory entries that still hold.
     decisions: tuple[str, ...]
@@ -49,6 +52,7 @@ def briefing(project: Project, channel: Channel, agents: Sequence[Agent], folder
         peers=tuple(peer for peer in now.peers if peer.session_id not in own_sessions),
         active_work=active_work,
         other_task_files=other_task_files,
+        states=current_states(project),
         awaiting_review=tuple(one for one in threads_as_written(project, _OPTIONS).states if one.awaits_review),
         decisions=decisions,
         not_checked=tuple(not_checked),

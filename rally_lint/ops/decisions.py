@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.memory.entries import Entry, dated_entries, superseded_by
@@ -45,7 +46,7 @@ def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
     memories = []
     for parsed in files:
         guard = project.settings.layout.classify(parsed.source.path).protection
-        if guard and guard.kind == "memory" and not parsed.unreadable:
+        if guard and guard.kind == "memory" and guard is not Guard.LOG and not parsed.unreadable:
             with suppress(UnreadableError):
                 memories.append(ProtectedText(parsed.source, project.settings.catalog, "memory", parsed))
 

@@ -3,23 +3,25 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from rally_lint import engine
 from rally_lint.context import Context, FileHistory
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.history.change import Change
+from rally_lint.history.guarded_log import as_losses
 from rally_lint.history.loss import Loss
 from rally_lint.ops.write_results import results_of
 from rally_lint.ops.writes import Write
 from rally_lint.parse.document import ParsedFile
-from rally_lint.project.change import change_since_base
+from rally_lint.project.change import change_since_base, possible_archives
 from rally_lint.project.clock import utc_today
 from rally_lint.project.project import Project
 from rally_lint.project.protected_files import ProtectedFiles
 from rally_lint.resources import TEMPLATES
 from rally_lint.results import Diagnostic
+from rally_lint.text.paths import is_markdown
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
 
@@ -98,6 +100,7 @@ class _Proposal:
         after = {path: source for path, source in on_disk.items() if path not in texts}
         after |= {path: Source(path, text) for path, text in texts.items() if text is not None}
         self._since_disk = Change(guards, on_disk, after, project.settings.catalog, self._today)
+        self._since_disk.other_texts = cache(lambda: _archives_after(project, texts))
 
     @cached_property
     def _since_base(self) -> Change | None:
@@ -106,7 +109,7 @@ class _Proposal:
         if history is None:
             return None
         change = change_since_base(ProtectedFiles(self._project, history), self._today)
-        return replace(change, after=self._since_disk.after)
+        return replace(change, after=self._since_disk.after, other_texts=self._since_disk.other_texts)
 
     def losses(self, path: str, own_entries: Sequence[str]) -> list[Loss]:
         change, since_base = self._since_disk, self._since_base
@@ -117,6 +120,8 @@ class _Proposal:
             return committed if change.is_changed(path) else []
         if path not in change.before or (not committed and self._is_spare(path)):
             return []
+        if change.guards[path] is Guard.LOG:
+            return as_losses(change.lost_from_log(path), "")
         losses = change.losses(path)
         if losses and losses[0].how == "deleted":
             # Name each entry, and not just the file.
@@ -148,7 +153,7 @@ class _Proposal:
 
     def added_headings(self, path: str) -> list[str]:
         change = self._since_disk
-        if path not in change.after or not change.is_changed(path):
+        if path not in change.after or not change.is_changed(path) or change.guards[path] is Guard.LOG:
             return []
         before = change.protected_text(change.before.get(path, Source(path, "")))
         old = {block.title for block in before.blocks}
@@ -160,6 +165,11 @@ class _Proposal:
         starters = [file.read_text("utf-8") for file in (TEMPLATES / "starter").iterdir()]
         staying = [source.text for other, source in change.after.items() if other in change.before and other != path]
         return change.before[path].text in (*starters, *staying)
+
+
+def _archives_after(project: Project, written: dict[str, str | None]) -> dict[str, str]:
+    texts = possible_archives(project) | written
+    return {path: text for path, text in texts.items() if text and is_markdown(path)}
 
 
 def _is_own(heading: str, own_entries: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """Works out what setting a project up adds to it. No file is ever replaced."""
 
-from rally_lint.authoring import ci_files, config_text
+from rally_lint.authoring import adoption_notes, ci_files, config_text
 from rally_lint.authoring.survey import Survey, survey
 from rally_lint.disk.editing import Draft
 from rally_lint.lint.options import CheckOptions
@@ -20,16 +20,36 @@ _STARTERS = {"memory": "AGENT_MEMORY.md", "current-task": "CURRENT_TASK.md", "sy
 _LAYOUT_RULES = ("missing-section", "missing-field", "invalid-value", "unrecognised-document")
 # If this share of the files or more is laid out otherwise, the team has layouts of its own.
 _OWN_LAYOUT_SHARE = 1 / 4
+# What these report does harm for as long as it stays, so someone must look at it first.
+_NEVER_HIDDEN = ("secret", "hidden-text")
 
 
-def init(project: Project, *, ci: str | None = None, pre_commit: bool = False, source: str | None = None) -> Plan:
-    """`ci` names a service. `source` is the git address from which it and pre-commit install rally-lint."""
+def init(
+    project: Project,
+    *,
+    ci: str | None = None,
+    pre_commit: bool = False,
+    source: str | None = None,
+    starter: bool = False,
+) -> Plan:
+    """`ci` names a service. `source` is the git address from which it and pre-commit install rally-lint.
+
+    `starter` asks for the protocol's starter files, even beside documents that are there.
+    """
     project.require(Part.REPOSITORY, Part.CONFIGURATION)
     found, setup = survey(project), _Setup(project)
-    if found.has_documents:
+    has_documents = found.follows_protocol or bool(found.rivals)
+    setup.notes += adoption_notes.what_was_found(found.others)
+    if has_documents:
         setup.adopt(found)
     else:
+        setup.notes.append(
+            "There is no memory, handoff or other record of the protocol yet, so these are starter files."
+        )
+    if starter or not has_documents:
         setup.start()
+    elif not found.follows_protocol:
+        setup.notes.append("No starter files were added beside these. `rally-lint init --starter` adds them.")
     if found.unprotected_logs:
         names = ", ".join(found.unprotected_logs)
         setup.notes += [
@@ -72,42 +92,65 @@ class _Setup:
         paths = {kind: self.project.layout.path_for(kind, name.removesuffix(".md")) for kind, name in _STARTERS.items()}
         for kind, name in _STARTERS.items():
             self.add(paths[kind] or name, (TEMPLATES / "starter" / name).read_text("utf-8"))
-        self.notes += [
-            "There is no memory, handoff or other record of the protocol yet, so these are starter files.",
-            f"Add your rules to {paths['system']} before you commit it. After that, a change to it needs an amendment.",
-        ]
+        if any(draft.path == paths["system"] for draft in self.drafts):
+            self.notes.append(
+                f"Add your rules to {paths['system']} before you commit it. "
+                "After that, a change to it needs an amendment."
+            )
 
     def adopt(self, found: Survey) -> None:
-        counts = ", ".join(f"{count} {kind}" for kind, count in found.kinds.most_common())
-        self.notes.append(f"Recognised: {counts}." if counts else "Recognised: none in the protocol's layouts.")
-        is_configured = config_table(self.project.tree.read_optional).table or self.project.tree.exists(CONFIG_FILE)
-        config = None if is_configured else self._add_config(found)
+        if found.follows_protocol:
+            counts = ", ".join(f"{count} {kind}" for kind, count in found.kinds.most_common())
+            self.notes.append(f"Recognised: {counts}." if counts else "Recognised: none in the protocol's layouts.")
+        config_file, table = config_table(self.project.tree.read_optional)
+        config, guarded = None, self.project.settings.conventions.guarded
+        if not (table or self.project.tree.exists(CONFIG_FILE)):
+            guarded = tuple(one.name for one in found.rivals if one.has_logs)
+            config = self._add_config(found, guarded)
+        if found.rivals:
+            self.notes += adoption_notes.what_is_guarded(found.rivals, guarded, config_file)
         if not self.project.tree.exists(BASELINE):
             self._add_baseline(self._check_with(config))
 
-    def _add_config(self, found: Survey) -> str:
-        strict = self._check_with(config_text.new_config("protocol", found.likely_paths))
-        misfits = {one.path for one in strict.diagnostics if one.rule in _LAYOUT_RULES}
-        profile = "protocol"
-        if misfits and len(misfits) >= _OWN_LAYOUT_SHARE * strict.files:
-            profile = "relaxed"
-            self.notes.append(
-                "Your documents have layouts of their own, so the profile is relaxed. "
-                "`rally-lint schema infer FILE...` enforces yours."
-            )
+    def _add_config(self, found: Survey, guarded: tuple[str, ...]) -> str:
         comments = []
         if found.unprotected_logs:
             comments = ["If these may only be added to:", config_text.setting("append-only", found.unprotected_logs)]
-        config = config_text.new_config(profile, found.likely_paths, comments)
+        if found.follows_protocol:
+            profile = self._fitting_profile(found)
+        else:
+            profile = None
+            comments += ["Other findings are warnings. To make one fail the check:", 'rules.dead-path = "error"']
+        config = config_text.new_config(profile, found.likely_paths, comments, guarded)
         self.add(CONFIG_FILE, config)
         return config
 
+    def _fitting_profile(self, found: Survey) -> str:
+        strict = self._check_with(config_text.new_config("protocol", found.likely_paths))
+        misfits = {one.path for one in strict.diagnostics if one.rule in _LAYOUT_RULES}
+        # Another convention's files fit no template of ours, and are not meant to.
+        own_files = strict.files - sum(len(paths) for one in found.others for paths in one.files.values())
+        if not misfits or len(misfits) < _OWN_LAYOUT_SHARE * own_files:
+            return "protocol"
+        self.notes.append(
+            "Your documents have layouts of their own, so the profile is relaxed. "
+            "`rally-lint schema infer FILE...` enforces yours."
+        )
+        return "relaxed"
+
     def _add_baseline(self, report: Report) -> None:
-        baselinable = [found for found in report.diagnostics if not BY_NAME[found.rule].is_guard]
+        urgent = [found for found in report.diagnostics if found.rule in _NEVER_HIDDEN]
+        baselinable = [
+            found
+            for found in report.diagnostics
+            if not BY_NAME[found.rule].is_guard and found.rule not in _NEVER_HIDDEN
+        ]
         if baselinable:
             self.add(BASELINE, Baseline().rewritten(baselinable, lambda _key: True))
             hidden = counted(len(baselinable), "finding")
             self.notes.append(f"The baseline hides {hidden} for now. `rally-lint --no-baseline` shows them.")
+        if urgent:
+            self.notes.append(f"Not hidden: {counted(len(urgent), 'finding')} of tokens or invisible text.")
 
     def _check_with(self, config: str | None) -> Report:
         project = self.project.with_unsaved({CONFIG_FILE: config.encode()}) if config else self.project

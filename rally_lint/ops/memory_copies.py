@@ -7,7 +7,7 @@ from rally_lint.disk.editing import editing
 from rally_lint.memory import last_good
 from rally_lint.project.project import Project
 
-_COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES)
+_COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)
 
 
 @dataclass(frozen=True)

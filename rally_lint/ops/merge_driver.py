@@ -7,12 +7,14 @@ from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import Draft
 from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
+from rally_lint.memory.logs import guarded_logs
 from rally_lint.ops.marked_blocks import remove_block, set_block
 from rally_lint.project.project import Project
 
 ATTRIBUTES_FILE = ".gitattributes"
-_ATTRIBUTE = "merge=rally-memory"
-_SECTION = "merge.rally-memory"
+_DRIVER = "rally-memory"
+_ATTRIBUTE = f"merge={_DRIVER}"
+_SECTION = f"merge.{_DRIVER}"
 SETTING = f"{_SECTION}.driver"
 _MARKS = ("# begin rally-lint", "# end rally-lint")
 
@@ -54,13 +56,20 @@ def _usual_patterns(project: Project) -> list[str]:
 def _configured_patterns(project: Project) -> list[str]:
     """Each file is named, since git's patterns differ from the configuration's."""
     layout = project.layout
+    logs = [path for path in guarded_logs(project) if not _has_own_driver(project, path)]
     patterns = []
-    for path in filter(layout.is_configured, layout.files_of_kind("memory")):
+    for path in (*filter(layout.is_configured, layout.files_of_kind("memory")), *logs):
         pattern = "/" + re.sub(r"[*?[\\]", r"\\\g<0>", path)
         if re.search(r"\s", pattern):
             pattern = json.dumps(pattern, ensure_ascii=False)
         patterns.append(pattern)
     return patterns
+
+
+def _has_own_driver(project: Project, path: str) -> bool:
+    """Some conventions set one for their logs, such as `union`, and it works in clones that lack ours."""
+    answer = project.git.answer("check-attr", "merge", "--", path) if project.git else None
+    return answer is not None and answer.rpartition(": ")[2] not in ("unspecified", _DRIVER)
 
 
 def local_command(git: Git) -> str | None:

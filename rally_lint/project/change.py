@@ -1,16 +1,19 @@
 """Hands the versions of a project's protected files to the code that compares them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
-from functools import partial
+from functools import cache, partial
 
 from rally_lint.errors import UnreadableError
 from rally_lint.history.branch import Version
 from rally_lint.history.change import Change
 from rally_lint.project.commits import Commits
 from rally_lint.project.history import History
+from rally_lint.project.project import Project
 from rally_lint.project.protected_files import ProtectedFiles
 from rally_lint.text.encoding import decode
+from rally_lint.text.paths import is_markdown
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
 
@@ -23,7 +26,19 @@ def change_since_base(protected: ProtectedFiles, today: date) -> Change:
         except UnreadableError as error:
             note_unreadable_version(history, path, error)
     catalog = protected.project.settings.catalog
-    return Change(protected.guards, before, protected.present, catalog, today, partial(_versions, history.commits))
+    between, others = partial(_versions, history.commits), cache(partial(possible_archives, protected.project))
+    return Change(protected.guards, before, protected.present, catalog, today, between, others)
+
+
+def possible_archives(project: Project) -> dict[str, str]:
+    """The Markdown files to which a log's entries may have moved: those changed since the base, and archives."""
+    changed = project.history.changed if project.history else {}
+    texts = {}
+    for path in project.listing.paths - project.listing.ignored:
+        if is_markdown(path) and (path in changed or "archive" in path.lower()):
+            with suppress(FileNotFoundError, UnreadableError):
+                texts[path] = project.tree.source(path).text
+    return texts
 
 
 def note_unreadable_version(history: History, path: str, error: UnreadableError) -> None:

@@ -100,7 +100,9 @@ def _settings(table: Any, read: Read) -> Settings:
         gate_host_approvals=gate.get("host-approvals", False),
         gate_reverts=gate.get("reverts", False),
         peer_paths=table.get("hooks", {}).get("peer-paths", Settings.peer_paths),
-        conventions=choice_of(table.get("conventions"), table.get("custom-conventions", {})),
+        conventions=choice_of(
+            table.get("conventions"), table.get("custom-conventions", {}), table.get("guard-logs", ())
+        ),
         catalog=Catalog(kinds, _layout(kinds, append_only, exclude)),
         origin=key_of(table, [kind.team_schema for kind in kinds]),
     )

@@ -1,7 +1,7 @@
 """A repository, or a plain folder, with its configuration, files and base."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -101,8 +101,8 @@ class Project:
     def settings(self) -> Settings:
         return self._with_conventions(self.configuration)
 
-    def _with_conventions(self, configuration: Settings) -> Settings:
-        paths = self.listing.paths
+    def _with_conventions(self, configuration: Settings, deleted: Collection[str] = ()) -> Settings:
+        paths = {*self.listing.paths, *deleted} if deleted else self.listing.paths
         conventions = detected(configuration.conventions, paths, self._text_if_readable)
         return configuration.with_layout(configuration.layout.with_conventions(conventions, paths, self.tree.is_link))
 
@@ -144,9 +144,13 @@ class Project:
         except (RallyError, UnreadableError):
             # The change may be the one that mends it. The defaults turn every guard on.
             before = Settings()
-        if before.origin == self.configuration.origin:
+        deleted: Collection[str] = ()
+        if before.conventions.guarded:
+            # A file may be a log only beside another, which this change may have deleted too.
+            deleted = self.history.base_tree.entries().keys() - self.listing.paths
+        if before.origin == self.configuration.origin and not deleted:
             return self.settings
-        return self._with_conventions(before)
+        return self._with_conventions(before, deleted)
 
     @cached_property
     def layout(self) -> Layout:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.evidence import Evidence, Fault
 from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
@@ -42,6 +43,8 @@ def describe(loss: Loss, entry: str) -> str:
         subject = f"{noun} {quote(loss.title, 100)}"
     if loss.how == "reordered":
         return f"The {subject} was moved before an earlier one on its step"
+    if loss.how == "absorbed":
+        return f"The {subject} lost its heading, so its text now stands under another"
     if loss.how == "hidden":
         return f"Text of the {subject} was put inside a comment or fence: {text}"
     in_commit = f", which commit {loss.commit[:12]} had" if loss.commit else ""
@@ -65,9 +68,11 @@ def _describe_deletion(loss: Loss, entry: str) -> str:
     return f"The file was deleted or renamed, with {contents}, starting at {quote(loss.title or loss.text, 100)}"
 
 
-def _redaction_hint(loss: Loss) -> str:
+def _redaction_hint(check: Check, loss: Loss) -> str:
     if not loss.title or loss.how == "deleted":
         return ""
+    if check.context.history and check.context.history.guard is Guard.LOG:
+        return f" To do this on purpose, add the line `**Redacts:** {shorten(loss.title, 200)}` to the log."
     return f" To do this on purpose, add a memory entry with `**Redacts:** {shorten(loss.title, 200)}`."
 
 
@@ -121,7 +126,7 @@ def memory_rewritten(check: Check) -> Iterator[Finding]:
     ```
     """
     for loss in _losses(check, "memory-rewritten"):
-        remedy = f"Run {_restore_command(check, loss)}, which keeps new entries.{_redaction_hint(loss)}"
+        remedy = f"Run {_restore_command(check, loss)}, which keeps new entries.{_redaction_hint(check, loss)}"
         yield Finding(loss.span, describe(loss, "entry"), remedy)
     for evidence in check.context.evidence:
         if evidence.fault in (Fault.LOST_ENTRY, Fault.LOST_HEADING):
@@ -299,5 +304,7 @@ def verdict_rewritten(check: Check) -> Iterator[Finding]:
     for loss in _losses(check, "verdict-rewritten"):
         undo = "Move it back" if loss.how == "reordered" else f"Run {_restore_command(check, loss)}"
         yield Finding(
-            loss.span, describe(loss, "verdict"), f"{undo}, and add a new verdict instead.{_redaction_hint(loss)}"
+            loss.span,
+            describe(loss, "verdict"),
+            f"{undo}, and add a new verdict instead.{_redaction_hint(check, loss)}",
         )

@@ -6,6 +6,7 @@ from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import at
 from rally_lint.ops.briefing import Briefing, briefing
 from rally_lint.ops.channel import open_channel
+from rally_lint.ops.current_state import CurrentState
 from rally_lint.ops.host_presence import host_agents
 from rally_lint.text.wording import quote, shorten
 
@@ -46,10 +47,17 @@ def _topics(facts: Briefing) -> dict[str, list[str]]:
         "Blockers": blockers,
         "Not read": list(facts.not_checked),
         "Current task": tasks,
+        "Current state": list(map(_state, facts.states)),
         "Peers": peers,
         "Reviews awaited": reviews,
         "Latest decisions": [quote(title, 90) for title in facts.decisions],
     }
+
+
+def _state(state: CurrentState) -> str:
+    if not state.summary:
+        return f"see {quote(state.path, 80)}"
+    return f"{quote(state.path, 80)} says {quote(state.summary, 240)}"
 
 
 def _line(name: str, items: list[str], limit: int) -> str:

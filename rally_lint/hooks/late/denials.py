@@ -49,6 +49,11 @@ def _remedy(denied: Denied) -> str:
             'The log is append-only. Add to it with `rally-lint coord verdict ID VERDICT --evidence "..."`, and end '
             "the run with `rally-lint coord close`."
         )
+    if denied.guard is Guard.LOG:
+        return (
+            "This log keeps its entries. Add yours beside them, under a heading of its own. To archive entries, write "
+            "them to the other file first. To remove one on purpose, add the line `**Redacts:** HEADING` to the log."
+        )
     command = _MEMORY_ADD
     if not denied.is_default_file and denied.guard is not Guard.ARCHIVE:
         command = command.replace("memory add", f"memory add --file {shell_word(denied.path)}")

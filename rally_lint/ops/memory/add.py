@@ -9,7 +9,7 @@ from rally_lint.lint.options import CheckOptions
 from rally_lint.memory import adding, entries
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.ops.check_text import check_text
-from rally_lint.ops.memory.entries import open_memory
+from rally_lint.ops.memory.entries import open_to_write
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
@@ -41,7 +41,7 @@ class Added(Plan):
 def add_memory(project: Project, decision: Decision, folder: Path, file: Path | None = None) -> Added:
     """To the memory `file`, or else the one that belongs to `folder`. `ops.memory.writing.write` applies the plan."""
     refuse_tokens(astuple(decision))
-    memory, today = open_memory(project, folder, file), clock.utc_today()
+    memory, today = open_to_write(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = memory.draft(memory.path)
     # Each change to the system rules needs an amendment of its own.

@@ -1,16 +1,20 @@
 """Lists and searches the memory's entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rally_lint.history.blocks import Block
-from rally_lint.memory import entries, searching
+from rally_lint.errors import RallyError
+from rally_lint.memory import entries, logs, searching
 from rally_lint.memory.entries import Entry
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.project.project import Project
 from rally_lint.results import Part
-from rally_lint.text.wording import safe_text
+from rally_lint.text.wording import printable, safe_text, shorten
+
+_LOGS_NAMED = 5
+# An entry of a log may be one long line.
+_LONGEST_HEADING = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,28 +43,65 @@ def open_memory(project: Project, folder: Path, file: Path | None = None) -> Mem
     return MemoryFiles.chosen(project.require(Part.REPOSITORY, Part.CONFIGURATION), folder, file)
 
 
+def open_to_write(project: Project, folder: Path, file: Path | None = None) -> MemoryFiles:
+    """As `open_memory`. But a project that keeps another convention's logs is not given a memory beside them."""
+    memory = open_memory(project, folder, file)
+    others = [] if file or project.tree.exists(memory.path) else logs.guarded_logs(project)
+    if len(others) > 1:
+        names = ", ".join(map(printable, others[:_LOGS_NAMED]))
+        raise RallyError(f"This project keeps {len(others)} logs, such as {names}. Name one with `--file`.")
+    return MemoryFiles(project, others[0]) if others else memory
+
+
 def list_entries(
     project: Project, folder: Path, file: Path | None = None, *, limit: int | None = None
 ) -> MemoryEntries:
-    """The dated entries, newest first, archives included. A broken configuration does not stop it."""
-    dated = entries.dated_entries(MemoryFiles.chosen(project, folder, file).protected_texts())
-    return _result(dated, entries.superseded_by(dated), limit)
+    """The entries, newest first, with those of archives and guarded logs. A broken configuration does not stop it."""
+    return _result(_read(project, folder, file, with_topics=False), limit)
 
 
 def search_entries(
     project: Project, query: str, folder: Path, file: Path | None = None, *, limit: int | None = None
 ) -> MemoryEntries:
     """The entries and topics that have every word of the query, best first."""
-    texts = MemoryFiles.chosen(project, folder, file).protected_texts()
-    dated = entries.dated_entries(texts)
-    topics = [Entry(text, block) for text in texts for block in text.blocks if block.heading and not block.is_entry]
-    superseded = entries.superseded_by(dated)
-    return _result(searching.ranked(dated + topics, query, superseded), superseded, limit)
+    return _result(searching.ranked(_read(project, folder, file, with_topics=True), query), limit)
 
 
-def _result(found: Sequence[Entry], superseded: Mapping[Block, Entry], limit: int | None) -> MemoryEntries:
-    shown = tuple(_described(entry, superseded.get(entry.block)) for entry in found[:limit])
+def _read(project: Project, folder: Path, file: Path | None, *, with_topics: bool) -> list[MemoryEntry]:
+    memory, log_paths = MemoryFiles.chosen(project, folder, file), logs.guarded_logs(project)
+    found = [] if memory.path in log_paths else _in_memory(memory, with_topics=with_topics)
+    if file:
+        log_paths = [path for path in log_paths if path == memory.path]
+    if not log_paths:
+        return found
+    for path in log_paths:
+        found += [_described_in_log(one) for one in logs.read_log(project, path) if one.is_entry or with_topics]
+    return sorted(found, key=lambda entry: entry.date or "", reverse=True)
+
+
+def _in_memory(memory: MemoryFiles, *, with_topics: bool) -> list[MemoryEntry]:
+    texts = memory.protected_texts()
+    found = entries.dated_entries(texts)
+    superseded = entries.superseded_by(found)
+    if with_topics:
+        found += [Entry(text, block) for text in texts for block in text.blocks if block.heading and not block.is_entry]
+    return [_described(entry, superseded.get(entry.block)) for entry in found]
+
+
+def _result(found: Sequence[MemoryEntry], limit: int | None) -> MemoryEntries:
+    shown = tuple(found[:limit])
     return MemoryEntries(shown, left_out=len(found) - len(shown))
+
+
+def _described_in_log(entry: logs.Listed) -> MemoryEntry:
+    return MemoryEntry(
+        heading=shorten(entry.title, _LONGEST_HEADING),
+        date=entry.date or None,
+        path=entry.path,
+        line=entry.line,
+        superseded_by=None,
+        text=safe_text(entry.text),
+    )
 
 
 def _described(entry: Entry, newer: Entry | None) -> MemoryEntry:

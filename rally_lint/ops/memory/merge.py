@@ -5,9 +5,11 @@ from pathlib import Path
 
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.history.log_entries import read_entries
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.kinds.catalog import builtin_catalog
 from rally_lint.memory import merging
+from rally_lint.memory.log_merging import merge_log
 from rally_lint.text.encoding import decode
 from rally_lint.text.saved_lines import form_of, saved_like
 from rally_lint.text.source import Source
@@ -28,10 +30,18 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
 
 def merge(base: bytes, ours: bytes, theirs: bytes) -> Merged:
     versions = [_read(data) for data in (base, ours, theirs)]
-    text, has_conflict = merging.merge(*versions)
+    if any(map(_is_other_log, versions)):
+        text, has_conflict = merge_log(*(version.source.text for version in versions))
+    else:
+        text, has_conflict = merging.merge(*versions)
     # A side that has converted the file did so on purpose.
     sides = [theirs, ours] if form_of(ours) == form_of(base) != form_of(theirs) else [ours, theirs]
     return Merged(saved_like(text, sides), has_conflict)
+
+
+def _is_other_log(version: ProtectedText) -> bool:
+    """Git does not tell the driver whose file this is. One with entries, none of them in our form, is another's."""
+    return not version.entries and any(entry.is_dated for entry in read_entries(version.source.text, loosely=True))
 
 
 def _read(data: bytes) -> ProtectedText:

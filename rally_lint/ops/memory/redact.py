@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rally_lint.memory import adding, entries, redacting
 from rally_lint.ops.memory.add import checked_entry
-from rally_lint.ops.memory.entries import open_memory
+from rally_lint.ops.memory.entries import open_to_write
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
@@ -28,7 +28,7 @@ class Redacted(Plan):
 
 
 def redact(project: Project, redaction: Redaction, folder: Path, file: Path | None = None) -> Redacted:
-    memory = open_memory(project, folder, file)
+    memory = open_to_write(project, folder, file)
     drafts = {draft.path: draft for draft in memory.drafts()}
     target = entries.find([memory.editable_text(draft) for draft in drafts.values()], redaction.heading)
     holder = drafts[target.protected_text.source.path]

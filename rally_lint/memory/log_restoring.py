@@ -1,0 +1,97 @@
+"""Puts lost entries back into another convention's log, each where it stood. Nothing that is there now is changed."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from rally_lint.history.log_entries import Form, LogEntry, read_entries
+from rally_lint.history.lost_entries import LostEntry
+from rally_lint.text.patterns import lazy
+from rally_lint.text.secrets import redacted
+from rally_lint.text.source import Span
+from rally_lint.text.splice import Edit
+
+_TIGHT_ITEM = lazy(r"\n[-*+] ")
+
+
+def insertions(old_text: str, text: str, lost: Sequence[LostEntry]) -> list[Edit]:
+    """`lost` are entries of `old_text`, and the edits are to `text`."""
+    old_text = redacted(old_text)
+    if not text.strip():
+        return [Edit(Span(0, len(text)), old_text)]
+    old, now = read_entries(old_text, loosely=True), read_entries(text, loosely=True)
+    twins = _twins(old, now)
+    parts = {one.entry.start: one.part for one in lost}
+    # The headings above a lost entry come back with it.
+    wanted = parts.keys() | {parent.start for one in lost for parent in one.entry.parents}
+    added: dict[int, list[str]] = {}
+    at = 0
+    for entry in old:
+        twin, part = twins.get(entry), parts.get(entry.start)
+        if twin:
+            at = twin.span.end
+            if part == "text":
+                added.setdefault(at, []).append(f"\n\n{entry.body.strip(chr(10))}")
+        elif part == "heading" and (start := _start_of_body(entry, text)) is not None:
+            added.setdefault(start, []).append(_heading_above(entry, text, start))
+        elif entry.start in wanted:
+            added.setdefault(at, []).append(_with_space_before(entry, old_text))
+    return [_insertion(pieces, at, text) for at, pieces in sorted(added.items())]
+
+
+def _twins(old: list[LogEntry], now: list[LogEntry]) -> dict[LogEntry, LogEntry]:
+    """Each old entry that is still there, with its present form. Of namesakes, the unchanged ones pair first."""
+    twins: dict[LogEntry, LogEntry] = {}
+    for identity in (attrgetter("text"), attrgetter("key")):
+        taken = set(twins.values())
+        free: dict[str, list[LogEntry]] = {}
+        for entry in reversed(now):
+            if entry not in taken:
+                free.setdefault(identity(entry), []).append(entry)
+        for entry in old:
+            if entry not in twins and free.get(identity(entry)):
+                twins[entry] = free[identity(entry)].pop()
+    return twins
+
+
+def _start_of_body(entry: LogEntry, text: str) -> int | None:
+    """Where the text of an entry that lost its heading now begins."""
+    lines = [line for line in entry.body.split("\n") if line.strip()]
+    # Its first lines may be stock ones, such as `### Summary`, so the search starts at one that stands only once.
+    for index, line in enumerate(lines):
+        if text.count(f"\n{line}") == 1:
+            start = text.index(f"\n{line}") + 1
+            return _before_lines(lines[:index], text, start)
+    return None
+
+
+def _before_lines(lines: list[str], text: str, start: int) -> int:
+    """Moves up from `start` over as many of the lines as stand right above it."""
+    for line in reversed(lines):
+        above = text[:start].rstrip()
+        if not above.endswith(f"\n{line.rstrip()}"):
+            break
+        start = len(above) - len(line.rstrip())
+    return start
+
+
+def _heading_above(entry: LogEntry, text: str, start: int) -> str:
+    space_above = "" if text.endswith("\n\n", 0, start) else "\n"
+    space_below = "\n\n" if entry.body.startswith("\n") else "\n"
+    return space_above + entry.first_line + space_below
+
+
+def _with_space_before(entry: LogEntry, old_text: str) -> str:
+    follows_at_once = (
+        entry.form is not Form.HEADING and entry.start > 0 and not old_text.endswith("\n\n", 0, entry.start)
+    )
+    return ("\n" if follows_at_once else "\n\n") + entry.text
+
+
+def _insertion(pieces: list[str], at: int, text: str) -> Edit:
+    joined = "".join(pieces)
+    if at == 0:
+        return Edit(Span(0, 0), joined.lstrip("\n") + "\n\n")
+    # A tight list that comes back above a new item stays one list.
+    if _TIGHT_ITEM.match(pieces[-1]) and text.startswith("\n\n", at) and _TIGHT_ITEM.match(text, at + 1):
+        return Edit(Span(at, at + 1), joined)
+    return Edit(Span(at, at), joined)
