@@ -47,6 +47,7 @@ nav:
           - commands.md
           - configuration.md
           - conventions.md
+          - secrets.md
           - history.md
           - channel.md
           - cache.md

@@ -63,8 +63,9 @@ def survey(project: Project) -> Survey:
     kinds = Counter(one.kind.name for one in documents if not one.is_instruction)
     others = _other_conventions(project)
     follows_only_another = not kinds and any(one.keeps_records for one in others)
-    # Their conventions say which of these are logs.
-    adoptable = {path for one in others for paths in one.files.values() for path in paths}
+    # Their conventions say which of these are logs. A name that the protocol knows too keeps its protection.
+    theirs = (path for one in others for paths in one.files.values() for path in paths)
+    adoptable = {path for path in theirs if not layout.classify(path).may_be}
     return Survey(
         kinds=kinds,
         likely_paths={} if follows_only_another else _likely_paths(project),

@@ -91,8 +91,11 @@ def test_init_with_documents_makes_the_first_run_quiet_and_replaces_nothing(repo
 
 def test_init_names_what_looks_like_a_memory_but_is_not_protected(repo):
     repo.write("AGENT_MEMORY.md", "# Memory\n\n- No dates\n").write("team/decisions.md", "- One\n").commit()
-    setting = 'append-only = ["AGENT_MEMORY.md", "team/decisions.md"]'
-    assert setting in repo.run("init").stdout
+    repo.write("team/decisions-log.md", "- One\n").commit()
+    setting = 'append-only = ["AGENT_MEMORY.md", "team/decisions-log.md"]'
+    said = repo.run("init").stdout
+    assert setting in said
+    assert "Guarded: team/decisions.md." in said
     assert "Not protected" not in repo.write("rally-lint.toml", setting).run("init").stdout
     assert repo.write("AGENT_MEMORY.md", "# Memory\n").rules() == ["memory-rewritten"]
 
