@@ -102,6 +102,21 @@ class Team:
         self.repo.write("CLAUDE.md", "```sh\n")
         link.write_text("```sh\n") if was_link else link.symlink_to("CLAUDE.md")
 
+    def do_instruct(self):
+        line = self.pick(["See `src/part{}.py`.", "See [it](src/new{}.py).", "Run `npm run step{}`."])
+        self.repo.write("GEMINI.md", "".join(f"{line.format(number)}\n\n" for number in range(3)))
+
+    def do_define_a_script(self):
+        self.repo.write("package.json", json.dumps({"scripts": {f"step{self.pick(range(3))}": "true"}}))
+
+    def do_rename_code(self):
+        old, new = (self.repo.root / f"src/{name}{self.pick(range(3))}.py" for name in ("part", "new"))
+        if old.exists():
+            old.replace(new)
+
+    def do_amend(self):
+        self.repo.git("commit", "-qa", "--amend", "--allow-empty", "-m", "again")
+
     def do_write_code(self):
         file = self.repo.root / f"src/{self.pick(['part', 'new'])}{self.pick(range(3))}.py"
         file.unlink() if file.exists() and self.pick([0, 1]) else file.write_text(str(self.chance.random()))
@@ -180,3 +195,18 @@ def test_a_change_to_one_record_reaches_the_cached_findings_of_its_neighbours(re
         results.add(str(fresh))
     for rule in ("duplicate-id", "status-mismatch", "unfinished-work", "unfilled-placeholder"):
         assert {rule in result for result in results} == {True, False}, rule
+
+
+def test_a_change_to_the_repository_reaches_the_cached_findings_of_its_instructions(repo, monkeypatch):
+    team, results = Team(repo, 1, monkeypatch), set()
+    for number in range(3):
+        repo.write(f"src/part{number}.py", f"PART = {number}\n")
+    repo.write("src/kept.py", "").commit()
+    events = [team.do_instruct, team.do_define_a_script, team.do_rename_code, team.do_write_code, team.do_ignore]
+    for step in range(50):
+        team.pick([*events, team.do_instruct, team.do_stage, team.do_commit, team.do_amend])()
+        fresh = printed(repo, "--no-cache")
+        assert [printed(repo), printed(repo)] == [fresh] * 2, step
+        results.add(str(fresh))
+    for words in ("dead-command", "was renamed", "was deleted", "in this change"):
+        assert {words in result for result in results} == {True, False}, words
