@@ -7,7 +7,6 @@ from contextlib import suppress
 
 
 def main() -> int:
-    """A command ends the process at once, since taking the interpreter apart would add a tenth to a short run."""
     if sys.argv[1:] == ["--version"]:
         from rally_lint import __version__
 
@@ -20,10 +19,15 @@ def main() -> int:
 
         installed, line = entry.installed_lines(), tuple(sys.argv[1:])
         if line in installed:
-            os._exit(entry.main(installed[line]))
+            return entry.main(installed[line])
     from rally_lint.cli.app import run
 
-    status = run(sys.argv[1:])
+    return run(sys.argv[1:])
+
+
+def main_and_exit() -> None:
+    """Ends the process at once, since taking the interpreter apart would add a tenth to a short run."""
+    status = main()
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()
@@ -31,4 +35,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main_and_exit()
