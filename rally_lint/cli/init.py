@@ -22,8 +22,9 @@ from rally_lint.own_files import BASELINE
 def init(ci: str | None, pre_commit: bool, source: str | None, starter: bool, dry_run: bool, yes: bool) -> None:
     """Set a project up.
 
-    It writes settings that fit the documents that you have and guard your logs, or else starter files. It replaces
-    nothing.
+    It writes starter files, or settings that fit the documents that you have. It replaces nothing.
+
+    Beside another convention it makes no starter files, and guards that convention's logs.
     """
     project = open_project(Path.cwd())
     plan = setting_up.init(project, ci=ci, pre_commit=pre_commit, source=source, starter=starter)

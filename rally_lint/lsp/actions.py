@@ -10,6 +10,7 @@ from rally_lint.ops.buffer_edits import restorations, with_safe_fixes
 from rally_lint.results import Diagnostic
 from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit
+from rally_lint.text.wording import shorten
 
 QUICK_FIX = "quickfix"
 FIX_ALL = "source.fixAll.rally-lint"
@@ -44,7 +45,7 @@ def code_actions(buffer: Buffer, positions: Positions, params: types.CodeActionP
             if found.fix:
                 yield action(found.fix.title, QUICK_FIX, found.fix.edits, found)
         for restored in restorations(buffer.opened, source, here):
-            title = f"Restore this entry: {restored.title[:_MAX_TITLE]}"
+            title = f"Restore this entry: {shorten(restored.title, _MAX_TITLE)}"
             yield action(title, QUICK_FIX, [_difference(source.text, restored.text)], restored.finding)
     if _is_wanted(FIX_ALL, params) and any(found.fixable for found in findings):
         fixed = with_safe_fixes(buffer.opened, source)

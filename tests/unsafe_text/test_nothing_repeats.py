@@ -34,7 +34,10 @@ def planted(ferry):
             ferry.write(path.replace(".md", "-2.md"), planted_on_every_line(text))
     ferry.write("memory-bank/activeContext.md", f"# Now {PLANT}\n\n## Current focus\n\n{PLANT} `{TOKEN}/a.py`\n")
     ferry.append(MEMORY, f"\n### 2026-05-09: {PLANT}\n**Decision:** {'far ' * 20}{PLANT}\n**Rationale:** {PLANT}\n")
-    ferry.commit()
+    ferry.write("DEVLOG.md", f"# Log\n\n## 2031-01-01: {PLANT}\n\nWe signed in with {PLANT} for the night's release.\n")
+    ferry.write("CLAUDE.md", f"Run `npm run {TOKEN}`, and read [it](docs/{TOKEN}.md).\n").write("package.json", "{}")
+    ferry.commit(f"Use {PLANT}")
+    ferry.write("DEVLOG.md", f"# Log\n\n## 2031-01-02: Other {PLANT}\n").commit(f"Drop {PLANT}")
     ferry.git("switch", "-qc", "work")
     return ferry
 
@@ -50,7 +53,7 @@ def assert_clean(project, *commands):
     for command in commands:
         done = project.run(*command.split())
         assert done.stdout or done.stderr, command
-        assert "Traceback" not in done.stderr
+        assert not re.search("Traceback|No such (?:option|command)", done.stderr), command
         assert leaks(decoded(done.stdout) + done.stderr) == [], command
 
 
@@ -63,10 +66,12 @@ def assert_no_token_in_our_files(project):
 
 
 def test_no_command_repeats_them(planted):
-    assert_clean(planted, "memory list --format json", "memory search far", "coord status --json", "coord status")
+    assert_clean(planted, "memory list --json", "memory search far", "coord status --json", "coord status")
+    assert_clean(planted, "audit --all", "audit --format json", "doctor", "memory audit --json")
+    assert_clean(planted, "schema infer .ai/GUIDE_TIDES.md DEVLOG.md", "new review", "digest")
     planted.write(MEMORY, "# Agent Memory\n").append(SYSTEM, f"\n{PLANT}\n").delete(COORD)
     assert_clean(planted, *(f"check --format {form}" for form in FORMATS), "gate", "check --diff --unsafe-fixes")
-    assert_clean(planted, "memory restore --diff", "memory restore", "check --write-baseline", "init --yes")
+    assert_clean(planted, "memory restore", "check --write-baseline", "init --yes")
     assert_no_token_in_our_files(planted)
 
 
