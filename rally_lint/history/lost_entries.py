@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import combinations
 from typing import Literal, NamedTuple, TypeVar
 
 from rally_lint.history.log_entries import ANY_DATE, Form, LogEntry, read_entries
@@ -26,6 +27,10 @@ _FEWEST_RUNS = 5
 # A new heading whose entry has gained fewer runs than this is the old one, retitled.
 _RETITLING_GAIN = 20
 _HEAD_LINES = 15
+# Only so many words of a title are compared, since an entry may be one long line.
+_TITLE_WORDS = 40
+# A word that more new notes than this have tells none of them apart.
+_COMMON_WORD = 50
 _STATUS_HEADING = lazy(r"(?:\d+ )*(?:current|status|latest|last updated|snapshot|next steps)\b")
 _HEADER_LINE = lazy(r"log of updates made$")
 _NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
@@ -156,19 +161,24 @@ class _Versions:
         return False
 
     def _is_extended(self, entry: LogEntry, text: set[Run]) -> bool:
-        title = f" {' '.join(_title_words(entry))} "
-        for new, new_title in self._new_titles:
-            if title.strip() and new_title.strip() and (title in new_title or new_title in title):
-                return True
-            if entry.date and new.date == entry.date and len(text & runs_of(new.text)) * 3 >= len(text):
-                return True
-        return False
+        """Whether a new heading has taken it up: by a title that holds the old one or is in it, or on the same day."""
+        words = _title_words(entry)[:_TITLE_WORDS]
+        if words and f" {' '.join(words)} " in self._new_titles_joined:
+            return True
+        stretches = (tuple(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+        if not self._new_titles.isdisjoint(stretches):
+            return True
+        holders = Counter(holder for run in text for holder in self._added_by_run.get(run, ()))
+        return any(entry.date == new.date != "" and count * 3 >= len(text) for new, count in holders.items())
 
     def _lost_under_same_heading(self, entry: LogEntry) -> Part | None:
         """One of several entries that share a heading is gone, or the text has shrunk to a stub."""
         namesakes = self._changed_by_key.get(entry.key, [])
-        if any(len(new.body) * 3 >= len(entry.body) for new in namesakes):
-            return None
+        for new in namesakes:
+            if len(new.body) * 3 >= len(entry.body):
+                # It is taken to be this entry, rewritten, so it can stand for no other.
+                namesakes.remove(new)
+                return None
         text = self._own_runs(entry)
         if len(text) < _FEWEST_RUNS or _has_half(self._new_runs, text) or _has_half(self._other_runs, text):
             return None
@@ -179,6 +189,7 @@ class _Versions:
         runs, words = runs_of(entry.text), set(spelling.words(entry.text))
         if not runs or _has_half(self._new_runs, runs):
             return False
+        words = {word for word in words if len(self._changed_by_word.get(word, ())) <= _COMMON_WORD}
         shared = Counter(new for word in words for new in self._changed_by_word.get(word, ()))
         if any(count * 2 >= len(words) for count in shared.values()):
             return False
@@ -204,9 +215,20 @@ class _Versions:
         return _grouped((word, entry) for entry in self._changed for word in set(spelling.words(entry.text)))
 
     @cached_property
-    def _new_titles(self) -> list[tuple[LogEntry, str]]:
-        added = [entry for entry in self._changed if entry.is_dated and entry.key not in self._old_keys]
-        return [(entry, f" {' '.join(_title_words(entry))} ") for entry in added]
+    def _added(self) -> list[LogEntry]:
+        return [entry for entry in self._changed if entry.is_dated and entry.key not in self._old_keys]
+
+    @cached_property
+    def _added_by_run(self) -> dict[Run, list[LogEntry]]:
+        return _grouped((run, entry) for entry in self._added for run in runs_of(entry.text))
+
+    @cached_property
+    def _new_titles(self) -> set[tuple[str, ...]]:
+        return {tuple(_title_words(entry)) for entry in self._added}
+
+    @cached_property
+    def _new_titles_joined(self) -> str:
+        return "\n".join(f" {' '.join(words)} " for words in self._new_titles)
 
     @cached_property
     def _old_headings_by_run(self) -> dict[Run, set[str]]:

@@ -8,7 +8,7 @@ _EDGE = "\0"
 def merge_log(base: str, ours: str, theirs: str) -> Merged:
     """What each side added at one place stays in one piece, ours first."""
     versions = [text.rstrip("\n").split("\n") if text.strip() else [] for text in (base, ours, theirs)]
-    # Only the part that differs is compared, since that takes time in the square of its length.
+    # Only the part that differs is merged, so that a conflict marks that part and not the whole file.
     start = _shared_lines(versions)
     kept_at_end = _shared_lines([lines[start:][::-1] for lines in versions])
     # A line on either side keeps blank lines at the edges of that part from being trimmed.

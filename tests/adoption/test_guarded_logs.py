@@ -195,3 +195,8 @@ def test_install_makes_git_merge_the_logs(repo, monkeypatch):
     repo.write(ROO, log(ROO, 0, 1, 2, 4)).commit()
     repo.git("merge", "-q", "--no-edit", "work")
     assert repo.read(ROO) == log(ROO, 0, 1, 2, 4, 3)
+
+
+def test_one_new_entry_does_not_stand_for_several_with_its_heading():
+    old = "".join(f"## 2026-03-01\n\n{text}\n\n" for _, text in FACTS[:3])
+    assert len(lost_entries(old, f"## 2026-03-01\n\n{FACTS[3][1]}\n", closely=True)) == 2
