@@ -62,7 +62,8 @@ def _clashes(later: Writer, pattern: Node, others: list[Writer], budget: limits.
     mine = _compiled(pattern, budget)
     for other in others:
         for theirs in other.patterns:
-            path = _compiled(theirs, budget).shared_path(mine, budget)
+            their_glob = _compiled(theirs, budget)
+            path = their_glob.shared_path(mine, budget) or their_glob.path_under(mine, budget)
             if path:
                 yield Overlap(other, theirs, later, pattern, path)
 

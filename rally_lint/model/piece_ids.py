@@ -1,7 +1,7 @@
 """The ids of a run's pieces, as they are written in headings, cells and verdicts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from rally_lint.text.patterns import lazy
 from rally_lint.text.spelling import words
@@ -16,13 +16,15 @@ _NUMBERED = lazy(
 )
 _JOINER = lazy(r"[`*]*\s*(?:,\s*and\b|[,&+/]|and\b)", re.IGNORECASE)
 _TITLE_FOLLOWS = lazy(r"\s[-/]\s|[—–:(]")
+_REMARK = lazy(r"\([^()]*\)|\[[^\[\]]*\]")
+_LIST_SEPARATOR = lazy(r"(?i)[,;&+\n]|\band\b|(?<=\d)[`*]*\s+(?=[`*]*[a-z]{1,3}-?\d)")
 
 
 def key_of(piece_id: str) -> str:
     return "".join(words(piece_id.replace(".", "dot")))
 
 
-def ids_in(text: str, known: Iterable[str] = ()) -> list[str]:
+def ids_in(text: str, known: Collection[str] = ()) -> list[str]:
     """`H1-some-title` and `H1 / name` give H1, and `H1-H3` gives three. An id with no number may be one of `known`."""
     text = text[:300]
     ids = _numbered_ids(text)
@@ -31,6 +33,22 @@ def ids_in(text: str, known: Iterable[str] = ()) -> list[str]:
     before_title = _TITLE_FOLLOWS.split(text, maxsplit=1)[0]
     names = re.sub(rf"^[\W_]*{_NOUN}", "", before_title, flags=re.IGNORECASE).strip(" *_`")
     return [_known_start(name.strip(" *_`"), known) for name in names.split(",") if words(name)]
+
+
+def items_of(text: str) -> list[str]:
+    """The items of a list such as `P2 (form); P3 — mail`, without their remarks in brackets."""
+    items = _LIST_SEPARATOR.split(_REMARK.sub("", text[:2000]))
+    return [item.strip() for item in items if words(item)]
+
+
+def words_after(text: str, piece_id: str) -> set[str]:
+    """What `P2-security` says beyond the id."""
+    return set(words(text[:300])) - {*words(piece_id), "piece", "step", "chunk"}
+
+
+def is_only_an_id(item: str, piece_id: str) -> bool:
+    """With or without a title. `P3 still fails` is more."""
+    return not words_after(_TITLE_FOLLOWS.split(item, maxsplit=1)[0], piece_id)
 
 
 def _numbered_ids(text: str) -> list[str]:
@@ -65,7 +83,7 @@ def _expanded(found: re.Match[str]) -> list[str]:
     return [prefix + number + found["rest"]]
 
 
-def _known_start(name: str, known: Iterable[str]) -> str:
+def _known_start(name: str, known: Collection[str]) -> str:
     said = words(name)
     starts = [one for one in known if said[: len(words(one))] == words(one)]
     return max(starts, key=len, default=name)

@@ -4,29 +4,27 @@ from dataclasses import dataclass, field
 
 from rally_lint.hosts.names import agent_key, agent_keys
 from rally_lint.model import piece_ids
+from rally_lint.model.verdicts import BLOCKING as BLOCKING
+from rally_lint.model.verdicts import LOG as LOG
+from rally_lint.model.verdicts import SELF_REPORT, verdicts_in
+from rally_lint.model.verdicts import VERDICTS as VERDICTS
+from rally_lint.model.verdicts import Verdict as Verdict
 from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node
-from rally_lint.parse.values import canonical
 from rally_lint.text import limits, spelling
+from rally_lint.text.wording import quote
 
 PACKETS = "MECE Ownership Packets per Piece"
 TABLE = "Step status"
 CRITERIA = "Acceptance criteria per piece"
-LOG = "Verifier feedback log"
-BLOCKING = ("VARIANCE", "BLOCKED")
-VERDICTS = ("PASS", *BLOCKING, "RESOLVED", "OVERRIDE")
+# The id under which the run as a whole is a step.
+WHOLE_RUN = ""
+_WHOLE_RUN_NAMES = (["run"], ["the", "run"])
+_ALL_NAMES = (["all"], ["all", "pieces"], ["all", "steps"])
 _PASSED: dict[tuple[str, ...], str] = {
     (word,): "passed" for word in ("pass", "passed", "done", "complete", "completed", "verified")
 }
 _MAX_PIECES = 1000
-
-
-@dataclass(slots=True, eq=False)
-class Verdict:
-    node: Node
-    verdict: str
-    verifier: str
-    steps: list[str]
 
 
 @dataclass(slots=True, eq=False)
@@ -40,8 +38,12 @@ class Step:
     is_piece: bool = False
     passed: bool = False
     blockers: list[Verdict] = field(default_factory=list)
-    # The owner's own PASS, if nothing has come since.
+    # The owner's own PASS or OVERRIDE, if nothing has come since.
     own_pass: Verdict | None = None
+    # The entries in doubt that do not block, since the last one that could be read.
+    doubts: list[Verdict] = field(default_factory=list)
+    # The entries that had the right to unblock it.
+    lifts: list[Verdict] = field(default_factory=list)
 
     @property
     def owner(self) -> str:
@@ -63,18 +65,61 @@ class Step:
     def is_marked_passed(self) -> bool:
         return self.row is not None and means_passed(self.row.string("Status"))
 
-    def apply(self, entry: Verdict) -> None:
+    def is_owned_by(self, verifier: str) -> bool:
         # `nexus:01` is one session of nexus.
-        verifiers = agent_keys(entry.verifier.partition(":")[0])
-        if entry.verdict == "PASS" and verifiers and verifiers <= self.owner_keys:
-            self.own_pass = entry
-        elif entry.verdict in ("PASS", "OVERRIDE"):
-            self.passed, self.blockers, self.own_pass = True, [], None
-        elif entry.verdict in BLOCKING:
-            self.passed, self.own_pass = False, None
+        verifiers = agent_keys(verifier.partition(":")[0])
+        return bool(verifiers) and verifiers <= self.owner_keys
+
+    def apply(self, entry: Verdict) -> None:
+        if entry.verdict in BLOCKING:
+            self.passed, self.own_pass, self.doubts = False, None, []
             self.blockers.append(entry)
-        elif entry.verdict == "RESOLVED":
-            self.blockers = [blocker for blocker in self.blockers if blocker.verdict == "BLOCKED"]
+        elif entry.doubt:
+            self.doubts.append(entry)
+        elif self._is_own_word(entry):
+            self.own_pass = entry
+        elif entry.verdict != SELF_REPORT:
+            self._unblock(entry)
+
+    def _is_own_word(self, entry: Verdict) -> bool:
+        if entry.verdict == "OVERRIDE" and (entry.is_by_user or agent_key(entry.verifier) == "user"):
+            return False
+        return entry.verdict in ("PASS", "OVERRIDE", SELF_REPORT) and self.is_owned_by(entry.verifier)
+
+    def _unblock(self, entry: Verdict) -> None:
+        left = []
+        for blocker in self.blockers:
+            if entry.verdict == "RESOLVED" and blocker.verdict == "BLOCKED":
+                left.append(blocker)
+            elif doubt := self._why_it_stands(blocker, entry):
+                entry.doubt = doubt
+                left.append(blocker)
+        self.blockers = left
+        if entry.doubt:
+            self.doubts.append(entry)
+            return
+        self.lifts.append(entry)
+        if entry.verdict != "RESOLVED":
+            self.passed, self.own_pass, self.doubts = True, None, []
+
+    def _why_it_stands(self, blocker: Verdict, entry: Verdict) -> str | None:
+        if entry.node.get("Verdict") is None:
+            return "has no `Verdict` field"
+        if entry.is_older_than(blocker):
+            return f"is dated before the {blocker.verdict} above it"
+        if len(entry.steps) == len(blocker.steps) == 1 and self.names_two_parts(entry.step_text, blocker.step_text):
+            return f"is on {quote(entry.step_text, 60)}, and the {blocker.verdict} on {quote(blocker.step_text, 60)}"
+        return None
+
+    def names_two_parts(self, one: str, other: str) -> bool:
+        """As `P2-security` and `P2-docs` do. The bare id and the piece's title both mean all of it."""
+        title = {word for node in (self.packet, self.row) if node for word in spelling.words(_title_in(node))}
+        first, second = (piece_ids.words_after(text, self.id) - title for text in (one, other))
+        return not (first <= second or second <= first)
+
+
+def _title_in(node: Node) -> str:
+    return node.string("Piece") or node.text
 
 
 def means_passed(status: str) -> bool:
@@ -88,9 +133,14 @@ class Run:
         self._read_table()
         self._read_packets()
         self._read_criteria()
-        self.verdicts = [self._verdict(entry) for entry in document.root.entries(LOG)]
+        self._piece_ids = [piece.id for piece in self.pieces]
+        self.verdicts = verdicts_in(document)
         for entry in self.verdicts:
-            for name in entry.steps:
+            entry.steps = self.steps_named(entry.step_text, is_blocking=entry.verdict in BLOCKING)
+            names = list(entry.steps)
+            if entry.verdict not in BLOCKING and spelling.words(entry.step_text[:300]) in _ALL_NAMES:
+                names.append(WHOLE_RUN)
+            for name in names:
                 self.steps.setdefault(piece_ids.key_of(name), Step(name)).apply(entry)
 
     @property
@@ -101,6 +151,40 @@ class Run:
     def open_verdicts(self) -> list[Verdict]:
         blockers = {blocker for step in self.steps.values() for blocker in step.blockers}
         return [entry for entry in self.verdicts if entry in blockers]
+
+    @property
+    def open_doubts(self) -> list[Verdict]:
+        """The entries that may have been meant to block or to unblock, and that no later one has made up for."""
+        doubts = {entry for step in self.steps.values() for entry in step.doubts}
+        return [entry for entry in self.verdicts if entry in doubts]
+
+    def steps_named(self, text: str, *, is_blocking: bool) -> list[str]:
+        """By id, else by a piece's title, else as `all`. Where a list is unclear, a block takes it to name more."""
+        said = spelling.words(text[:300])
+        if not said or (said in _WHOLE_RUN_NAMES and not self._is_piece(said[-1])):
+            return [WHOLE_RUN]
+        ids = piece_ids.ids_in(text.partition("\n")[0], self._piece_ids)
+        if not any(map(self._is_piece, ids)):
+            ids = self._named_in_words(text, said) or ids
+        for item in piece_ids.items_of(text)[1:]:
+            for one in piece_ids.ids_in(item, self._piece_ids):
+                is_an_id = self._is_piece(one) or (not self._piece_ids and piece_ids.is_numbered(one))
+                if is_an_id and (is_blocking or piece_ids.is_only_an_id(item, one)):
+                    ids.append(one)
+        return list({piece_ids.key_of(one): one for one in ids}.values()) or [text]
+
+    def _named_in_words(self, text: str, said: list[str]) -> list[str]:
+        if said in _ALL_NAMES:
+            return list(self._piece_ids)
+        titled = [piece.id for piece in self.pieces if piece.row and spelling.words(piece.row.string("Piece")) == said]
+        if titled or piece_ids.is_numbered(text):
+            return titled
+        # What is no piece has no title to leave out, so `release: tag` is not `release: changelog`.
+        return [name.strip(" *_`") for name in text[:300].replace("\n", ",").split(",") if spelling.words(name)]
+
+    def _is_piece(self, piece_id: str) -> bool:
+        step = self.steps.get(piece_ids.key_of(piece_id))
+        return step is not None and step.is_piece
 
     def _read_table(self) -> None:
         for row in self.document.root.entries(TABLE):
@@ -126,7 +210,7 @@ class Run:
                     step.criteria = criteria
 
     def _ids(self, text: str) -> list[str]:
-        return piece_ids.ids_in(text, (step.id for step in self.steps.values() if step.is_piece))
+        return piece_ids.ids_in(text, [piece.id for piece in self.pieces])
 
     def _knows(self, piece_id: str) -> bool:
         return piece_ids.key_of(piece_id) in self.steps
@@ -137,30 +221,3 @@ class Run:
         if len(self.steps) > _MAX_PIECES:
             raise limits.past_limit(f"it has more than {_MAX_PIECES:,} pieces")
         return steps
-
-    def _verdict(self, entry: Node) -> Verdict:
-        """The heading decides if the field is unusable, or would clear what the heading blocks."""
-        log = self.document.shape.parts[LOG].shape
-        assert log is not None
-        verdict = entry.string("Verdict")
-        in_heading = str(canonical(log.parts["Verdict"], entry.string("Label")))
-        if verdict not in VERDICTS or (verdict == "PASS" and in_heading in BLOCKING):
-            verdict = in_heading
-        steps = self._steps_named(entry.string("Step"))
-        if not steps:
-            steps = [""]  # The run as a whole.
-        return Verdict(entry, verdict, entry.string("Verifier"), steps)
-
-    def _steps_named(self, text: str) -> list[str]:
-        """By id, else by a piece's title, else as `all`."""
-        ids, said = self._ids(text), spelling.words(text[:300])
-        if any(map(self._knows, ids)):
-            return ids
-        named = []
-        if said in (["all"], ["all", "pieces"], ["all", "steps"]):
-            named = self.pieces
-        elif said:
-            named = [piece for piece in self.pieces if piece.row and spelling.words(piece.row.string("Piece")) == said]
-        if not named:
-            return ids
-        return [piece.id for piece in named]

@@ -23,6 +23,8 @@ class Document:
     message: "Document | None" = None
     # Written as YAML, JSON or a call, so advice should be too.
     is_data: bool = False
+    # Its lines, if it is a whole Markdown file.
+    page: Page | None = None
 
 
 class Unclosed(NamedTuple):

@@ -61,7 +61,7 @@ def whole_document(page: Page, kind: Kind, front: Node | None) -> Document:
     root = reader.read(shape, 0, limit, label)
     if line and found:
         reader.add_heading(root, shape, line, found)
-    document = Document(kind, shape, root, reader.placeholders)
+    document = Document(kind, shape, root, reader.placeholders, page=page)
     if front:
         _add_front_matter(document, front, page)
     document.placeholders += page_placeholders(page, 0, limit, skipped)

@@ -30,6 +30,8 @@ class Reader:
         self.passage = page.passage
         self.skipped = skipped
         self.placeholders: list[Span] = []
+        # The first lines of entries that count wherever they stand, and so are no other section's entries.
+        self._scattered_starts: set[int] = set()
 
     def read(self, shape: Shape, first: int, limit: int, label: Span) -> Node:
         """The object on lines `first` to `limit`, which `label` introduces."""
@@ -42,6 +44,7 @@ class Reader:
             for part in shape.by_role.get("section", [])
             if part.shape and part.flag("anywhere")
         }
+        self._scattered_starts.update(entry.index for found in scattered.values() for entry in found)
         inside = {at for found in scattered.values() for entry in found for at in range(entry.index, entry.end)}
         skipped = self.skipped | inside if inside else self.skipped
         outline = outline_of(self.page, first, limit, shape, skipped)
@@ -197,6 +200,8 @@ class Reader:
             return list(table_rows(self.page, self.page.lines[one.index + 1 : one.end], shape, self.placeholders))
         found = entries.entries_in(self.page, one.index + 1, one.end, part, self.skipped)
         stretches = [stretch for stretch in found if stretch.index not in taken]
+        if not part.flag("anywhere"):
+            stretches = [stretch for stretch in stretches if stretch.index not in self._scattered_starts]
         taken.update(stretch.index for stretch in stretches)
         return [self._entry(shape, stretch) for stretch in stretches]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rally_lint.model import piece_ids
 from rally_lint.model.run import Run
 from rally_lint.results import FileReview
 from rally_lint.rules.base import Finding, Stage, rule
@@ -169,3 +170,8 @@ def open_verdict(run: Run) -> Iterator[Finding]:
         way_out = "log RESOLVED or get a PASS" if entry.verdict == "VARIANCE" else "get a PASS from another agent"
         remedy = f"Do what it asks, then {way_out}. The user can also log an OVERRIDE."
         yield Finding(entry.node.label, f"A {entry.verdict} verdict holds {held}", remedy)
+    for entry in run.open_doubts:
+        # While its step is blocked, the block is the one thing to report.
+        if not any(run.steps[piece_ids.key_of(name)].blockers for name in entry.steps):
+            remedy = "Log the verdict that was meant with `rally-lint coord verdict`."
+            yield Finding(entry.node.label, f"A block cannot be ruled out, since this entry {entry.doubt}", remedy)

@@ -64,6 +64,7 @@ RULES: tuple[Rule[Any], ...] = (
     runs.piece_mismatch,
     runs.unverified_step,
     runs.nonportable_verdict,
+    runs.doubtful_verdict,
     history.memory_rewritten,
     history.system_modified,
     history.verdict_rewritten,

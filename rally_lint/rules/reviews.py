@@ -52,7 +52,7 @@ def self_review(check: Check) -> Iterator[Finding]:
         for piece in run.pieces:
             if piece.row and piece.is_marked_passed and piece.own_pass and not piece.passed:
                 message = (
-                    f"Step {quote(piece.id)} is marked passed on its owner's own PASS, on line "
+                    f"Step {quote(piece.id)} is marked passed on its owner's own {piece.own_pass.verdict}, on line "
                     f"{check.line(piece.own_pass.node.label)}"
                 )
                 remedy = "Have another agent verify it and log a PASS. Until then its status is `verification-pending`."

@@ -118,6 +118,11 @@ def _time_of_day(text: str, start: int) -> timedelta:
     return timedelta(hours=hours, minutes=int(minute), seconds=int(second or 0)) - offset
 
 
+def is_known_zone(zone: str) -> bool:
+    """Whether a time in this zone, or with this offset, is read as the moment that it means."""
+    return zone in ("UTC", "GMT", "Z") or zone in _HOURS_FROM_UTC or zone.startswith(("+", "-"))
+
+
 def _named_zone_offset(after_time: str) -> timedelta:
     words = after_time.split(maxsplit=1)
     if not words:

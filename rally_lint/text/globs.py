@@ -129,6 +129,13 @@ class Glob:
                     waiting.extend((my_next, their_next, path + character) for character in shared)
         return None
 
+    def path_under(self, other: "Glob", budget: Budget | None = None) -> str | None:
+        """A path that both mean, where one shows that the other is a folder, as `lib/v1.2/a.py` does `lib/v1.2`."""
+        for folder, inner in ((self, other), (other, self)):
+            if folder.prefix == folder.pattern and f"{inner.prefix}/".startswith(f"{folder.prefix}/"):
+                return compiled(f"{folder.pattern}/").shared_path(inner, budget)
+        return None
+
     def _readable(self, other: "Glob", path: str) -> str:
         """Prefer `src/x.py` to `src/.py`."""
         named = re.sub(r"(?<![^/])\.(?=[^/]*$)", "x.", path)
