@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,6 +41,40 @@ class Checkouts(NamedTuple):
         """Paths and globs as seen from a checkout's root. Relative ones begin at `start`, or at the root."""
         return [self._from_root(pattern[:_MAX_PATTERN], start or self.root) for pattern in patterns]
 
+    def meanings(self, patterns: Iterable[str], start: Path | None = None) -> list[str]:
+        """All that each path or glob may mean, from the root. Ownership is compared in these forms alone."""
+        forms = []
+        for pattern in patterns:
+            texts = [pattern]
+            if " " in pattern and not os.path.lexists(os.path.join(start or self.root, pattern)):
+                # It may be a list that a shell has joined.
+                texts += [part for part in pattern.split() if re.search(r"[./*]", part.strip("."))]
+            for path in self.from_root(texts, start):
+                forms += [path, *self._on_disk(path)]
+        return list(dict.fromkeys(forms))
+
+    def _on_disk(self, path: str) -> list[str]:
+        """Where its links lead, and the folder that it names although it has a dot."""
+        if "\0" in path:
+            return []
+        real = self._from_root(os.path.realpath(os.path.join(self.root, path)), self.root)
+        forms = [path]
+        if not os.path.isabs(real) and real != path.rstrip("/"):
+            forms.append(real)
+        folders = [form for form in forms if "." in form.rpartition("/")[2] and os.path.isdir(self.root / form)]
+        return forms[1:] + [f"{folder}/" for folder in folders]
+
+    def ignores_case(self) -> bool:
+        """Git finds out when it makes a repository, and writes it down. Outside git, the folder is tried."""
+        if self.git_folder is None:
+            other = str(self.root).swapcase()
+            return other != str(self.root) and os.path.exists(other) and os.path.samefile(other, self.root)
+        values = []
+        for file in git_config_files(self.root):
+            with suppress(OSError), open(file, "rb") as stream:
+                values += re.findall(rb"(?im)^\s*ignorecase\b[ \t=\"]*(\w*)", stream.read())
+        return bool(values) and values[-1].lower() in (b"", b"true", b"yes", b"on", b"1")
+
     def _from_root(self, pattern: str, start: Path) -> str:
         full = Path(os.path.normpath(os.path.join(start, pattern)))
         if os.path.isabs(pattern) and "\0" not in pattern:
@@ -58,9 +93,26 @@ def checkouts_of(root: Path) -> Checkouts:
     own, common = git_folders(root)
     main = root if own == common else _main_checkout(common)
     links = [_pointed_at(file) for file in _worktree_links(common)]
-    worktrees = [link.parent for link in links if link and link.exists()]
+    worktrees = [link.parent for link in links if link and link.name == ".git" and link.exists()]
     checkouts = tuple(dict.fromkeys([root, main, *worktrees]))
     return Checkouts(root, main, checkouts, is_git=True, slug=_slug(common.parent.name), git_folder=common)
+
+
+def missing_worktrees(checkouts: Checkouts) -> list[str]:
+    """Those that git still lists, each by its folder or else by git's name for it."""
+    if checkouts.git_folder is None:
+        return []
+    missing = []
+    for file in _worktree_links(checkouts.git_folder):
+        link = _pointed_at(file)
+        is_callers = file.parent == git_folders(checkouts.root)[0]
+        if is_callers or not file.parent.is_dir():
+            continue
+        if link is None or link.name != ".git":
+            missing.append(file.parent.name)
+        elif not link.exists():
+            missing.append(str(link.parent))
+    return missing
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:
@@ -119,7 +171,7 @@ def _worktree_links(common: Path) -> list[Path]:
 def _pointed_at(file: Path) -> Path | None:
     try:
         return (file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()).resolve()
-    except OSError:
+    except (OSError, ValueError):
         return None
 
 

@@ -34,6 +34,12 @@ def locate(checkouts: Checkouts, address: str | None = None) -> ChannelLocation:
     return ChannelLocation(str(chosen), why, checkouts.slug, tuple(others), notes, is_named=bool(given))
 
 
+def is_build_loops(checkouts: Checkouts, location: ChannelLocation) -> bool:
+    """Whether the channel is where build-loop looks for one: under a root, by the repository's name."""
+    folder = Path(location.address)
+    return folder.name == checkouts.slug and folder.is_absolute()
+
+
 def spare_folder(checkouts: Checkouts, folder: Path) -> str | None:
     """Where a channel keeps what must outlast `git clean`. One outside the checkouts has no need."""
     if checkouts.git_folder is None or checkouts.holding(folder) is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations, product
+from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.channel import data
@@ -51,16 +52,25 @@ class Owners:
         self._read_runs = read_runs
         self.is_everyones = is_everyones
         self._agents = agents
+        self._pieces: dict[str, list[str]] = {}
         my_ids = {agent.session_id for agent in agents}
-        sessions = [session._replace(paths=tuple(checkouts.from_root(session.paths))) for session in sessions]
+        # build-loop takes a session's paths from its working folder, and also as they are written.
+        self._announced = {
+            session.session_id: checkouts.meanings(session.paths, _start_of(session)) + _as_written(checkouts, session)
+            for session in sessions
+        }
+        sessions = [
+            session._replace(paths=tuple(checkouts.from_root(session.paths, _start_of(session))))
+            for session in sessions
+        ]
         self.peers = tuple(session for session in sessions if session.session_id not in my_ids)
-        self._my_paths = [path for session in sessions if session.session_id in my_ids for path in session.paths]
+        self._my_paths = [path for my_id in sorted(my_ids) for path in self._announced.get(my_id, ())]
 
     def owner_of(self, path: str) -> Owner | None:
         """The first peer that owns a file, whose path is absolute or from the root."""
         (path,) = self._checkouts.from_root([path])
         for peer in self.peers:
-            if any(self.meetings(peer, path)):
+            if any(any(self.meetings(peer, form)) for form in self._checkouts.meanings([path])):
                 return Owner(path, peer.session_id, peer.name, peer.until)
         return None
 
@@ -68,7 +78,7 @@ class Owners:
         """Where what the caller owns or is about to write meets a peer's. Raises `UnreadableError` past the limit."""
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
         for peer in self.peers:
-            mine = [*in_flight, *self._my_paths]
+            mine = [*self._checkouts.meanings(in_flight), *self._my_paths]
             mine += [glob for key in self._my_keys - _keys_of(peer) for glob in self._pieces_of(key)]
             paths: set[str] = set()
             for pattern in mine:
@@ -79,7 +89,7 @@ class Owners:
 
     def meetings(self, peer: Session, mine: str, *, budget: limits.Budget | None = None) -> Iterator[str]:
         """Paths that are both `mine` and the peer's. `mine` is one file, or with a `budget` it may be a glob."""
-        theirs = list(peer.paths)
+        theirs = list(self._announced[peer.session_id])
         # A piece that belongs to a tool says nothing about two agents of that tool.
         for key in sorted(_keys_of(peer) - self._my_keys):
             theirs += self._pieces_of(key)
@@ -93,27 +103,44 @@ class Owners:
         budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
         with suppress(UnreadableError):
             for one, other in combinations(self.peers[:_MAX_COMPARED], 2):
-                for mine, theirs in product(one.paths[:_MAX_COMPARED], other.paths[:_MAX_COMPARED]):
+                for mine, theirs in product(
+                    *(self._announced[peer.session_id][:_MAX_COMPARED] for peer in (one, other))
+                ):
                     path = self._shared_path(mine, theirs, budget)
                     if path:
                         yield one, other, path
 
     def unowned(self, paths: Sequence[str], in_flight: Sequence[str]) -> list[str]:
         """The files that belong to no session and no unfinished piece."""
-        owned = [*in_flight, *self._my_paths]
-        owned += [path for peer in self.peers for path in peer.paths]
-        owned += [glob for run in self._runs for piece in run.state.unfinished_pieces for glob in piece.owns]
-        return [path for path in paths if not any(_covers(pattern, path) for pattern in owned)]
+        if not paths:
+            return []
+        pieces = [glob for run in self._runs for piece in run.state.unfinished_pieces for glob in piece.owns]
+        owned = self._checkouts.meanings([*in_flight, *pieces])
+        owned += [path for announced in self._announced.values() for path in announced]
+        return [path for path in paths if not any(self._covers(pattern, path) for pattern in owned)]
+
+    def _covers(self, pattern: str, path: str) -> bool:
+        pattern, path = self._folded(pattern), self._folded(path)
+        # What has a path beneath it is a folder, dot or no dot.
+        return pattern == path or path.startswith(f"{pattern}/") or globs.compiled(pattern).matches(path)
+
+    def _folded(self, path: str) -> str:
+        return path.lower() if self._ignores_case else path
 
     def _shared_path(self, mine: str, theirs: str, budget: limits.Budget | None) -> str | None:
         path = None
         if budget and mine != theirs:
-            path = globs.compiled(mine).shared_path(globs.compiled(theirs), budget)
-        if path is None and _covers(theirs, mine):
+            my_glob, their_glob = globs.compiled(self._folded(mine)), globs.compiled(self._folded(theirs))
+            path = my_glob.shared_path(their_glob, budget) or my_glob.path_under(their_glob, budget)
+        if path in (None, self._folded(mine)) and self._covers(theirs, mine):
             path = mine
         if path is None or self.is_everyones(path):
             return None
         return path
+
+    @cached_property
+    def _ignores_case(self) -> bool:
+        return self._checkouts.ignores_case()
 
     @cached_property
     def _my_keys(self) -> set[str]:
@@ -124,8 +151,11 @@ class Owners:
         return self._read_runs()
 
     def _pieces_of(self, key: str) -> list[str]:
-        pieces = (piece for run in self._runs for piece in run.state.unfinished_pieces)
-        return [glob for piece in pieces if key in piece.owner_keys for glob in piece.owns]
+        if key not in self._pieces:
+            pieces = (piece for run in self._runs for piece in run.state.unfinished_pieces)
+            owned = (glob for piece in pieces if key in piece.owner_keys for glob in piece.owns)
+            self._pieces[key] = self._checkouts.meanings(owned)
+        return self._pieces[key]
 
 
 def _keys_of(agent: Agent | Session) -> set[str]:
@@ -137,5 +167,12 @@ def _key_of(tool: str) -> str:
     return agent_key(tool.partition(":")[0])
 
 
-def _covers(pattern: str, path: str) -> bool:
-    return pattern == path or globs.compiled(pattern).matches(path)
+def _start_of(session: Session) -> Path | None:
+    return Path(session.folder) if os.path.isabs(session.folder) else None
+
+
+def _as_written(checkouts: Checkouts, session: Session) -> list[str]:
+    start = _start_of(session)
+    if start is None or start in checkouts.all:
+        return []
+    return checkouts.meanings(session.paths)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
+from rally_lint.coord.own_word import ASK_THE_USER
 from rally_lint.coord.packets import Packet
 from rally_lint.coord.refusal import RefusedError
 from rally_lint.errors import RallyError
-from rally_lint.hosts.names import agent_keys
-from rally_lint.model import piece_ids
-from rally_lint.model.run import BLOCKING, CRITERIA, LOG, PACKETS, TABLE, Run, Step, means_passed
+from rally_lint.model import build_loop, piece_ids
+from rally_lint.model.run import BLOCKING, CRITERIA, LOG, PACKETS, TABLE, Run, Step, Verdict, means_passed
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.labels import cells_of
 from rally_lint.parse.node import Node
@@ -65,10 +65,16 @@ class RunEditor:
         raise RallyError(f"The run has no piece {quote(name)}. {remedy}")
 
     def step_for_verdict(self, name: str) -> Step:
-        """A run with no pieces may have a verdict on anything."""
-        if self.run.pieces:
-            return self.piece(name)
-        return self.run.steps.get(piece_ids.key_of(name), Step(name))
+        """A run with no pieces may have a verdict on anything, and what is blocked or in doubt can be settled."""
+        named = self.run.steps_named(name, is_blocking=True)
+        step = self.run.steps.get(piece_ids.key_of(named[0]))
+        if len(named) == 1 and step and (step.blockers or step.doubts):
+            return step
+        if not self.run.pieces:
+            return self.run.steps.get(piece_ids.key_of(name), Step(name))
+        if len(named) > 1:
+            raise RallyError(f"{quote(name)} names several steps. Log a verdict on each.")
+        return self.piece(name)
 
     def add_piece(self, name: str, title: str, owner: str, packet: Packet, criteria: Sequence[str]) -> list[Edit]:
         if not re.fullmatch(r"\w[\w.-]{0,40}", name) or piece_ids.ids_in(name) != [name]:
@@ -107,13 +113,16 @@ class RunEditor:
         return [Edit(cell.span, _cell(one_line(status)))]
 
     def add_verdict(
-        self, step: Step, verifier: str, verdict: str, fields: Mapping[str, str], now: datetime
+        self, step: Step, name: str, verifier: str, verdict: str, fields: Mapping[str, str], now: datetime
     ) -> list[Edit]:
-        """Entries that would change nothing are refused, because build-loop would take them as clearing the step."""
-        # `nexus:01` is one session of nexus.
-        tool = verifier.partition(":")[0]
-        if verdict == "PASS" and agent_keys(tool) <= step.owner_keys:
+        """Entries that would change nothing are refused, because build-loop would take them as clearing the step.
+
+        `name` is what the caller called the step.
+        """
+        if verdict == "PASS" and step.is_owned_by(verifier):
             raise RefusedError(f"{verifier} owns {step.id}, so its PASS would not count. Another agent must verify it.")
+        if verdict == "OVERRIDE" and step.is_owned_by(verifier) and not fields.get("By") and verifier != "user":
+            raise RefusedError(f"{verifier} owns {step.id}, so its OVERRIDE would not count. {ASK_THE_USER}")
         if verdict == "RESOLVED" and any(entry.verdict == "BLOCKED" for entry in step.blockers):
             raise RefusedError(
                 f"Step {step.id} is BLOCKED, which RESOLVED does not lift. It needs a PASS or an OVERRIDE."
@@ -122,13 +131,40 @@ class RunEditor:
         if verdict in BLOCKING and step.is_marked_passed:
             reopened = "variance" if verdict == "VARIANCE" else "verification-pending"
             edits += self.set_status(step, STATUSES[reopened])
-        # build-loop reads only these characters in a heading's name.
-        name = re.sub(r"[^A-Za-z0-9_-]+", "_", tool)
-        lines = [f"### {now:%Y-%m-%d %H:%M} UTC — {name} {verdict}", ""]
-        for label, value in {"Step": step.id, "Verdict": verdict, **fields}.items():
-            if value:
-                lines.append(f"**{label}:** {one_line(value)}")
-        return [*edits, self._append(LOG, lines)]
+        # build-loop reads only these characters in a heading's name. `nexus:01` is one session of nexus.
+        author = re.sub(r"[^A-Za-z0-9_-]+", "_", verifier.partition(":")[0])
+        if not spelling.words(author):
+            author = "agent"
+        spellings = [step.id or "run"]
+        if verdict not in BLOCKING and step.blockers:
+            spellings = self._spellings_to_lift(step, name)
+            fields = {**fields, "After": _later_time(step.blockers, now)}
+        lines = []
+        for spelt in spellings:
+            lines += ["", f"### {now:%Y-%m-%d %H:%M} UTC — {author} {verdict}", ""]
+            for label, value in {"Step": spelt, "Verdict": verdict, **fields}.items():
+                if value:
+                    lines.append(f"**{label}:** {one_line(value)}")
+        return [*edits, self._append(LOG, lines[1:])]
+
+    def _spellings_to_lift(self, step: Step, name: str) -> list[str]:
+        """build-loop compares steps exactly, so each spelling under which this one is blocked gets an entry."""
+        blockers = [one for one in step.blockers if len(one.steps) > 1 or not step.names_two_parts(name, one.step_text)]
+        if not blockers:
+            blocked = quote(step.blockers[0].step_text)
+            raise RefusedError(f"The block is on {blocked}, and not on {quote(name)}. Name that, or all of {step.id}.")
+        spellings = []
+        for blocker in blockers:
+            as_lift = self.run.steps_named(blocker.step_text, is_blocking=False)
+            is_alone = len(blocker.steps) == len(as_lift) == 1 and bool(blocker.step_text)
+            spellings.append(blocker.step_text if is_alone else step.id or "run")
+        return list(dict.fromkeys(spellings))
+
+    def blocked_only_for_build_loop(self) -> list[str]:
+        """The steps, as they are spelt, that build-loop's parser holds blocked and the protocol does not."""
+        ours = {self.source.position(entry.node.label.start)[0] for entry in self.run.open_verdicts}
+        latest = build_loop.latest(build_loop.entries(self.source.text))
+        return [step for step, entry in latest.items() if entry.blocks and entry.line not in ours]
 
     def _section(self, name: str) -> Node:
         section = self.run.document.root.get(name)
@@ -177,6 +213,14 @@ class RunEditor:
         in_last_line = section.items[-1].span.end if section.items else self._next_line(head.end)
         row = _row([cells.get(column, "") for column in columns])
         return insertion(self.source.line_span(in_last_line).end, f"\n{row}")
+
+
+def _later_time(blockers: Sequence[Verdict], now: datetime) -> str:
+    """The time of a block that is dated ahead, as an agent with no clock may date it. Empty if there is none."""
+    latest = max((moment for one in blockers if (moment := one.moment)), default=now)
+    if latest <= now:
+        return ""
+    return f"{latest.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def _globs(globs: Sequence[str]) -> str:

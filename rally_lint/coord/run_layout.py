@@ -20,5 +20,9 @@ def is_live_run(layout: Layout, path: str) -> bool:
     return about.kind == "coord" and is_document
 
 
+def is_excluded(layout: Layout, path: str) -> bool:
+    return layout.classify(path).left_out == "excluded"
+
+
 def _as_tuples(value: Any) -> Any:
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

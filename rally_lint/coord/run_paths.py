@@ -4,7 +4,7 @@ import hashlib
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 
@@ -14,13 +14,45 @@ from rally_lint.errors import UnreadableError
 from rally_lint.text import paths
 
 
-def usual_runs(checkout: Path) -> Iterator[str]:
-    """The documents in the usual folder, which are runs whatever the configuration says. Raises `OSError`."""
-    for pattern in loader.usual_paths("coord"):
-        for path in _paths_under(checkout, posixpath.dirname(pattern), depth=1):
-            is_other = paths.is_readme(path) or paths.is_left_by_a_tool(path) or paths.is_template_or_package(path)
-            if paths.is_markdown(path) and not is_other:
-                yield path
+def usual_folders() -> list[str]:
+    """From the root of a checkout, or of a package in it."""
+    return [posixpath.dirname(pattern) for pattern in loader.usual_paths("coord")]
+
+
+def run_folders_among(listed: Iterable[str]) -> set[str]:
+    """The usual folders, at any depth and in any letter case, that these paths lie in or lead to."""
+    found = set()
+    folders = {folder: folder.partition("/") for folder in usual_folders()}
+    for path in listed:
+        for folder, (top, _, rest) in folders.items():
+            if top not in path.lower() or paths.is_template_or_package(path):
+                continue
+            if inside := re.search(rf"(?i)(?:^|/){re.escape(folder)}(?![^/])", path):
+                found.add(path[: inside.end()])
+            elif posixpath.basename(path.rstrip("/")).lower() == top:
+                found.add(posixpath.join(path, rest))
+    return found
+
+
+def package_of(path: str) -> str:
+    """The folder, with its slash, that has the usual folder that a run is in. Empty for the root."""
+    for folder in usual_folders():
+        if inside := re.search(rf"(?i)/{re.escape(folder)}/", path):
+            return path[: inside.start() + 1]
+    return ""
+
+
+def runs_in(checkout: Path, folder: str) -> Iterator[str]:
+    """The documents in a usual folder, which are runs whatever the configuration says. Raises `OSError`."""
+    place = checkout / folder
+    if not place.is_dir():
+        for one in (place, place.parent):
+            if os.path.lexists(one) and not one.is_dir():
+                raise OSError(0, "it is no folder, or a broken link", str(one))
+    for path in _paths_under(checkout, folder, depth=1):
+        is_other = paths.is_readme(path) or paths.is_left_by_a_tool(path) or paths.is_template_or_package(path)
+        if paths.is_markdown(path) and not is_other:
+            yield path
 
 
 def may_be_anywhere(pattern: str) -> bool:
@@ -70,7 +102,11 @@ def _paths_under(checkout: Path, folder: str, depth: int | None) -> Iterator[str
         return
     try:
         entries = list(os.scandir(checkout / folder))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError:
+        if os.path.islink(checkout / folder) and not paths.is_markdown(folder):
+            raise OSError(0, "it is a broken symbolic link", str(checkout / folder)) from None
+        return
+    except NotADirectoryError:
         return
     for entry in entries:
         path = posixpath.join(folder, entry.name)

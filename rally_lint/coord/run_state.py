@@ -1,6 +1,5 @@
 """What a coord file says about its run, in a form that is saved and read back without the parser."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +13,48 @@ class LoggedVerdict(NamedTuple):
     step: str
     verdict: str
     requested_action: str
+    # What a reader could not tell from the entry, such as that its file has lost it.
+    note: str = ""
+
+
+class EntryId(NamedTuple):
+    """Tells an entry in any copy of its file, however a formatter or a fix has changed its text."""
+
+    actor: str
+    verdict: str
+    step: str
+    time: str
+    # Its place among the entries that are alike in all that.
+    number: str
+
+    def __str__(self) -> str:
+        return "|".join(self)
+
+    @classmethod
+    def of(cls, key: str) -> Self:
+        return cls(*(key.split("|") + [""] * len(cls._fields))[: len(cls._fields)])
+
+
+class OpenEntry(NamedTuple):
+    """A block, or an entry in doubt."""
+
+    # Its `EntryId` and a hash of its words.
+    key: str
+    # The keys of the steps that it still holds.
+    steps: tuple[str, ...]
+    time: float
+    logged: LoggedVerdict
+
+
+class Lift(NamedTuple):
+    """An entry that had the right to unblock a step."""
+
+    key: str
+    step: str
+    verdict: str
+    # An agent's key, or `user`.
+    by: str
+    time: float
 
 
 class Piece(NamedTuple):
@@ -24,34 +65,59 @@ class Piece(NamedTuple):
 
 
 class RunState(NamedTuple):
-    open_verdicts: tuple[LoggedVerdict, ...] = ()
+    title: str = ""
+    blocks: tuple[OpenEntry, ...] = ()
+    doubts: tuple[OpenEntry, ...] = ()
     # The last verdict on each step.
     latest_verdicts: tuple[LoggedVerdict, ...] = ()
-    # A hash of each verdict, in order.
+    # The last of each kind that each agent gave on a step.
+    lifts: tuple[Lift, ...] = ()
+    # The key of each entry, in order.
     log: tuple[str, ...] = ()
     unfinished_pieces: tuple[Piece, ...] = ()
+    finished_ids: tuple[str, ...] = ()
     # Why the file could not be read in full.
     problem: str | None = None
 
     @classmethod
     def from_json(cls, saved: list[Any]) -> Self:
-        open_verdicts, latest_verdicts, log, pieces, problem = saved
+        title, blocks, doubts, latest_verdicts, lifts, log, pieces, finished_ids, problem = saved
         return cls(
-            tuple(LoggedVerdict(*verdict) for verdict in open_verdicts),
+            title,
+            _open_entries(blocks),
+            _open_entries(doubts),
             tuple(LoggedVerdict(*verdict) for verdict in latest_verdicts),
+            tuple(Lift(*lift) for lift in lifts),
             tuple(log),
             tuple(Piece(piece_id, tuple(keys), tuple(owns)) for piece_id, keys, owns in pieces),
+            tuple(finished_ids),
             problem,
         )
+
+    def settled_keys(self) -> set[str]:
+        """The entries that this copy has, and knows to be open no longer."""
+        if self.problem:
+            return set()
+        return set(self.log) - {entry.key for entry in (*self.blocks, *self.doubts)}
+
+
+def _open_entries(saved: list[Any]) -> tuple[OpenEntry, ...]:
+    return tuple(OpenEntry(key, tuple(steps), time, LoggedVerdict(*logged)) for key, steps, time, logged in saved)
 
 
 class RunCopy(NamedTuple):
     """One worktree's copy of a coord file."""
 
     file: Path
-    # Its path in its checkout, which all the copies share.
+    # The live file's path in its checkout, which all the copies share.
     path: str
     state: RunState
+    # Whether another copy has all of its entries, and more.
+    is_behind: bool = False
+
+    @property
+    def is_archived(self) -> bool:
+        return self.file.parent.name.lower() == ARCHIVE_FOLDER
 
 
 def archived(file: Path) -> Path:
@@ -59,19 +125,9 @@ def archived(file: Path) -> Path:
     return file.parent / ARCHIVE_FOLDER / file.name
 
 
-def is_behind(copy: RunState, other: RunState, *, is_other_archived: bool) -> bool:
-    """A copy that is merely behind has the start of the other's log."""
-    if copy.problem or other.problem or other.log[: len(copy.log)] != copy.log:
-        return False
-    if len(other.log) > len(copy.log):
-        return True
-    return is_other_archived and not copy.open_verdicts
-
-
-def furthest_on(copies: Iterable[RunCopy]) -> RunCopy | None:
-    """The copy to write to, so that worktrees do not fork the log."""
-
-    def progress(copy: RunCopy) -> tuple[bool, int, int]:
-        return bool(copy.state.open_verdicts), len(copy.state.log), len(copy.state.unfinished_pieces)
-
-    return max(copies, key=progress, default=None)
+def live_path(path: str) -> str:
+    """Where a coord file was before it was archived, or else where it is."""
+    *folders, name = path.split("/")
+    if folders and folders[-1].lower() == ARCHIVE_FOLDER:
+        folders.pop()
+    return "/".join([*folders, name])

@@ -157,9 +157,11 @@ class Git(GitProcess):
         found = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout
         return {path.removeprefix("./") for path in _split(found)}
 
-    def dirty_files(self, timeout: float) -> list[str]:
-        listed = self.output("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", timeout=timeout)
-        return [entry[3:] for entry in _split(listed)]
+    def dirty_and_ignored(self, timeout: float) -> tuple[list[str], list[str]]:
+        """A folder that is ignored by name is listed once, with a slash, and is not entered."""
+        options = ("--porcelain", "-z", "--untracked-files=all", "--ignored=matching", "--no-renames")
+        listed = _split(self.output("status", *options, timeout=timeout))
+        return [one[3:] for one in listed if one[0] != "!"], [one[3:] for one in listed if one[0] == "!"]
 
     def tracks(self, *paths: str) -> bool:
         return bool(self.output("ls-files", "--", *paths))

@@ -9,11 +9,12 @@ from rally_lint.channel.interface import Channel
 from rally_lint.channel.lease import LeaseChange
 from rally_lint.channel.types import Agent
 from rally_lint.coord.checkouts import checkouts_of
+from rally_lint.coord.own_word import is_the_user
 from rally_lint.coord.run_state import ARCHIVE_FOLDER, archived
-from rally_lint.coord.runs import Runs
 from rally_lint.ops.coord_results import Closed, CloseRefused, Refused
 from rally_lint.ops.run_files import SavedRunFiles, writable_path
-from rally_lint.ops.status import Rooted, status
+from rally_lint.ops.run_survey import RunSurvey
+from rally_lint.ops.status import Rooted, Status, status
 
 # build-loop's note of which coord file is the live one.
 _POINTER = "active.json"
@@ -24,18 +25,20 @@ def close(
 ) -> Closed | CloseRefused | Refused:
     """Archives the coord file and the events, and gives up the agent's lease and presence."""
     checkouts = checkouts_of(project.root)
-    run_files = SavedRunFiles(checkouts)
-    run_files.require_configuration()
-    runs = Runs(checkouts, run_files)
+    SavedRunFiles(checkouts).require_configuration()
     target = None
     channel.heartbeat(agent)
     with channel.lock_runs():
+        runs = RunSurvey(checkouts).runs
         named = runs.find(coord_file, workdir or project.root) if coord_file else None
         file = runs.only(named)
         now = status(project, channel, agent, coord_file=coord_file, workdir=workdir)
-        if now.state == "blocked" or any(run.state.problem for run in now.runs):
-            why = "is blocked" if now.state == "blocked" else "has a coord file that cannot be read"
+        why = _why_it_stays_open(now, agent)
+        if why:
             return CloseRefused(f"The run {why}, so it stays open. See `coord status`.", now.state, now.required_action)
+        lease = now.lease
+        if file and lease and lease.is_valid and not lease.is_held_by(agent) and not is_the_user(agent):
+            return Refused(f"Only the lead or the user closes a run, and the lead is {lease}.")
         if file:
             target = archived(file)
             if target.exists() or file.parent.name == ARCHIVE_FOLDER:
@@ -56,6 +59,17 @@ def close(
     rotated = channel.archive_events()
     channel.leave(agent)
     return Closed(revision, target, rotated)
+
+
+def _why_it_stays_open(now: Status, agent: Agent) -> str | None:
+    if now.state == "blocked":
+        return "is blocked"
+    if any(run.state.problem or run.state.doubts for run in now.runs):
+        return "has a coord file that cannot be read"
+    # The damage is still reported afterwards, so the user may go on.
+    if now.damage and not is_the_user(agent):
+        return "may have a block that cannot be read"
+    return None
 
 
 def _remove_pointer_to(file: Path) -> None:

@@ -18,6 +18,8 @@ class Refused(NamedTuple):
 
 class Posted(NamedTuple):
     revision: int
+    # Whether an agent passed on the user's word.
+    is_relayed: bool = False
 
 
 class Escalations(NamedTuple):
@@ -28,6 +30,7 @@ class Escalations(NamedTuple):
 class Announced(NamedTuple):
     revision: int
     packet: Packet
+    notes: tuple[str, ...] = ()
 
 
 class Lead(NamedTuple):
@@ -50,10 +53,13 @@ class Started(NamedTuple):
 
 class StepChanged(NamedTuple):
     revision: int
-    coord_file: Path
+    # None if the file is gone, and only the channel was told.
+    coord_file: Path | None
     step: str
     # The owner, status or verdict that was written.
     value: str
+    notes: tuple[str, ...] = ()
+    is_relayed: bool = False
 
 
 class Closed(NamedTuple):

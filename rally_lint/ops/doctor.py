@@ -82,7 +82,8 @@ def _base(project: Project) -> Result:
 
 def _channel(project: Project) -> Result:
     channel = open_channel(project.root)
-    problems = status(project, channel, identify(project.root, channel)).reading_problems
+    now = status(project, channel, identify(project.root, channel))
+    problems = (*now.out_of_sight, *now.damage, *now.other_problems)
     if problems:
         return Result("problem", "; ".join(problems[:3]), "Mend or remove it, or name a channel with RALLY_CHANNEL.")
     return Result("ok", f"{channel.location.address} ({channel.location.why})")

@@ -5,6 +5,7 @@ rest, so both results are saved, and used for as long as the build, the configur
 """
 
 import hashlib
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ from rally_lint.conventions import loader
 from rally_lint.coord import run_paths
 from rally_lint.coord.checkouts import Checkouts
 from rally_lint.coord.location import NATIVE_CHANNEL
-from rally_lint.coord.run_state import RunState
+from rally_lint.coord.run_state import ARCHIVE_FOLDER, RunState, live_path
 from rally_lint.disk import files, scratch
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import CONFIG_FILE, PYPROJECT
@@ -54,12 +55,18 @@ class _Configuration:
     def is_live_run(self, path: str) -> bool:
         return bool(_load(_LAYOUT).is_live_run(self.layout, path))
 
+    def excludes(self, path: str) -> bool:
+        return bool(self._paths and _load(_LAYOUT).is_excluded(self.layout, path))
+
 
 class SavedRunFiles:
     def __init__(self, checkouts: Checkouts) -> None:
         self._checkouts = checkouts
         self._configurations: dict[Path, _Configuration] = {}
         self._paths: dict[Path, list[str]] = {}
+        # What git has told of each checkout: its packages' folders of runs, and its configuration at the base.
+        self._folders: dict[Path, set[str]] = {}
+        self._at_base: dict[Path, _Configuration] = {}
         # What may have hidden a coord file.
         self._problems: dict[str, None] = {}
 
@@ -81,18 +88,54 @@ class SavedRunFiles:
         configuration = self._configuration(checkout)
         return not configuration.changes_reading and set(configuration.patterns) <= set(loader.usual_paths("coord"))
 
+    def origin_of(self, checkout: Path) -> str:
+        return self._configuration(checkout).origin
+
+    def look_also(self, checkout: Path, folders: set[str], base_configuration: Json | None) -> None:
+        self._folders[checkout] = folders
+        if base_configuration is not None:
+            self._at_base[checkout] = _Configuration(base_configuration)
+        self._paths.pop(checkout, None)
+
+    def archives_in(self, checkout: Path, candidates: Iterable[str]) -> list[str]:
+        """Those beside the usual folders, and those of `candidates` that were closed at a configured path."""
+        found = self._in_usual_folders(checkout, f"/{ARCHIVE_FOLDER}")
+        configurations = [one for one in self._configurations_for(checkout) if one.patterns]
+        if not configurations:
+            return sorted(found)
+        for path in candidates:
+            if live_path(path) == path or run_paths.package_of(path) or not os.path.lexists(checkout / path):
+                continue
+            if any(configuration.is_live_run(live_path(path)) for configuration in configurations):
+                found.add(path)
+        return sorted(found)
+
     def paths_in(self, checkout: Path) -> list[str]:
         if checkout not in self._paths:
             self._paths[checkout] = self._find_paths(checkout)
         return self._paths[checkout]
 
-    def _find_paths(self, checkout: Path) -> list[str]:
-        """By its own configuration and by the caller's, since a branch may be older or newer than a change of path."""
-        configurations = {one.origin: one for one in map(self._configuration, (checkout, self._checkouts.root))}
+    def _configurations_for(self, checkout: Path) -> list[_Configuration]:
+        """Its own, the caller's and its base's, since a branch may be older or newer than a change of path."""
+        configurations = [self._configuration(checkout), self._configuration(self._checkouts.root)]
+        if checkout in self._at_base:
+            configurations.append(self._at_base[checkout])
+        return list({one.origin: one for one in configurations}.values())
+
+    def _in_usual_folders(self, checkout: Path, beneath: str = "") -> set[str]:
         found: set[str] = set()
-        with self._noting_failure(checkout):
-            found.update(run_paths.usual_runs(checkout))
-        for configuration in configurations.values():
+        for folder in sorted({*run_paths.usual_folders(), *self._folders.get(checkout, ())}):
+            with self._noting_failure(checkout):
+                found.update(run_paths.runs_in(checkout, folder + beneath))
+        # As for the gate, a package's runs are left out once the base excludes them too. They may be examples.
+        own = self._configuration(checkout)
+        now_and_at_base = (own, self._at_base.get(checkout, own))
+        in_packages = filter(run_paths.package_of, found)
+        return found - {path for path in in_packages if all(one.excludes(path) for one in now_and_at_base)}
+
+    def _find_paths(self, checkout: Path) -> list[str]:
+        found = self._in_usual_folders(checkout)
+        for configuration in self._configurations_for(checkout):
             for pattern in configuration.patterns:
                 with self._noting_failure(checkout):
                     near = _paths_near(checkout, pattern)
@@ -112,7 +155,7 @@ class SavedRunFiles:
         saved = scratch.recall(key)
         if saved and saved["version"] == version:
             return RunState.from_json(saved["state"])
-        origin, state = _load(_READING).read_run(checkout, content)
+        origin, state = reading().read_run(checkout, content)
         scratch.remember(key, {"version": [origin, version[1]], "state": state})
         return RunState(*state)
 
@@ -163,6 +206,10 @@ def writable_path(checkouts: Checkouts, file: Path) -> str:
         raise RallyError(f"{posixpath.dirname(path) or path} was not written, because {error.reason}.") from None
 
 
+def reading() -> ModuleType:
+    return _load(_READING)
+
+
 def _load(module: str) -> ModuleType:
     """The one place in coordination that loads late."""
     return import_module(module)
@@ -171,7 +218,7 @@ def _load(module: str) -> ModuleType:
 def _paths_near(checkout: Path, pattern: str) -> Iterable[str]:
     if run_paths.may_be_anywhere(pattern):
         # Only git can pass over the ignored folders, which may be huge.
-        return list(_load(_READING).all_paths(checkout))
+        return list(reading().all_paths(checkout))
     return run_paths.paths_near(checkout, pattern)
 
 
@@ -186,7 +233,7 @@ def _configuration_of(checkout: Path) -> _Configuration:
     key = f"coord configuration {checkout}"
     saved = scratch.recall(key)
     if not saved or any(run_paths.digest_of(checkout, name) != digest for name, digest in saved["read"].items()):
-        saved = _load(_READING).read_configuration(checkout)
+        saved = reading().read_configuration(checkout)
         # The digests from before the loading win, so that an edit in between is noticed next time.
         saved["read"] |= digests
         scratch.remember(key, saved)

@@ -10,6 +10,7 @@ import posixpath
 import re
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 
 from rally_lint.channel.types import Session
 from rally_lint.conventions import loader
@@ -22,9 +23,13 @@ __all__ = ["checkouts_of", "may_be_owned", "recall", "remember", "runs_state"]
 
 
 def may_be_owned(checkouts: Checkouts, peers: Sequence[Session], pieces: Sequence[str], paths: Sequence[str]) -> bool:
-    globs = [*pieces, *checkouts.from_root(glob for peer in peers for glob in peer.paths)]
-    starts = tuple(map(_plain_start, globs))
-    return any(path.startswith(starts) for path in checkouts.from_root(paths))
+    globs = checkouts.meanings([*pieces, *(glob for peer in peers for glob in peer.paths)])
+    for peer in peers:
+        if os.path.isabs(peer.folder) and Path(peer.folder) not in checkouts.all:
+            globs += checkouts.meanings(peer.paths, Path(peer.folder))
+    # Letter case may not count here, and `ops.owners` will know.
+    starts = tuple(_plain_start(glob).lower() for glob in globs)
+    return any(path.lower().startswith(starts) for path in checkouts.meanings(paths))
 
 
 def _plain_start(glob: str) -> str:

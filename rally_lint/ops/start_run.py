@@ -14,7 +14,6 @@ from rally_lint.coord.packets import new_packet
 from rally_lint.coord.run_edits import new_run
 from rally_lint.coord.run_layout import is_live_run
 from rally_lint.coord.run_state import archived
-from rally_lint.coord.runs import Runs
 from rally_lint.disk.atomic import create_atomically
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import hosts_by_precedence
@@ -22,7 +21,8 @@ from rally_lint.hosts.names import agent_key
 from rally_lint.ops.coord_results import Refused, Started
 from rally_lint.ops.project import Project
 from rally_lint.ops.run import refusal_of_draft
-from rally_lint.ops.run_files import SavedRunFiles, writable_path
+from rally_lint.ops.run_files import writable_path
+from rally_lint.ops.run_survey import RunSurvey
 from rally_lint.project.clock import utc_today
 from rally_lint.results import Part
 from rally_lint.text.wording import quote, refuse_tokens
@@ -88,8 +88,8 @@ def _live_file(checkouts: Checkouts, forms: list[str], name: str) -> Path | None
     """By topic and not by date, so that a run goes on past midnight."""
     any_day = rf"{re.escape(name)}({_DATE}(-\d+)?)?"
     patterns = [any_day.join(map(re.escape, posixpath.basename(form).split(_NAME))) for form in forms]
-    for copy in Runs(checkouts, SavedRunFiles(checkouts)).live():
-        if any(re.fullmatch(pattern, copy.file.name, re.IGNORECASE) for pattern in patterns):
+    for copy in RunSurvey(checkouts).runs.live():
+        if not copy.is_behind and any(re.fullmatch(pattern, copy.file.name, re.IGNORECASE) for pattern in patterns):
             return copy.file
     return None
 

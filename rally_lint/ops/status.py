@@ -1,5 +1,7 @@
 """Whether it is clear to go on. It writes nothing to the channel or the project."""
 
+import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,15 +23,11 @@ from rally_lint.channel.types import (
 )
 from rally_lint.coord.checkouts import Checkouts, checkouts_of
 from rally_lint.coord.ownership import Overlap, Owner, Owners
-from rally_lint.coord.run_state import LoggedVerdict, RunCopy
+from rally_lint.coord.run_state import ARCHIVE_FOLDER, LoggedVerdict, RunCopy
 from rally_lint.coord.runs import NoSuchRunError as NoSuchRunError
-from rally_lint.coord.runs import Runs
-from rally_lint.disk.git import Git
-from rally_lint.disk.git_process import GitError
 from rally_lint.errors import UnreadableError
-from rally_lint.ops.run_files import SavedRunFiles
+from rally_lint.ops.run_survey import Block, RunSurvey
 
-_GIT_TIMEOUT_SECONDS = 5
 _NO_MESSAGES = Unread((), {}, {})
 
 State = Literal["clear", "warn", "blocked"]
@@ -68,16 +66,25 @@ class Status(NamedTuple):
     unread: Unread
     location: ChannelLocation
     has_channel: bool
-    # What could not be read in the channel and the worktrees, and what is wrong with the caller's configuration.
-    reading_problems: tuple[str, ...]
+    # What could not be read. The first two may hide a block: in the channel's log or a coord file, and in another
+    # channel or a worktree that is out of reach. The third can hide only a peer, a message or the lead.
+    damage: tuple[str, ...]
+    out_of_sight: tuple[str, ...]
+    other_problems: tuple[str, ...]
     configuration_problem: str | None
 
     @property
     def problems(self) -> tuple[str, ...]:
         """With any, the state is not clear."""
-        if self.configuration_problem is None:
-            return self.reading_problems
-        return (*self.reading_problems, f"the configuration, which may name coord files: {self.configuration_problem}")
+        return (*self.doubts, *self.other_problems)
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Why a block cannot be ruled out."""
+        doubts = [*self.out_of_sight, *self.damage]
+        if self.configuration_problem:
+            doubts.append(f"the configuration, which may name coord files: {self.configuration_problem}")
+        return tuple(doubts)
 
     def owner_of(self, path: str) -> Owner | None:
         """The peer that owns a file, whose path is absolute or from the root."""
@@ -134,25 +141,26 @@ def status(
     they begin at `workdir`, or at the root. Raises `NoSuchRunError`.
     """
     checkouts = checkouts_of(project.root)
-    run_files = SavedRunFiles(checkouts)
-    runs = Runs(checkouts, run_files)
-    named = runs.find(coord_file, workdir or project.root) if coord_file else None
-
-    problems = [f"a second channel exists, and is not read: {other}" for other in channel.location.others]
-    summary, sessions, unread, lease = _read_channel(channel, agent, problems)
-    copies = runs.live(named)
-    problems += run_files.problems
-    problems += [f"{one.file.name} was not read in full: {one.state.problem}" for one in copies if one.state.problem]
+    problems: list[str] = []
+    damage: list[str] = []
+    # The channel comes first. A verdict reaches its file before the channel, so none can then seem lost.
+    summary, has_channel = _read_log(channel, damage)
+    sessions, unread, lease = _read_presence(channel, agent, problems)
+    survey = RunSurvey(checkouts)
+    run_files = survey.run_files
+    named = survey.runs.find(coord_file, workdir or project.root) if coord_file else None
+    found = survey.findings(summary.verdicts, named)
+    copies = [copy for copy in found.copies if not copy.is_behind]
 
     agents = [agent] if agent else []
-    owners = Owners(checkouts, sessions.live, agents, lambda: copies, run_files.is_everyones)
-    in_flight = checkouts.from_root(in_flight, workdir)
+    owners = Owners(checkouts, sessions.live, agents, lambda: found.copies, run_files.is_everyones)
+    in_flight = _from_root(checkouts, in_flight, workdir)
     overlaps = _overlaps(owners, in_flight, problems)
-    dirty = _dirty_files(checkouts, problems)
+    dirty = survey.dirty
     unowned = owners.unowned([path for path in dirty if not run_files.is_protocols(path)], in_flight)
     return Status(
         escalations=summary.open_escalations,
-        verdicts=_open_verdicts(copies),
+        verdicts=_open_verdicts(found.blocks),
         peers=owners.peers,
         overlaps=overlaps,
         owners=owners,
@@ -165,8 +173,10 @@ def status(
         revision=summary.revision,
         unread=unread,
         location=channel.location,
-        has_channel=channel.exists(),
-        reading_problems=tuple(problems),
+        has_channel=has_channel is True,
+        damage=(*damage, *found.damage),
+        out_of_sight=(*_unread_channels(channel.location, has_channel), *survey.out_of_sight),
+        other_problems=tuple(problem for problem in problems if problem not in damage),
         configuration_problem=run_files.configuration_problem,
     )
 
@@ -198,13 +208,25 @@ def _noting_failure(problems: list[str]) -> Iterator[None]:
         problems.append(str(error))
 
 
-def _read_channel(
-    channel: Channel, agent: Agent | None, problems: list[str]
-) -> tuple[Summary, Sessions, Unread, Lease | None]:
-    summary, sessions, unread, lease = Summary(), Sessions(), _NO_MESSAGES, None
-    with _noting_failure(problems):
+def _read_log(channel: Channel, damage: list[str]) -> tuple[Summary, bool | None]:
+    """With whether the channel exists, if that could be told."""
+    summary, exists = Summary(), None
+    with _noting_failure(damage):
         summary = channel.summary()
-        problems += summary.problems
+        damage += summary.problems
+        exists = channel.exists()
+    return summary, exists
+
+
+def _unread_channels(location: ChannelLocation, exists: bool | None) -> Iterator[str]:
+    if location.is_named and exists is False:
+        yield f"there is no channel at {location.address}. Check {location.why}, or make it with `coord announce`"
+    for other in location.others:
+        yield f"a second channel exists, and is not read: {other}"
+
+
+def _read_presence(channel: Channel, agent: Agent | None, problems: list[str]) -> tuple[Sessions, Unread, Lease | None]:
+    sessions, unread, lease = Sessions(), _NO_MESSAGES, None
     with _noting_failure(problems):
         sessions = channel.sessions()
         problems += sessions.problems
@@ -214,7 +236,7 @@ def _read_channel(
         problems.append("the inbox has a damaged line; `coord inbox` passes over it")
     with _noting_failure(problems):
         lease = channel.lease()
-    return summary, sessions, unread, lease
+    return sessions, unread, lease
 
 
 def _overlaps(owners: Owners, in_flight: Sequence[str], problems: list[str]) -> tuple[Overlap, ...]:
@@ -227,25 +249,27 @@ def _overlaps(owners: Owners, in_flight: Sequence[str], problems: list[str]) -> 
     return tuple(found)
 
 
-def _dirty_files(checkouts: Checkouts, problems: list[str]) -> tuple[str, ...]:
-    if not checkouts.is_git:
-        return ()
-    try:
-        return tuple(Git(checkouts.root).dirty_files(_GIT_TIMEOUT_SECONDS))
-    except (GitError, OSError) as error:
-        problems.append(f"dirty files are unknown: {error}")
-        return ()
+def _from_root(checkouts: Checkouts, paths: Sequence[str], workdir: Path | None) -> list[str]:
+    """Git prints paths from the root wherever it runs, so one that exists only from there means that too."""
+    start = workdir or checkouts.root
+    from_git = [path for path in paths if os.path.lexists(checkouts.root / path) and not os.path.lexists(start / path)]
+    return checkouts.meanings(paths, workdir) + from_git
 
 
-def _open_verdicts(copies: list[RunCopy]) -> tuple[OpenVerdict, ...]:
+def _open_verdicts(blocks: Sequence[Block]) -> tuple[OpenVerdict, ...]:
     """Once each, however many worktrees have it."""
-    found = (OpenVerdict(entry, data.text(copy.file.name)) for copy in copies for entry in copy.state.open_verdicts)
-    return tuple(dict.fromkeys(found))
+    found: dict[tuple[str, LoggedVerdict], OpenVerdict] = {}
+    for block in blocks:
+        entry, name = block.entry.logged, posixpath.basename(block.path)
+        if block.copy and block.copy.is_archived:
+            name = f"{ARCHIVE_FOLDER}/{name}"
+        found.setdefault((block.path, entry), OpenVerdict(entry, data.text(name)))
+    return tuple(found.values())
 
 
 def _foremost(copies: list[RunCopy]) -> Path | None:
     """A coord file that blocks, or else any. Of several, the newest in the nearest folder."""
-    files = [copy.file for copy in copies if copy.state.open_verdicts]
+    files = [copy.file for copy in copies if copy.state.blocks]
     if not files:
         files = [copy.file for copy in copies]
     nearest = [file for file in files if file.parent == files[0].parent]

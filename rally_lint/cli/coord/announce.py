@@ -30,8 +30,11 @@ def command(call: Call, message: str, to: str, owns: list[str], does_not_own: li
         "presence_written": True,
         "ownership": announced.packet.as_json(),
         "errors": [],
+        "notes": announced.notes,
     }
     owned = ", ".join(announced.packet.owns) or "nothing"
     call.answer(
-        result, f"Announced {agent.name} ({agent.session_id}) at revision {announced.revision}, owning {owned}."
+        result,
+        f"Announced {agent.name} ({agent.session_id}) at revision {announced.revision}, owning {owned}.",
+        *announced.notes,
     )

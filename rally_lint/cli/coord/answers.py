@@ -14,4 +14,5 @@ def show_refusal(call: Call, refused: Refused) -> int:
 
 
 def step_data(changed: StepChanged) -> Json:
-    return {"coord_file": str(changed.coord_file), "channel_revision": changed.revision, "step": changed.step}
+    file = str(changed.coord_file) if changed.coord_file else None
+    return {"coord_file": file, "channel_revision": changed.revision, "step": changed.step}

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -59,8 +60,14 @@ class Call:
 
 
 def _split_globs(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    """At commas, but not those in `{a,b}`."""
-    globs = [glob.strip() for value in values for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", value)]
+    """At line breaks, and at commas but not those in `{a,b}`."""
+    globs = []
+    for line in (line.strip() for value in values for line in value.splitlines()):
+        if re.fullmatch(r'"(?:[ !#-\[\]-~]|\\[0-3][0-7]{2}|\\["\\tn])*"', line):
+            # Git quotes a path with unusual characters.
+            globs.append(os.fsdecode(line[1:-1].encode().decode("unicode_escape").encode("latin-1")))
+        else:
+            globs += [glob.strip() for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", line)]
     return [glob for glob in globs if glob]
 
 
@@ -69,6 +76,9 @@ def globs_option(name: str, text: str, *, required: bool = False) -> Callable[[A
 
 
 coord_file_option = click.option("--coordination-file", "coord_file", metavar="PATH", help="The run's coord file.")
+by_user_option = click.option(
+    "--by", "by_user", type=click.Choice(["user"]), help="Say that the user decided this, and that you only pass it on."
+)
 in_flight_option = globs_option("--files-in-flight", "The paths that you are about to write.")
 
 

@@ -13,4 +13,6 @@ def command(call: Call, reason: str, needs: str) -> None:
     """Block everyone until someone acknowledges REASON."""
     revision = escalate(call.channel, call.agent, reason, needs).revision
     result = {"action": "escalation-posted", "app_slug": call.slug, "channel_revision": revision}
-    call.answer(result, f"Escalated. The run is blocked until `rally-lint coord ack {revision}`.")
+    call.answer(
+        result, f"Escalated. The run is blocked until another agent or the user runs `rally-lint coord ack {revision}`."
+    )

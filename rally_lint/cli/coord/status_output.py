@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rally_lint.channel.types import Agent, Event, Json
+from rally_lint.channel.types import Agent, Event, Json, Session
 from rally_lint.ops.status import Status
 from rally_lint.text.wording import counted, shorten
 
@@ -21,6 +21,15 @@ def _short(texts: Sequence[str]) -> list[str]:
     return [shorten(text, _MAX_TEXT) for text in texts]
 
 
+def _own_name(peer: Session) -> Json:
+    """Left out if there is none, since a clear status has few bytes to spend."""
+    return {"agent": peer.own_name} if peer.own_name else {}
+
+
+def _name_in(shown: Json) -> str:
+    return str(shown.get("agent") or shown.get("own_name") or shown["tool"])
+
+
 def _usual(status: Status) -> Json:
     shown = {
         "status": status.state,
@@ -29,6 +38,7 @@ def _usual(status: Status) -> Json:
             {
                 "session_id": peer.session_id,
                 "tool": peer.tool,
+                **_own_name(peer),
                 "phase": peer.phase,
                 "files_in_flight_count": len(peer.paths),
             }
@@ -38,6 +48,7 @@ def _usual(status: Status) -> Json:
             {
                 "peer": peer.session_id,
                 "tool": peer.tool,
+                **_own_name(peer),
                 "phase": peer.phase,
                 "files": list(paths),
                 "severity": "warning",
@@ -71,6 +82,7 @@ def full(status: Status, workdir: Path, agent: Agent, recent: Sequence[Event]) -
         "resolved_via": status.location.why,
         "session_id": agent.session_id,
         "lead": status.lease.shown if status.lease else None,
+        "lead_name": status.lease.name if status.lease else None,
         "lease_valid": status.lease is not None and status.lease.is_valid,
         "inbox_unread_count": len(status.unread.messages),
         "escalation_count": len(status.escalations),
@@ -114,12 +126,13 @@ def lines(shown: Json) -> list[str]:
 def _reasons(shown: Json) -> Iterator[str]:
     for event in shown["open_escalations"]:
         revision, reason = event["revision"], event["payload"].get("reason", "")
-        yield f"escalation {revision} from {event['tool']}: {reason} (`coord ack {revision}`)"
+        yield f"escalation {revision} from {_name_in(event)}: {reason} (`coord ack {revision}`)"
     for entry in shown["unresolved"]:
         step = entry["step"] or "the run"
-        yield f"{entry['verdict']} on {step} by {entry['actor']} in {entry['file']}: {entry['requested_action']}"
+        line = f"{entry['verdict']} on {step} by {entry['actor']} in {entry['file']}: {entry['requested_action']}"
+        yield f"{line} ({entry['note']})" if entry["note"] else line
     for overlap in shown["overlaps"]:
-        yield f"overlap with {overlap['tool']} ({overlap['peer']}): {', '.join(overlap['files'])}"
+        yield f"overlap with {_name_in(overlap)} ({overlap['peer']}): {', '.join(overlap['files'])}"
     for key in ("open_escalations", "unresolved", "overlaps"):
         if _more(shown, key):
             yield f"{key}:{_more(shown, key)}"
@@ -130,7 +143,7 @@ def _reasons(shown: Json) -> Iterator[str]:
 
 
 def _surroundings(shown: Json) -> Iterator[str]:
-    peers = [f"{peer['tool']} ({peer['session_id']})" for peer in shown["active_peers"]]
+    peers = [f"{_name_in(peer)} ({peer['session_id']})" for peer in shown["active_peers"]]
     for title, items, key in (
         ("peers", peers, "active_peers"),
         ("dirty", shown["dirty_files"], "dirty_files"),
@@ -140,10 +153,11 @@ def _surroundings(shown: Json) -> Iterator[str]:
             yield f"{title}: {', '.join(items)}{_more(shown, key)}"
     if shown.get("lead"):
         holder = shown["lead"]["lead"]
-        line = f"lead: {holder['tool']} ({holder['session_id']})"
+        line = f"lead: {shown['lead_name']} ({holder['session_id']})"
         yield line if shown["lease_valid"] else f"{line}, expired"
     for event in shown.get("new_changes", []):
-        yield f"{event['revision']:>5} {event['tool']} {event['kind']}"
+        line = f"{event['revision']:>5} {_name_in(event)} {event['kind']}"
+        yield f"{line}, relayed for the user" if event["payload"].get("relayed_by") else line
 
 
 def _last_line(shown: Json) -> str:
