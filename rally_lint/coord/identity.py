@@ -9,7 +9,7 @@ from rally_lint.channel import data
 from rally_lint.channel.types import EVERYONE
 from rally_lint.coord.checkouts import git_setting
 from rally_lint.errors import RallyError
-from rally_lint.hosts.catalog import host_in, session_in
+from rally_lint.hosts.catalog import host_in, sessions_in
 from rally_lint.hosts.names import agent_key, host_named
 from rally_lint.text.spelling import agent_names
 from rally_lint.text.wording import quote, refuse_tokens
@@ -83,10 +83,17 @@ def named_session(session_id: str, own_name: str) -> str:
 
 
 def _tools_session(root: Path, tool: str | None) -> str:
-    hosted = session_in(os.environ)
-    if hosted is None:
+    hosted = sessions_in(os.environ)
+    if not hosted:
         return derived_session(root, tool or host_tool() or USER)
-    host, session_id = hosted
+    (host, session_id), *others = hosted
+    for other, other_id in others:
+        if tool and host_named(tool) is other:
+            return other_id
+    if others:
+        # One host has started another, and it is not known which. Either id alone may be shared by several agents.
+        digest = hashlib.sha256(ascii([other_id for _, other_id in others]).encode()).hexdigest()
+        session_id = f"{session_id}-{digest[:8]}"
     if tool and tool != host.tool:
         # A host's id is inherited by whatever it starts, so another tool's name makes another session.
         return f"{session_id}-{data.file_name(tool)[:40]}"

@@ -82,12 +82,16 @@ def hosts_by_precedence() -> list[Host]:
     return sorted(all_hosts(), key=lambda host: -host.precedence)
 
 
+def sessions_in(environment: Mapping[str, str]) -> list[tuple[Host, str]]:
+    """Each host that gave this environment a session id, with that id, by precedence."""
+    hosts = hosts_by_precedence()
+    ids = (environment.get(host.session_variable or "") for host in hosts)
+    return [(host, session_id) for host, session_id in zip(hosts, ids, strict=True) if session_id]
+
+
 def session_in(environment: Mapping[str, str]) -> tuple[Host, str] | None:
-    """The host that gave this environment a session id, and that id."""
-    for host in hosts_by_precedence():
-        if host.session_variable and environment.get(host.session_variable):
-            return host, environment[host.session_variable]
-    return None
+    """The first of `sessions_in`."""
+    return next(iter(sessions_in(environment)), None)
 
 
 def host_in(environment: Mapping[str, str]) -> Host | None:
