@@ -4,7 +4,7 @@ SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test test-quick test-released test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-quick test-released test-histories test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -27,6 +27,10 @@ test-quick: $(VENV)/.installed-quick
 
 test-released: $(VENV)/.installed
 	$(BIN)/pytest tests/released
+
+# Each history takes a second or two. For another stretch of seeds: make test-histories FIRST=2000 COUNT=500
+test-histories: $(VENV)/.installed
+	$(BIN)/python -m tests.gate.histories $(or $(FIRST),0) $(or $(COUNT),2000)
 
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \

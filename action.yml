@@ -7,8 +7,11 @@ inputs:
   args:
     description: Further arguments, separated by spaces
     default: ""
+  path:
+    description: The folder of the checkout, if actions/checkout was given a `path`
+    default: .
   token:
-    description: A token that can read the repository, for fetching its history
+    description: A token that can read the repository and, for `gate`, its pull requests
     default: ${{ github.token }}
 runs:
   using: composite
@@ -29,8 +32,14 @@ runs:
       shell: bash
       env:
         BEFORE: ${{ github.event.before }}
+        FOLDER: ${{ inputs.path }}
         TOKEN: ${{ inputs.token }}
       run: |
+        cd "${FOLDER:-.}"
+        if ! git rev-parse --git-dir >/dev/null; then
+          echo '::error::There is no git checkout here. Install git before actions/checkout, or give this action its `path`.'
+          exit 2
+        fi
         fetch() {
           # The checkout may have kept no credentials.
           GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags "$@" ||
@@ -50,6 +59,15 @@ runs:
       env:
         COMMAND: ${{ inputs.command }}
         ARGS: ${{ inputs.args }}
+        FOLDER: ${{ inputs.path }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        TOKEN: ${{ inputs.token }}
       run: |
+        cd "${FOLDER:-.}"
         read -r -a arguments <<<"${ARGS//$'\n'/ }"
+        if [ "$COMMAND" = gate ]; then
+          approvals="$RUNNER_TEMP/rally-lint-approvals.json"
+          RALLY_LINT_TOKEN="$TOKEN" "${PYTHON:-python3}" "$GITHUB_ACTION_PATH/docs/templates/ci/fetch_approvals.py" "$approvals"
+          arguments=(--approvals "$approvals" ${arguments[@]+"${arguments[@]}"})
+        fi
         "$RUNNER_TEMP"/rally-lint/[bS]*/rally-lint "$COMMAND" --format github ${arguments[@]+"${arguments[@]}"}

@@ -83,6 +83,10 @@ class FileReview:
     reason: str = ""
     thread: str | None = None
     reviewer: str | None = None
+    # The setting that let it pass with no approval in a thread, such as `gate.reverts`.
+    passed_by: str | None = None
+    # For a stale approval, the lines of a diff of what it does not cover.
+    since_approval: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

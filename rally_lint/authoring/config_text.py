@@ -33,6 +33,11 @@ def new_config(
     return tomlkit.dumps(document)
 
 
+def for_new_project() -> str:
+    """It has no hand-written approvals yet, so the gate can ask for bound ones from the start."""
+    return tomlkit.dumps({"gate": {"bound": True}})
+
+
 def with_kind(text: str, file: str, name: str, table: Mapping[str, object]) -> str:
     """A configuration's text with one more kind. Its comments and spacing stay."""
     document = tomlkit.parse(text)

@@ -51,6 +51,14 @@ def _paragraphs(values: Sequence[str], indent: str, is_markdown: bool) -> str:
     return "\n".join((indent + line).rstrip() for line in text.splitlines())
 
 
+def with_field(text: str, name: str, value: str, *, after: str) -> str:
+    """Adds a field on the line below another. An empty value adds nothing."""
+    above = re.search(rf"(?m)^\*\*{after}:\*\*.*", text)
+    if above is None or not value:
+        return text
+    return f"{text[: above.end()]}\n**{name}:** {value}{text[above.end() :]}"
+
+
 def without_unused_parts(text: str, lint: Lint) -> str:
     """Drops each part that is still blank, unless the document needs it."""
     needed = 0

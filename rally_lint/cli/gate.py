@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -16,15 +16,23 @@ from rally_lint.ops.project import open_project
 
 @click.command()
 @run_options
-def gate(**given: Any) -> int:
+@click.option(
+    "--approvals",
+    metavar="FILE",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="The code host's JSON about the request and its approvals.",
+)
+def gate(approvals: TextIO | None, **given: Any) -> int:
     """Check that a change may merge.
 
     Runs `check`, then requires that each changed file was handed off, approved by another agent and not changed since,
     and that no verdict or escalation is open.
     """
     request = Request.from_options(**given)
+    replies = approvals.read() if approvals else None
     with Progress("files") as progress:
-        report = gating.gate(request.open(Path.cwd()), replace(request.options, progress=progress))
+        options = replace(request.options, progress=progress)
+        report = gating.gate(request.open(Path.cwd()), options, host_replies=replies)
     return request.reporter.show(report)
 
 

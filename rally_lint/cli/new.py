@@ -29,7 +29,7 @@ def new(name: str, arguments: tuple[str, ...], thread: str | None, write: bool, 
     if not (thread or write):
         document = new_document(project, request)
         output.write(document.text)
-        for line in _error_lines(document):
+        for line in [*document.notes, *_error_lines(document)]:
             click.echo(printable(line), err=True)
         return int(bool(document.errors))
     document = plan_and_apply(project, lambda: new_document(project, request))

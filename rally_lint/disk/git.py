@@ -85,6 +85,16 @@ class Git(GitProcess):
         listed = self.output("rev-list", "--parents", "--topo-order", "--reverse", *wanted, "--")
         return [line.split() for line in listed.decode().splitlines()]
 
+    def recent_commits(self, tip: str, count: int) -> list[str]:
+        """Newest first."""
+        return self.output("rev-list", f"--max-count={count}", tip, "--").decode().split()
+
+    def renames(self, old: str, new: str) -> dict[str, str]:
+        """For each file that was renamed between two commits, its old path by its new one."""
+        arguments = ("diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", old, new, "--")
+        fields = _split(self.output(*arguments))
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
+
     def changes(
         self, commits: Sequence[str], paths: Sequence[str]
     ) -> Iterator[tuple[str, str, Entry | None, Entry | None]]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from rally_lint.hosts.names import agent_key
+from rally_lint.model.review_words import agents_in, is_unconditional
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.parse.node import Claim
 from rally_lint.text import dates, spelling
@@ -18,6 +18,9 @@ APPROVED = "Approved"
 # The 5 of `gpt5` is no place in a thread.
 _ORDINAL = lazy(r"(?:(?<![^\W_])[a-z]?|(?<=\d)t|handoff|review|round|step|task)(\d{1,18})", re.IGNORECASE)
 _AUTHOR_FIELD = {"task": "", "handoff": "From", "review": "Reviewer"}
+DIGEST_FIELD = {"task": "", "handoff": "Handed Off", "review": "Reviewed"}
+# The name that `new` gives a file which it adds to a thread's folder.
+_ADDED_BY_NEW = lazy(r"/(\d{2,4})-(?:task|handoff|review)\.md$")
 
 
 class Turn(NamedTuple):
@@ -31,23 +34,48 @@ class Turn(NamedTuple):
     author: str = ""
     author_span: Span | None = None
     recipient: str = ""
+    # `Approved` only if that is unconditional. Else the status is as it is written.
     status: str = ""
+    status_span: Span | None = None
     is_final: bool = False
     moment: datetime | None = None
     claims: tuple[Claim, ...] = ()
+    # The value of `Reviewed` or `Handed Off`.
     digest: str = ""
-    # An approval's whole text, and that of the handoff that it answers, if that is in the same file.
+    # The whole document, which starts where `span` does.
     text: str = ""
-    answered: str = ""
 
     @property
     def words(self) -> str:
-        """By these an approval is known from one commit to the next."""
-        return _plain(self.text)
+        """By these a document is known, wherever it is and however it is wrapped. Its digest is not among them."""
+        return _plain(self.text, self.digest, DIGEST_FIELD[self.kind])
 
     @property
-    def answers(self) -> str:
-        return _plain(self.answered)
+    def subject(self) -> str:
+        """The words of the heading, after its kind."""
+        return " ".join(spelling.words(self.heading.partition(":")[2] or self.heading))
+
+    @property
+    def listed(self) -> list[str]:
+        return [claim.path for claim in self.claims]
+
+    @property
+    def is_approval(self) -> bool:
+        return self.status == APPROVED
+
+    @property
+    def is_rejection(self) -> bool:
+        """Whatever a review says other than a plain yes."""
+        return self.kind == "review" and not self.is_approval
+
+    @property
+    def has_patch_digest(self) -> bool:
+        return "patch:" in self.digest
+
+    @property
+    def stated_at(self) -> int:
+        """The offset by which it has said what it is: the end of a review's status, or else of the heading."""
+        return max(self.span.end, self.status_span.end if self.status_span else 0)
 
     @property
     def stage(self) -> int:
@@ -60,12 +88,14 @@ class Turn(NamedTuple):
 
     def is_by_author_of(self, other: "Turn") -> bool:
         """Only a first name is surely a name: what follows a comma may be a remark."""
-        mine, theirs = ([agent_key(name) for name in spelling.agent_names(turn.author)] for turn in (self, other))
+        mine, theirs = agents_in(self.author), agents_in(other.author)
         return bool(mine and theirs) and (mine[0] in theirs or theirs[0] in mine)
 
 
-@lru_cache(maxsize=1024)
-def _plain(text: str) -> str:
+@lru_cache(maxsize=4096)
+def _plain(text: str, digest: str, label: str) -> str:
+    if digest:
+        text = re.sub(rf"(?i){label}[\W_]*\0", "", text.replace(digest, "\0"))
     return " ".join(spelling.words(masked(text)))
 
 
@@ -86,25 +116,20 @@ def thread_file(parsed: ParsedFile) -> ThreadFile | None:
     links = {f"thread:{name}" for name in names if name}
     if folder := parsed.classification.thread_folder:
         links.add(f"folder:{folder}")
-    return ThreadFile(path, frozenset(links), tuple(_turns(parsed, documents)))
+    return ThreadFile(path, frozenset(links), tuple(_turn(parsed, document) for document in documents))
 
 
 def claims_of(document: Document) -> tuple[Claim, ...]:
     return tuple(claim for node in document.root.fields.values() for claim in node.claims)
 
 
-def _turns(parsed: ParsedFile, documents: list[Document]) -> Iterator[Turn]:
-    handoff = Span(0, 0)
-    for document in documents:
-        if document.kind.name == "handoff":
-            handoff = document.root.span
-        yield _turn(parsed, document, handoff)
-
-
-def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
+def _turn(parsed: ParsedFile, document: Document) -> Turn:
     root, kind = document.root, document.kind.name
     author, date = root.known(_AUTHOR_FIELD[kind]), root.known("Date")
-    status = root.string("Status") if kind == "review" else ""
+    status_node = root.get("Status") if kind == "review" else None
+    status = root.string("Status") if status_node else ""
+    if status_node and status == APPROVED and not is_unconditional(status_node.text):
+        status = status_node.text
     return Turn(
         path=parsed.source.path,
         line=parsed.source.position(root.label.start)[0],
@@ -115,12 +140,12 @@ def _turn(parsed: ParsedFile, document: Document, handoff: Span) -> Turn:
         author_span=author.span if author else None,
         recipient=root.string("To") or root.string("Agent"),
         status=status,
+        status_span=status_node.span if status_node else None,
         is_final=status == APPROVED or "Ready for Final Approval" in root.fields,
         moment=dates.moment_or_none(date.text) if date else None,
         claims=claims_of(document),
-        digest=root.string("Reviewed"),
-        text=parsed.source.slice(root.span) if status == APPROVED else "",
-        answered=parsed.source.slice(handoff) if status == APPROVED else "",
+        digest=root.string(DIGEST_FIELD[kind]),
+        text=parsed.source.slice(root.span) if kind != "task" else "",
     )
 
 
@@ -153,15 +178,24 @@ def in_order(files: list[ThreadFile]) -> tuple[Turn, ...]:
     # A date with no time says nothing about its order within that day.
     timed = all(moment and (moment.hour or moment.minute) for moment in moments.values())
 
-    def place(file: ThreadFile) -> tuple[float, tuple[int, ...], int, tuple[int, ...], str]:
+    added = _added_last(files)
+
+    def place(file: ThreadFile) -> tuple[float, tuple[int, ...], int, int, tuple[int, ...], str]:
         moment = moments[file.path]
         when = 0.0
         if dated and moment:
             when = moment.timestamp() if timed else moment.toordinal()
         shared_numbering = numbers[file.path] if numbered else ()
-        return when, shared_numbering, file.turns[0].stage, numbers[file.path], file.path
+        return when, shared_numbering, added.get(file.path, 0), file.turns[0].stage, numbers[file.path], file.path
 
     return tuple(turn for file in sorted(files, key=place) for turn in file.turns)
+
+
+def _added_last(files: list[ThreadFile]) -> dict[str, int]:
+    """In a folder of names with no numbers, `new` numbers its file past all that were there."""
+    found = ((file.path, _ADDED_BY_NEW.search(file.path)) for file in files)
+    numbers = {path: int(number[1]) for path, number in found if number}
+    return {path: number for path, number in numbers.items() if number > len(files) - len(numbers)}
 
 
 def reviews_with_handoffs(thread: Iterable[Turn]) -> Iterator[tuple[Turn, Turn | None]]:

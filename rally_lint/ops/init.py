@@ -46,6 +46,8 @@ def init(
         setup.notes.append(
             "There is no memory, handoff or other record of the protocol yet, so these are starter files."
         )
+        if not config_table(project.tree.read_optional).table:
+            setup.add(CONFIG_FILE, config_text.for_new_project())
     if starter or not has_documents:
         setup.start()
     elif not found.follows_protocol:
@@ -85,8 +87,7 @@ class _Setup:
         self.add(path, text)
         present = self.project.tree.read_optional(path)
         if present is not None and b"rally-lint" not in present:
-            self.notes.append(f"{path} exists, and is left as it is. Add this to it:")
-            self.notes += [f"    {line}" for line in text.splitlines()]
+            self.notes += ci_files.advice(path, text, present.decode(errors="replace"))
 
     def start(self) -> None:
         paths = {kind: self.project.layout.path_for(kind, name.removesuffix(".md")) for kind, name in _STARTERS.items()}

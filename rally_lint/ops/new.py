@@ -1,22 +1,22 @@
 """Makes a document from its template, with what git and its thread already know."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.authoring import destination
-from rally_lint.authoring.filling import Values, filled, without_unused_parts
+from rally_lint.authoring.filling import Values, filled, with_field, without_unused_parts
 from rally_lint.authoring.new_template import blanks_in, option_for, template_named
 from rally_lint.context import Context
 from rally_lint.coord.identity import calling_tool
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
-from rally_lint.hosts.names import agent_key, agent_keys
+from rally_lint.hosts.names import host_named
 from rally_lint.lint.options import CheckOptions
 from rally_lint.memory.files import memory_path
-from rally_lint.model.threads import Turn
+from rally_lint.model.review_words import agents_in
+from rally_lint.model.threads import DIGEST_FIELD, Turn, thread_file
 from rally_lint.ops.check import check_draft
 from rally_lint.ops.plan import Plan
 from rally_lint.ops.threads import threads_as_written
@@ -25,7 +25,11 @@ from rally_lint.parse.file import parse
 from rally_lint.project import clock
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic, Part
-from rally_lint.review.reviewing import digest_of
+from rally_lint.review import signing
+from rally_lint.review.change import Change
+from rally_lint.review.content_digest import content_digest
+from rally_lint.review.reviews import Reviews
+from rally_lint.review.thread import Thread, as_listed
 from rally_lint.review.thread_state import ThreadState
 from rally_lint.text import spelling
 from rally_lint.text.source import Source
@@ -80,7 +84,9 @@ def new_document(project: Project, request: NewRequest) -> NewDocument:
     left = set(writing.template.blanks) & set(blanks_in(text))
     errors = tuple(found for found in findings if found.severity == "error" and not _is_about_blanks(found, left))
     unfilled = tuple(map(option_for, blanks_in(text)))
-    return NewDocument(drafts=() if errors else drafts, text=text, errors=errors, unfilled=unfilled)
+    return NewDocument(
+        drafts=() if errors else drafts, text=text, errors=errors, unfilled=unfilled, notes=writing.notes
+    )
 
 
 def _is_about_blanks(found: Diagnostic, left: set[str]) -> bool:
@@ -94,6 +100,7 @@ class _Writing:
         self.template = template_named(project, request.template)
         self.kind = self.template.kind
         self.today = clock.utc_today()
+        self.notes: list[str] = []
         if request.thread and (self.template.suffix != ".md" or self.kind.is_whole_file):
             raise RallyError(f"A {self.kind.name} is no part of a thread. Use `--write`.")
 
@@ -108,11 +115,30 @@ class _Writing:
         return destination.thread_path(self.project, self.request.thread, self.kind.name, self._package)
 
     @cached_property
+    def _all_threads(self) -> tuple[ThreadState, ...]:
+        return threads_as_written(self.project, _WITHOUT_BASELINE).states
+
+    @cached_property
+    def _reviews(self) -> Reviews | None:
+        """What the gate knows of the change so far."""
+        if self.project.history is None:
+            return None
+        checked = [state.turns for state in self._all_threads]
+        return Reviews(Change(self.project, self.project.history), checked, self._handoff.path if self._handoff else "")
+
+    @property
+    def _thread_at_gate(self) -> Thread | None:
+        if self._reviews is None or self._handoff is None:
+            return None
+        record = self._reviews.record_of(self._handoff)
+        return self._reviews.thread_of[record] if record else None
+
+    @cached_property
     def _thread(self) -> ThreadState | None:
         """The named thread, or for a review the only one that awaits it."""
         if not (self._thread_path or self.kind.name == "review"):
             return None
-        states = threads_as_written(self.project, _WITHOUT_BASELINE).states
+        states = self._all_threads
         if self._thread_path:
             found = [state for state in states if any(map(self._is_in_named_thread, state.turns))]
         else:
@@ -132,36 +158,84 @@ class _Writing:
     def _caller_is_author(self) -> bool:
         """Then the handoff's recipient is not who is writing, and its name must not be filled in."""
         caller, handoff = calling_tool(), self._handoff
-        return bool(caller and handoff and agent_key(caller) in agent_keys(handoff.author))
+        return bool(caller and handoff and not set(agents_in(caller)).isdisjoint(agents_in(handoff.author)))
+
+    def _reviewer(self, handoff: Turn) -> list[str]:
+        """The handoff's recipient, unless it is plain that another agent is writing."""
+        if self._caller_is_author:
+            return []
+        recipient = spelling.agent_names(handoff.recipient)[:1]
+        caller = calling_tool()
+        if caller and recipient and host_named(recipient[0]) and agents_in(caller) != agents_in(recipient[0]):
+            return [caller]
+        return recipient
 
     def text(self) -> str:
         given = self.request.values
         known = {blank: values for blank, values in self._known_values().items() if values}
         text = filled(self.template.text, {**known, **given}, is_markdown=self.template.suffix == ".md")
-        if self.kind.name == "review" and self._thread and self.project.git:
-            digest = digest_of(self._thread.turns, self.project.tree.entries(), self.project.layout)
-            text = re.sub(r"(?m)^\*\*Status:\*\*.*", rf"\g<0>\n**Reviewed:** {digest}", text, count=1)
-        return without_unused_parts(text, self.lint_alone) if given else text
+        if given:
+            text = without_unused_parts(text, self.lint_alone)
+        if self.kind.name in ("handoff", "review") and self.project.git:
+            return self._with_digest(text)
+        return text
+
+    def _with_digest(self, text: str) -> str:
+        file = thread_file(self.lint_alone(text)[0])
+        if file is None:
+            return text
+        # A claim is read from where its document stands.
+        usual_path = self.project.layout.path_for("handoff", "new", self._package) or ""
+        turn = file.turns[0]._replace(path=self._thread_path or usual_path)
+        if turn.kind == "handoff":
+            return with_field(text, DIGEST_FIELD["handoff"], self._handoff_digest(turn), after="To")
+        return with_field(text, DIGEST_FIELD["review"], self._review_digest(turn), after="Status")
+
+    @property
+    def _knows_the_base(self) -> bool:
+        return self.project.history is not None and not self.project.history.base.is_fallback
+
+    def _handoff_digest(self, handoff: Turn) -> str:
+        if self._reviews is None or not self._knows_the_base:
+            return ""
+        return str(signing.handoff_digest(self._reviews, handoff, self._thread_at_gate) or "")
+
+    def _review_digest(self, review: Turn) -> str:
+        if self._thread is None:
+            self.notes.append(
+                "This review has no `Reviewed` digest, since no one thread was found. Name one with `--thread`."
+            )
+            return ""
+        thread = self._thread_at_gate
+        if self._reviews and thread and self._knows_the_base:
+            # A status that is left blank may become an approval.
+            if review.is_approval or not review.status:
+                signing.require_as_handed_off(self._reviews, thread)
+            if digest := signing.review_digest(self._reviews, thread):
+                return str(digest)
+        # With no change to measure, as for work that is committed on the default branch, the content stands in.
+        return content_digest(self._thread.turns, self.project.tree.entries(), self.project.layout)
 
     def _known_values(self) -> dict[str, list[str]]:
         known = {blank: [self.today.isoformat()] for blank in ("DATE", "STARTED")}
-        known |= dict.fromkeys(("CHANGES_MADE", "CHANGED_FILES", "FILES_CHANGED"), self._claims())
+        for blank in ("CHANGES_MADE", "CHANGED_FILES", "FILES_CHANGED"):
+            if blank in self.template.blanks and blank not in self.request.values:
+                known[blank] = self._claims()
         if self._handoff:
             known["SUBJECT"] = list(filter(None, [self._handoff.heading.partition(":")[2].strip()]))
-            if not self._caller_is_author:
-                known["REVIEWER"] = spelling.agent_names(self._handoff.recipient)[:1]
+            known["REVIEWER"] = self._reviewer(self._handoff)
         elif self.request.thread:
             known["SUBJECT"] = [self.request.thread.replace("-", " ").capitalize()]
         return known
 
     def _claims(self) -> list[str]:
-        """A list item for each changed file that needs review."""
-        changed = self.project.history.changed if self.project.history else {}
-        return [
-            f"`{path}` (deleted)" if change == "deleted" else f"`{path}`"
-            for path, change in sorted(changed.items())
-            if self.project.layout.classify(path).needs_review
-        ]
+        """A list item for each changed file that needs review, and is not another agent's work."""
+        if self._reviews is None:
+            return []
+        author = ", ".join(self.request.values.get("FROM", [])) or calling_tool() or ""
+        changed = self._reviews.change.history.changed
+        paths = signing.paths_to_hand_off(self._reviews, author)
+        return [f"{as_listed(path)} (deleted)" if changed[path] == "deleted" else as_listed(path) for path in paths]
 
     def lint_alone(self, text: str) -> tuple[ParsedFile, list[Diagnostic]]:
         settings = self.project.configuration

@@ -9,19 +9,20 @@ from rally_lint.lint.run import LintRun
 from rally_lint.model.threads import Turn
 from rally_lint.ops.check import start_run
 from rally_lint.project.project import Project
-from rally_lint.results import FileReview, Part
+from rally_lint.results import Part
+from rally_lint.review.change import Change
 from rally_lint.review.claims import covered
-from rally_lint.review.reviewing import Reviewing, digest_of
+from rally_lint.review.content_digest import content_digest
+from rally_lint.review.coverage import Coverage
 from rally_lint.review.thread_state import (
     ClaimState,
     Step,
     Thread,
     ThreadState,
     Verdict,
-    latest,
     verdict_as_written,
-    verdict_on,
 )
+from rally_lint.review.thread_verdicts import judged_thread
 from rally_lint.text.paths import is_under
 from rally_lint.text.wording import printable
 
@@ -48,17 +49,16 @@ def threads_in(run: LintRun) -> Threads:
     if run.history is None:
         states = [ThreadState(thread, verdict_as_written(thread), claims=_claims(run, thread)) for thread in found]
         return Threads(tuple(states), tuple(not_checked))
-    reviewing = Reviewing(run.project, run.history, found)
-    states = []
-    for thread in found:
-        verdict, files = verdict_as_written(thread), tuple[FileReview, ...]()
-        try:
-            files = reviewing.files_of(thread)
-            if verdict is Verdict.NOT_CHECKED:
-                verdict = verdict_on(files) if reviewing.is_touched(thread) else Verdict.MERGED
-        except RallyError as error:
-            not_checked.append(f"the approval in {printable(latest(thread).path)} ({error})")
-        states.append(ThreadState(thread, verdict, files, _claims(run, thread)))
+    coverage = Coverage(Change(run.project, run.history), found)
+    try:
+        judged = [judged_thread(coverage, thread) for thread in found]
+    except RallyError as error:
+        judged = [(verdict_as_written(thread), ()) for thread in found]
+        not_checked.append(f"approvals ({error})")
+    states = [
+        ThreadState(thread, verdict, files, _claims(run, thread))
+        for thread, (verdict, files) in zip(found, judged, strict=True)
+    ]
     return Threads(tuple(states), tuple(not_checked))
 
 
@@ -76,7 +76,7 @@ def digest(project: Project, place: Path) -> str:
     found = [state for state in states if any(is_under(turn.path, path) for turn in state.turns)]
     if len(found) != 1:
         raise RallyError(f"{printable(path)} holds {len(found) or 'no'} threads. Name a file with a handoff in it.")
-    return digest_of(found[0].turns, project.tree.entries(), project.layout)
+    return content_digest(found[0].turns, project.tree.entries(), project.layout)
 
 
 def _claims(run: LintRun, thread: Thread) -> tuple[tuple[str, ClaimState], ...]:

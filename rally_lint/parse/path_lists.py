@@ -88,7 +88,12 @@ def claims_in(text: str) -> Iterator[tuple[str, int, int, bool]]:
         form = found.lastgroup or "bare"
         written = found[form].rstrip(".:") if form == "bare" else found[form]
         path = _LINE_SUFFIX.sub("", written).replace("\\_", "_").replace("\\", "/")
-        if _NOTHING.fullmatch(path) or "://" in path or path.endswith(")"):
+        if "://" in path:
+            return
+        if _NOTHING.fullmatch(path) or path.endswith(")"):
+            # In backticks it may be a file's name after all, such as `TODO` or `notes (old)`.
+            if form == "code" and re.search(r"^TODO$|/.*\)$| \(.*\)$", path):
+                yield path, found.start(form), found.start(form) + len(written), False
             return
         end = found.start() + len(written)
         stands_apart = form != "bare" or bool(_CLAIM_END.match(text, end)) or text[end:] == "."

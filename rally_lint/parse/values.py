@@ -117,7 +117,9 @@ def _claims(pieces: Sequence[Piece], passage: Passage) -> tuple[Claim, ...]:
     for piece in pieces:
         is_own_text = not piece.is_code and not piece.wrapped
         for path, start, end, certain in claims_in(piece.text):
-            if "{{" not in path:
+            # A project template has folders such as `{{name}}`, but it may as well be a blank.
+            is_plain = "{{" not in path
+            if is_plain or "/" in path:
                 span = passage.span(piece.start + start, piece.start + end)
-                claims.append(Claim(path, span, certain and is_own_text))
+                claims.append(Claim(path, span, certain and is_own_text and is_plain))
     return tuple(claims)

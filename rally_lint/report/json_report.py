@@ -2,7 +2,7 @@
 
 import json
 
-from rally_lint.results import AuditReport, Diagnostic, Report
+from rally_lint.results import AuditReport, Diagnostic, FileReview, Report
 
 VERSION = 1
 
@@ -19,6 +19,18 @@ def finding_data(found: Diagnostic) -> dict[str, object]:
         "message": found.message,
         "help": found.help,
         "fixable": found.fixable,
+    }
+
+
+def _changed_file_data(file: FileReview) -> dict[str, object]:
+    return {
+        "path": file.path,
+        "change": file.change,
+        "state": file.state,
+        "thread": file.thread,
+        "reviewer": file.reviewer,
+        "passed_by": file.passed_by,
+        "since_approval": file.since_approval,
     }
 
 
@@ -41,8 +53,5 @@ def render_json(report: Report) -> str:
         data["commits"] = report.commits
         data["findings"] = [finding_data(found) | {"commit": found.commit} for found in report.diagnostics]
     if report.reviews is not None:
-        data["changed_files"] = [
-            {"path": one.path, "change": one.change, "state": one.state, "thread": one.thread, "reviewer": one.reviewer}
-            for one in report.reviews
-        ]
+        data["changed_files"] = [_changed_file_data(one) for one in report.reviews]
     return json.dumps(data, indent=2) + "\n"

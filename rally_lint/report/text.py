@@ -1,9 +1,10 @@
 """Output for people and agents."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from rally_lint.results import AuditReport, Diagnostic, Excerpt, Report
+from rally_lint.results import AuditReport, Diagnostic, Excerpt, FileReview, Report
 from rally_lint.text.wording import counted, printable
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "place": "1", "frame": "34", "help": "1;32"}
@@ -66,7 +67,23 @@ def review_lines(report: Report) -> list[str]:
     rows += [[one.state, *map(printable, (one.path, one.thread or "", one.reviewer or ""))] for one in report.reviews]
     widths = [min(60, max(_width(row[column]) for row in rows)) for column in range(len(rows[0]))]
     padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in rows)
-    return ["  ".join(row).rstrip() for row in padded]
+    table = ["  ".join(row).rstrip() for row in padded]
+    return [*table, *_settings_applied(report.reviews), *_changes_since_approval(report.reviews)]
+
+
+def _settings_applied(reviews: Sequence[FileReview]) -> Iterator[str]:
+    files = Counter((one.passed_by, one.reason or f"{one.reviewer} approved") for one in reviews if one.passed_by)
+    for (setting, why), count in files.items():
+        yield f"`{setting}` passed {counted(count, 'file')}: {printable(why)}."
+
+
+def _changes_since_approval(reviews: Sequence[FileReview]) -> Iterator[str]:
+    for review in reviews:
+        if review.since_approval:
+            yield ""
+            yield f"Changed in {printable(review.path)} since its approval:"
+            # The bar keeps a line of the file from being taken for a command of a CI runner.
+            yield from (f"  | {line}" for line in review.since_approval)
 
 
 def last_line(report: Report) -> str:

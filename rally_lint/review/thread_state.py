@@ -101,11 +101,3 @@ def verdict_as_written(thread: Thread) -> Verdict | None:
     if last.status == APPROVED:
         return Verdict.NOT_CHECKED
     return Verdict.REJECTED if last.status == _REJECTED else None
-
-
-def verdict_on(files: tuple[FileReview, ...]) -> Verdict:
-    """Of a new approval, from the changed files that its thread claims."""
-    states = {file.state for file in files}
-    if "stale" in states:
-        return Verdict.STALE
-    return Verdict.NOT_COUNTED if "unreviewed" in states else Verdict.CURRENT

@@ -12,10 +12,10 @@ from rally_lint.text.wording import quote, shorten
 
 @rule("error", Stage.GATE)
 def unreviewed_change(file: FileReview) -> Iterator[Finding]:
-    """A changed file is not claimed in a thread that ends in a new approval by another agent.
+    """No other agent has approved a changed file, or a later review has rejected it.
 
-    This is side-channel divergence. Handoffs, reports, messages, memories, archives, the current task, coord files and
-    what the base's `gate.exempt` matches need no review.
+    This is side-channel divergence. Files that are wholly handoffs, reports or messages need no review. Nor do the
+    memories, archives, current task and coord files, or what the base's `gate.exempt` matches.
 
     Bad:
 
@@ -53,7 +53,7 @@ def stale_approval(file: FileReview) -> Iterator[Finding]:
     """A file changed after the approval that covers it.
 
     What would merge is not what was read. An approval binds to the digest in its `Reviewed` field, or without one to
-    the commit that added it.
+    the commit that added it. Below its table, the gate shows what has changed since.
 
     Bad:
 

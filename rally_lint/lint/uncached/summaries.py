@@ -101,6 +101,7 @@ def _packed(turn: Turn) -> dict[str, Any]:
     return turn._asdict() | {
         "span": tuple(turn.span),
         "author_span": tuple(turn.author_span) if turn.author_span else None,
+        "status_span": tuple(turn.status_span) if turn.status_span else None,
         "moment": turn.moment.isoformat() if turn.moment else None,
         "claims": [(claim.path, *claim.span, claim.certain) for claim in turn.claims],
     }
@@ -110,6 +111,7 @@ def _unpacked(packed: dict[str, Any]) -> Turn:
     return Turn(**packed)._replace(
         span=Span(*packed["span"]),
         author_span=Span(*packed["author_span"]) if packed["author_span"] else None,
+        status_span=Span(*packed["status_span"]) if packed["status_span"] else None,
         moment=datetime.fromisoformat(packed["moment"]) if packed["moment"] else None,
         claims=tuple(Claim(path, Span(start, end), certain) for path, start, end, certain in packed["claims"]),
     )

@@ -1,0 +1,30 @@
+"""Whether a file is still as it was when it was handed off."""
+
+from rally_lint.review.change import Change
+from rally_lint.review.patches import Patch
+from rally_lint.review.rebasing import is_same_change
+from rally_lint.review.records import Record
+from rally_lint.review.thread import Thread
+
+
+def differs_from_handoff(change: Change, thread: Thread, path: str, patch: Patch, until: Record | None = None) -> bool:
+    """By the last handoff that can tell, before `until` if that is given."""
+    end = thread.position[until] if until else len(thread.records)
+    for index in reversed(range(end)):
+        handoff = thread.records[index]
+        if handoff.turn.kind == "handoff" and (handed_off := patch_handed_off(change, handoff, path, thread)):
+            return not is_same_change(handed_off, patch, change.contents)
+    return False
+
+
+def patch_handed_off(change: Change, handoff: Record, path: str, thread: Thread) -> Patch | None:
+    """From its digest, else from the commit that added it. None if it has a digest and is not about the file."""
+    if recorded := handoff.recorded_patch(path):
+        return recorded
+    if handoff.digest and not any(claiming.handoff is handoff for claiming in thread.claims.get(path, [])):
+        return None
+    if handoff.step is None:
+        # It was merged before this change began.
+        at_base = change.patch_of(path).before
+        return Patch(at_base, at_base)
+    return change.patch_at(handoff.step, path)
