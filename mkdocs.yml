@@ -34,6 +34,7 @@ nav:
       - tutorial.md
       - How to:
           - adopting.md
+          - audit.md
           - checking.md
           - authoring.md
           - hooks.md

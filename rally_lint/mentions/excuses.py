@@ -38,6 +38,7 @@ _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
 _GONE = _any_of(rf"removed|deleted|retired|no longer exists?|{_ELSEWHERE}", r"(?<=   )\*{0,2} repo(?:sitory)?\b")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
+_OPENING_DATE = lazy(r"[\W_]{0,8}\d{4}-\d\d-\d\d")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
@@ -62,6 +63,11 @@ _DENIAL_REACH = 40
 def is_excusing_section(headings: Iterable[str]) -> bool:
     """Whether it tells of the past, the future or an example."""
     return any(map(_HEADING.search, headings))
+
+
+def is_dated(line: str) -> bool:
+    """A line that opens with a date tells what was so on that day, wherever it stands."""
+    return bool(_OPENING_DATE.match(line))
 
 
 def excuses_path(before: str, after: str = "") -> bool:

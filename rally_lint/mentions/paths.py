@@ -82,7 +82,9 @@ def named_paths(prose: Prose) -> list[Mention]:
 
 
 def _is_excused(paragraph: Paragraph) -> bool:
-    return excuses.is_excusing_section(paragraph.headings) or any(map(excuses.lead_excuses_paths, paragraph.leads))
+    if excuses.is_dated(paragraph.text) or excuses.is_excusing_section(paragraph.headings):
+        return True
+    return any(map(excuses.lead_excuses_paths, paragraph.leads))
 
 
 def links(prose: Prose) -> Iterator[Mention]:

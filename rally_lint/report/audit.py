@@ -53,7 +53,8 @@ def _block(group: list[Diagnostic], share: int, colour: bool) -> list[str]:
     lines = [_title(group, colour)]
     for found in sorted(shown, key=group.index):
         lines.append(f"  {painted(f'./{printable(found.path)}:{found.line}', 'place', colour)} {found.message}")
-    lines.append(f"  {painted('help:', 'help', colour)} {shown[0].help}")
+    # The remedy is that of the first finding, so it stands under that one.
+    lines.insert(2, f"    {painted('help:', 'help', colour)} {shown[0].help}")
     return lines
 
 

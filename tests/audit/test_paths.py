@@ -42,6 +42,7 @@ def test_the_fix_writes_the_new_path_as_the_old_one_was_written(tides, path, bef
     "text",
     [
         "The old `src/tides.py` had the heights.",
+        "- [2026-05-04 10:15] Added the heights to `src/tides.py`.",
         "Never import `src/tides.py`.",
         "- [ ] Bring back `src/tides.py`",
         "## Next steps\n\nFill in `src/tides.py`.",

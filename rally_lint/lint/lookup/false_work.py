@@ -1,5 +1,6 @@
 """The evidence against files that a record says were written, and tests that it says passed."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
@@ -33,9 +34,11 @@ def _never_existed(repository: Repository, document: str, mention: Mention) -> b
     tail, places = tail_of(mention.text), places_of(mention.text, document)
     if repository.past is None or repository.ever.ending(tail):
         return False
-    # A path that starts at a folder which this repository never had is another project's.
+    # A path far from any folder that this repository has had is another project's.
     first, slash, _ = tail.partition("/")
-    if slash and not (repository.ever.folders_ending(first) or repository.now.folders_ending(first)):
+    above = posixpath.dirname(posixpath.dirname(tail)) or first
+    is_in_reach = repository.ever.folders_ending(above) or repository.now.folders_ending(above)
+    if slash and not (is_in_reach or near_miss(tail, repository.now)):
         return False
     folders = repository.now.folders_ending(first) if slash else []
     return not repository.ignores_any([*places, *(folder.removesuffix(name_of(folder)) + tail for folder in folders)])
