@@ -147,7 +147,9 @@ class _Versions:
 
     def _own_runs(self, entry: LogEntry) -> set[Run]:
         """Without the stock phrases that entries with other headings have too."""
-        runs = runs_of(entry.body) or runs_of(entry.title)
+        runs = runs_of(entry.body)
+        if not runs:
+            runs = runs_of(entry.title)
         return {run for run in runs if len(self._old_headings_by_run.get(run, ())) <= 1}
 
     def _is_absorbed(self, entry: LogEntry, text: set[Run]) -> bool:

@@ -27,12 +27,13 @@ def insertions(old_text: str, text: str, lost: Sequence[LostEntry]) -> list[Edit
     at = 0
     for entry in old:
         twin, part = twins.get(entry), parts.get(entry.start)
+        body_start = _start_of_body(entry, text) if part == "heading" else None
         if twin:
             at = twin.span.end
             if part == "text":
                 added.setdefault(at, []).append(f"\n\n{entry.body.strip(chr(10))}")
-        elif part == "heading" and (start := _start_of_body(entry, text)) is not None:
-            added.setdefault(start, []).append(_heading_above(entry, text, start))
+        elif body_start is not None:
+            added.setdefault(body_start, []).append(_heading_above(entry, text, body_start))
         elif entry.start in wanted:
             added.setdefault(at, []).append(_with_space_before(entry, old_text))
     return [_insertion(pieces, at, text) for at, pieces in sorted(added.items())]
@@ -84,7 +85,8 @@ def _with_space_before(entry: LogEntry, old_text: str) -> str:
     follows_at_once = (
         entry.form is not Form.HEADING and entry.start > 0 and not old_text.endswith("\n\n", 0, entry.start)
     )
-    return ("\n" if follows_at_once else "\n\n") + entry.text
+    space = "\n" if follows_at_once else "\n\n"
+    return space + entry.text
 
 
 def _insertion(pieces: list[str], at: int, text: str) -> Edit:
