@@ -5,13 +5,13 @@ import os
 import sys
 from contextlib import suppress
 
+from rally_lint.hooks import late
 from rally_lint.hooks.call import Call, described
 from rally_lint.hooks.handling import answer_to
 from rally_lint.hosts.catalog import hosts_with_hooks
 from rally_lint.hosts.dialects import read_event
 from rally_lint.ops.hook_notes import LAST_ERROR, Notes
 from rally_lint.ops.saved_layout import find_marked_root
-from rally_lint.text.wording import safe_data, safe_text
 
 
 def installed_lines() -> dict[tuple[str, ...], str | None]:
@@ -35,7 +35,9 @@ def main(host_id: str | None, usage_error: str | None = None) -> int:
     except (Exception, KeyboardInterrupt) as error:
         errors.append(described(error))
     with suppress(Exception):
-        print(json.dumps(safe_data(answer)), flush=True)
+        if answer:
+            answer = late.safety.safe_data(answer)
+        print(json.dumps(answer), flush=True)
         if errors:
             notes = call.notes if call else Notes(find_marked_root(os.getcwd()))
             notes.write(LAST_ERROR, _one_line(errors))
@@ -46,4 +48,4 @@ def main(host_id: str | None, usage_error: str | None = None) -> int:
 
 
 def _one_line(texts: list[str]) -> str:
-    return ascii(safe_text("; ".join(dict.fromkeys(texts)))[:600])[1:-1]
+    return ascii(late.safety.safe_text("; ".join(dict.fromkeys(texts)))[:600])[1:-1]

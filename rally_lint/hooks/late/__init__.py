@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         patches,
         peers,
         projects,
+        safety,
         shell,
     )
 
@@ -34,6 +35,7 @@ __all__ = [
     "patches",
     "peers",
     "projects",
+    "safety",
     "shell",
 ]
 
