@@ -28,7 +28,7 @@ def run(line):
     status = 0
     with contextlib.redirect_stdout(streams[0]), contextlib.redirect_stderr(streams[1]):
         try:
-            runpy.run_module("rally_lint", run_name="__main__")
+            sys.exit(runpy.run_module("rally_lint.__main__")["main"]())
         except SystemExit as stop:
             status = stop.code or 0
     return [status, *(stream.buffer.getvalue().decode() for stream in streams)]
