@@ -35,7 +35,9 @@ _HEADING = _any_of(
 )
 _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
 # Code is blanked, so a run of spaces before "repo" was another repository's name.
-_GONE = _any_of(rf"removed|deleted|retired|no longer exists?|{_ELSEWHERE}", r"(?<=   )\*{0,2} repo(?:sitory)?\b")
+_GONE = _any_of(
+    rf"(?:retired/)?(?:removed|deleted)|retired|no longer exists?|{_ELSEWHERE}", r"(?<=   )\*{0,2} repo(?:sitory)?\b"
+)
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _OPENING_DATE = lazy(r"[\W_]{0,8}\d{4}-\d\d-\d\d")

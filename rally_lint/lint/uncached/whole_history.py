@@ -55,10 +55,10 @@ class WholeHistory:
         versions = self.past.versions(source.path)
         if not versions or self._is_being_edited(source):
             return
-        # A merge may have thrown a later version away.
+        # Merges and rebases repeat versions and throw others away, so the text is as old as its first commit.
         at_head = self.repository.head_tree.blob_id(source.path)
-        versions = [version for version in versions if version.new_blob == at_head] or versions
-        last = max(versions, key=lambda version: (version.commit.time, version.position))
+        versions = [version for version in versions if version.new_blob == at_head] or versions[-1:]
+        last = min(versions, key=lambda version: (version.commit.time, version.position))
         after = self.past.commits_from(last.position + 1)
         times = [commit.time for commit in after if commit.changes_code and commit.time >= last.commit.time]
         if len(times) < _STALE_COMMITS:
