@@ -155,7 +155,8 @@ class _Handler:
 
     def _broken_instructions(self) -> str:
         """Only a file that is gone, or one that defines commands, can have made an instruction false."""
-        paths = [path for path in self.paths if not os.path.lexists(path) or os.path.basename(path) in COMMAND_FILES]
+        removed = {write.path for write in self.writes if write.is_removal}
+        paths = [path for path in self.paths if path in removed or os.path.basename(path) in COMMAND_FILES]
         paths = [path for path in paths if find_marked_root(path)]
         if not paths or not self.event.takes_context:
             return ""
