@@ -1,7 +1,6 @@
 import os
 import pty
 import re
-import shutil
 import subprocess
 import sys
 
@@ -45,11 +44,10 @@ def test_text_output(folder):
 
 
 def test_the_readme_shows_real_output(folder):
-    shutil.copytree(CHECKOUT / "examples/faulty", folder.root / "examples/faulty")
-    command, shown = re.findall(
-        r"```console\n\$ rally-lint (.*?)\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.DOTALL
-    )[0]
-    assert folder.run(*command.split()).stdout.startswith(shown)
+    subprocess.run([sys.executable, CHECKOUT / "examples/drifted.py", folder.root / "drifted"], check=True)
+    readme = (CHECKOUT / "README.md").read_text("utf-8")
+    command, shown = re.findall(r"```console\n\$ rally-lint (.*?)\n(.*?)```", readme, re.DOTALL)[0]
+    assert folder.run(*command.split(), cwd="drifted").stdout == shown
 
 
 def test_json_output_fits_its_schema_from_any_folder(ferry):
