@@ -4,7 +4,7 @@ SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test test-quick test-released test-histories test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-quick test-released test-histories test-shared test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -14,7 +14,7 @@ test: $(VENV)/.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/shared_channel
 
 # What may differ between versions of Python: patterns, parsing and rules, and a few whole commands.
 QUICK_TESTS := tests/test_patterns.py tests/test_dates.py tests/test_globs.py tests/test_limits.py tests/test_templates.py \
@@ -32,9 +32,13 @@ test-released: $(VENV)/.installed
 test-histories: $(VENV)/.installed
 	$(BIN)/python -m tests.gate.histories $(or $(FIRST),0) $(or $(COUNT),2000)
 
+# Kills, empties and stalls real servers. It needs redis-server, valkey-server, faketime and openssl.
+test-shared: $(VENV)/.installed
+	$(BIN)/pytest tests/shared_channel
+
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"]), sep="\n")' > $(VENV)/lowest.txt
+		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"] + p["optional-dependencies"]["redis"]), sep="\n")' > $(VENV)/lowest.txt
 	$(PYTHON) -m venv .venv-lowest
 	.venv-lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest.txt --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto

@@ -42,6 +42,7 @@ nav:
           - ci.md
           - memory.md
           - coord.md
+          - shared-channel.md
           - own-kinds.md
           - site.md
       - Reference:

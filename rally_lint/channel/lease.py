@@ -6,7 +6,8 @@ from rally_lint.channel import data
 from rally_lint.channel.data import Json
 from rally_lint.channel.types import Agent, Lease, LeaseOperation
 
-Refusal = Literal["held", "not_lead", "no_lead"]
+# After a server has lost records, someone may still hold a lease that it no longer knows.
+Refusal = Literal["held", "not_lead", "no_lead", "records_lost"]
 
 
 class NextLead(NamedTuple):
@@ -21,6 +22,8 @@ class LeaseChange(NamedTuple):
     # None keeps the lease's length.
     minutes: int | None = None
     next_lead: NextLead | None = None
+    # For a lease that is moved, the time that it has left.
+    seconds_left: float | None = None
 
 
 class LeaseOutcome(NamedTuple):
@@ -48,7 +51,8 @@ def decide(lease: Lease | None, agent: Agent, change: LeaseChange, now: float) -
         holder |= change.next_lead._asdict()
     if not holder.get("own_name"):
         holder.pop("own_name", None)
-    holder |= {"lease_until": data.iso(now + 60 * minutes), "renew_every_minutes": minutes}
+    seconds = change.seconds_left or 60 * minutes
+    holder |= {"lease_until": data.iso(now + seconds), "renew_every_minutes": minutes}
 
     payload = {"session_id": holder["session_id"], "lease_until": holder["lease_until"], "run_id": agent.run_id}
     if change.next_lead:

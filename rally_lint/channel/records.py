@@ -152,6 +152,7 @@ def message_of(record: Json, box: Box, position: int) -> Message:
         summary=data.text(payload.get("summary")),
         box=box,
         position=position,
+        to_session=data.text(record.get("to_session_id"), data.MAX_NAME),
     )
 
 

@@ -44,6 +44,8 @@ class ChannelLocation(NamedTuple):
     notes: tuple[str, ...] = ()
     # Whether the caller gave the address, which may then be mistyped.
     is_named: bool = False
+    # Whether it is on a server, or should be. If not, the address is a folder.
+    is_shared: bool = False
 
 
 class Agent(NamedTuple):
@@ -197,6 +199,8 @@ class Message(NamedTuple):
     box: Box
     # Its place in the box, counted from 1.
     position: int
+    # The one session that it is for, if any.
+    to_session: str = ""
 
 
 class Receipt(NamedTuple):

@@ -1,6 +1,7 @@
 """Writes to the terminal."""
 
 import os
+import re
 import select
 import sys
 import time
@@ -8,6 +9,8 @@ import time
 from rally_lint.errors import RallyError
 from rally_lint.text.secrets import masked
 from rally_lint.text.wording import printable
+
+_URL_SECRETS = r"(?i)(\b(?:rediss?|unix|valkeys?):/+(?=\S*@)|\bpassword=)(?:\S*(?=@)|\S*)"
 
 
 def is_terminal() -> bool:
@@ -44,6 +47,8 @@ def show_error(error: RallyError | OSError) -> None:
     if isinstance(error, OSError):
         reason = error.strerror or error
         message = f"{reason}: {error.filename}." if error.filename else f"{reason}."
+    # A usage error quotes its argument, which may be a server's address.
+    message = re.sub(_URL_SECRETS, r"\1***", message)
     print(f"rally-lint: {printable(message)}", file=sys.stderr)
 
 

@@ -1,11 +1,14 @@
 """Chooses the one channel that the checkouts of a repository share."""
 
 import os
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from rally_lint.channel.types import ChannelLocation
 from rally_lint.conventions import loader
-from rally_lint.coord.checkouts import Checkouts
+from rally_lint.coord.checkouts import Checkouts, git_setting
+from rally_lint.own_files import CONFIG_FILE, PYPROJECT
 
 LOCAL_CHANNEL = loader.channel_folder()
 # build-loop keeps channels under the home folder, in a folder of the same name as the one that it has in a project.
@@ -14,13 +17,72 @@ _HOME_ROOTS = (".agent-rally-point/apps", f"{Path(LOCAL_CHANNEL).parent}/apps")
 NATIVE_CHANNEL = ".rally"
 _NATIVE_LEDGERS = ("log/*", "*.jsonl")
 _ROOT_VARIABLES = ("AGENT_RALLY_APPS_ROOT", "BUILD_LOOP_APPS_ROOT")
+# Any URL, and the usual slips in typing one. None may become a folder, whose name would show the password.
+_LIKE_A_SERVER = r"(?i)://|^\W*(rediss?|unix|valkeys?):|^[^/\\]+:\d+(/\d*)?\s*$|^[^/\\]*:[^/\\]*@"
 
 
-def locate(checkouts: Checkouts, address: str | None = None) -> ChannelLocation:
-    existing = [folder for folder in _usual_folders(checkouts) if os.path.lexists(folder)]
-    given = address or os.environ.get("RALLY_CHANNEL")
+class Address(NamedTuple):
+    # It may hold a password.
+    text: str
+    why: str
+    # Whether git's configuration took it from a file of the checkout.
+    is_from_checkout: bool = False
+
+
+def given_address(checkouts: Checkouts, address: str | None = None) -> Address | None:
+    if address:
+        return Address(address, "--channel")
+    if os.environ.get("RALLY_CHANNEL"):
+        return Address(os.environ["RALLY_CHANNEL"], "RALLY_CHANNEL")
+    setting = git_setting(checkouts.root, "channel")
+    if setting is None:
+        return None
+    text = setting.value
+    if not is_server(text):
+        text = str(checkouts.main / os.path.expanduser(text))
+    return Address(text, "git config rally.channel", _is_in_checkout(checkouts, setting.included_file))
+
+
+def is_server(address: str) -> bool:
+    return ":" in address and re.search(_LIKE_A_SERVER, address) is not None
+
+
+def is_shared(checkouts: Checkouts, given: Address | None) -> bool:
+    """Whether the channel is on a server, or should be. If not, it is the folder that `locate_folder` gives."""
     if given:
-        chosen, why = Path(given).expanduser().resolve(), "--channel" if address else "RALLY_CHANNEL"
+        return given.is_from_checkout or is_server(given.text)
+    if not _may_say_shared(checkouts):
+        return False
+    from rally_lint.coord.team_settings import team_settings
+
+    team = team_settings(checkouts)
+    return team.is_shared or team.problem is not None
+
+
+def _may_say_shared(checkouts: Checkouts) -> bool:
+    """Reading TOML would take a quarter of the hook's time, so this looks for the words first."""
+    for checkout in {checkouts.root, checkouts.main}:
+        for file in (checkout / CONFIG_FILE, checkout / PYPROJECT):
+            if not file.is_file() or not os.access(file, os.R_OK):
+                continue
+            # UTF-16 has a zero beside each letter.
+            content = file.read_bytes().replace(b"\0", b"")
+            if b"coord" in content and re.search(rb"shared\W{0,20}=", content):
+                return True
+    return False
+
+
+def _is_in_checkout(checkouts: Checkouts, file: Path | None) -> bool:
+    if file is None:
+        return False
+    file = file.resolve()
+    return checkouts.holding(file) is not None and not file.is_relative_to(checkouts.git_folder or checkouts.root)
+
+
+def locate_folder(checkouts: Checkouts, given: Address | None) -> ChannelLocation:
+    existing = [folder for folder in _usual_folders(checkouts) if os.path.lexists(folder)]
+    if given:
+        chosen, why = Path(given.text).expanduser().resolve(), given.why
     else:
         chosen, why = _choose(checkouts, existing)
     others = [str(folder) for folder in existing if os.path.realpath(folder) != os.path.realpath(chosen)]

@@ -9,6 +9,7 @@ from rally_lint.ops.saved_layout import find_marked_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rally_lint.ops.last_heard import LastHeard
     from rally_lint.ops.project import Project
 
 
@@ -22,6 +23,7 @@ class Call:
         self.notes = Notes(self.root)
         # By root.
         self.projects: dict[str, Project] = {}
+        self.servers: dict[str, LastHeard] = {}
 
     def agent_note(self, subject: str, *keys: str) -> str:
         """The name of a note about this agent."""

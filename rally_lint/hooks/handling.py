@@ -96,6 +96,10 @@ class _Handler:
 
     def stop(self) -> Answer:
         call = self.call
+        with call.failing_alone():
+            # The agent's last few calls may not have reached the server.
+            if call.root and late.channels.channel_type(call.root) == "shared":
+                late.server.keep_alive_and_read(call, call.root, 0)
         paths = [path for name in self.notes.names(call.agent_note("changed")) for path in self.notes.lines(name)]
         if not paths or self.event.was_interrupted:
             return {}
@@ -184,15 +188,20 @@ class _Handler:
     def _owners(self) -> str:
         with self.call.failing_alone():
             root = find_marked_root(self.paths[0]) if self.paths else None
-            if root and late.channels.has_channel(root):
-                return late.peers.ownership_notice(self.call, root, self.paths)
+            channel_type = late.channels.channel_type(root) if root else None
+            if root and channel_type:
+                server = late.server.channel_for(self.call, root) if channel_type == "shared" else None
+                return late.peers.ownership_notice(self.call, root, self.paths, server)
         return ""
 
     def _messages(self, limit: int) -> str:
         """Any activity also shows that the agent is alive."""
         root = self.call.root
         with self.call.failing_alone():
-            if root and late.channels.has_channel(root):
+            channel_type = late.channels.channel_type(root) if root else None
+            if root and channel_type == "shared":
+                return late.server.keep_alive_and_read(self.call, root, limit)
+            if root and channel_type == "folder":
                 return late.inbox.keep_alive_and_read(self.call, root, limit)
         return ""
 

@@ -2,10 +2,15 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 from rally_lint.coord.checkouts import checkouts_of
-from rally_lint.coord.location import locate
+from rally_lint.coord.location import given_address, is_shared, locate_folder
 
 
-def has_channel(root: str) -> bool:
-    return os.path.isdir(locate(checkouts_of(Path(root))).address)
+def channel_type(root: str) -> Literal["folder", "shared"] | None:
+    checkouts = checkouts_of(Path(root))
+    given = given_address(checkouts)
+    if is_shared(checkouts, given):
+        return "shared"
+    return "folder" if os.path.isdir(locate_folder(checkouts, given).address) else None

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
+from rally_lint.coord.checkouts import checkouts_of
+from rally_lint.coord.location import given_address
+from rally_lint.coord.team_settings import team_settings
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hosts import settings_file
@@ -16,7 +19,8 @@ from rally_lint.hosts.catalog import Host, hosts_with_hooks
 from rally_lint.ops import hook_notes, merge_driver
 from rally_lint.ops.channel import identify, open_channel
 from rally_lint.ops.hook_notes import LAST_ERROR, Notes
-from rally_lint.ops.status import status
+from rally_lint.ops.shared_channel import open_server
+from rally_lint.ops.status import Status, status
 from rally_lint.project.config import config_table
 from rally_lint.project.project import Project
 from rally_lint.results import Part
@@ -84,9 +88,27 @@ def _channel(project: Project) -> Result:
     channel = open_channel(project.root)
     now = status(project, channel, identify(project.root, channel))
     problems = (*now.out_of_sight, *now.damage, *now.other_problems)
+    if channel.location.is_shared:
+        return _server(project, now)
     if problems:
         return Result("problem", "; ".join(problems[:3]), "Mend or remove it, or name a channel with RALLY_CHANNEL.")
     return Result("ok", f"{channel.location.address} ({channel.location.why})")
+
+
+def _server(project: Project, now: Status) -> Result:
+    problems = (*now.damage, *now.other_problems)
+    if problems:
+        return Result("problem", "; ".join(problems[:3]), "The manual's page on the shared channel has the set-up.")
+    checkouts = checkouts_of(project.root)
+    server = open_server(checkouts, given_address(checkouts))
+    health = server.health()
+    text = f"{server.location.address}, {health.version} ({server.location.why})"
+    warnings = [*now.out_of_sight, *health.risks, *server.location.notes]
+    if not team_settings(checkouts).is_shared:
+        warnings.append("`[coord] shared` is not set, so a clone with no address starts a channel of its own")
+    if warnings:
+        return Result("note", text, f"Mind that {'; '.join(warnings)}.")
+    return Result("ok", text)
 
 
 def _driver(project: Project) -> Result:

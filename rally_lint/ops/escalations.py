@@ -1,7 +1,7 @@
 """Raises and acknowledges escalations, which block everyone in between."""
 
 from rally_lint.channel.interface import Channel
-from rally_lint.channel.types import DAMAGE_ACCEPTED, Agent, DamagedError, Event
+from rally_lint.channel.types import DAMAGE_ACCEPTED, Agent, ChannelUnavailable, DamagedError, Event
 from rally_lint.coord import own_word
 from rally_lint.errors import RallyError
 from rally_lint.hosts.names import agent_key
@@ -13,8 +13,13 @@ _MAX_LISTED = 20
 
 def open_escalations(channel: Channel) -> Escalations:
     """The part of `status` that the gate needs. It reads the verdicts itself, from the tree that it checks."""
-    summary = channel.summary()
-    not_checked = [] if channel.exists() else ["there is no channel"]
+    try:
+        summary = channel.summary()
+        not_checked = [] if channel.exists() else ["there is no channel"]
+    except ChannelUnavailable as error:
+        if not channel.location.is_shared:
+            raise
+        return Escalations((), (str(error),))
     not_checked += summary.problems
     not_checked += [f"a second channel is at {printable(other)}" for other in channel.location.others]
     return Escalations(summary.open_escalations, (*not_checked, *channel.location.notes))

@@ -33,7 +33,9 @@ def change_lead(
     lease = outcome.lease
     if outcome.refusal is None:
         return Lead(lease)
-    if lease is None:
+    if outcome.refusal == "records_lost":
+        message = "The server lost records, so someone may still lead. First settle the escalation in `coord status`."
+    elif lease is None:
         message = "There is no lead. Use `lead claim`."
     elif outcome.refusal == "not_lead":
         message = f"You are not the lead. It is {lease}."

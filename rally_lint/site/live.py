@@ -30,7 +30,8 @@ class LiveSite:
         self.folder = folder
         self.options = options
         project = open_project(folder)
-        self._watcher = watch(project, open_channel(project.root).location.address)
+        channel = open_channel(project.root).location
+        self._watcher = watch(project, None if channel.is_shared else channel.address)
         self.documents = read_documents(project, folder)
         self._failure: str | None = None
         self._rebuild_at: float | None = None

@@ -5,11 +5,12 @@ from threading import Timer
 
 import pytest
 
-from rally_lint.channel.folder.channel import FolderChannel
 from rally_lint.channel.lease import LeaseChange, NextLead
-from rally_lint.channel.types import EVERYONE, Agent, ChannelLocation, Summary
+from rally_lint.channel.types import EVERYONE, Agent, Summary
 from rally_lint.errors import RallyError
+from rally_lint.ops.channel import open_channel
 from rally_lint.ops.inbox import mark_read, read_inbox
+from tests.servers import PROGRAMS, Server, eventually
 
 
 def agent(tool, number=1):
@@ -19,13 +20,21 @@ def agent(tool, number=1):
 CODEX, CLAUDE = agent("codex"), agent("claude_code")
 
 
-def folder_channel(tmp_path):
-    return FolderChannel(ChannelLocation(str(tmp_path / "channel"), "a test", "ferry"), str(tmp_path))
+@pytest.fixture(scope="module", params=["folder", *PROGRAMS])
+def server(request, tmp_path_factory):
+    if request.param == "folder":
+        yield None
+        return
+    # Nothing here kills it, so it need not wait for the disk.
+    with Server(request.param, tmp_path_factory.mktemp("server"), "appendfsync no") as started:
+        yield started
+        assert started.admin.acl_log() == []
 
 
-@pytest.fixture(params=[folder_channel])
-def channel(request, tmp_path):
-    return request.param(tmp_path)
+@pytest.fixture
+def channel(server, tmp_path):
+    """On a server, each test's folder is a project of its own."""
+    return open_channel(tmp_path, server.url if server else str(tmp_path / "channel"))
 
 
 def race(action, times=12):
@@ -119,6 +128,25 @@ def test_a_message_to_one_session_is_for_no_other(channel):
     assert (texts(channel, CLAUDE), channel.messages()[0].read_by) == ([], ("claude_code",))
 
 
+def test_a_name_has_its_own_inbox_beside_its_tools(channel):
+    wren, lark = (agent("codex", name)._replace(own_name=name) for name in ("wren", "lark"))
+    for to in (EVERYONE, "codex", "Lark"):
+        channel.send(wren, to, f"To {to}", "s")
+    assert [texts(channel, one) for one in (wren, lark)] == [[], ["To Lark", "To codex", "To all"]]
+    read_all(channel, lark)
+    assert (texts(channel, lark), texts(channel, CODEX)) == ([], ["To codex", "To all"])
+    assert [sent.read_by for sent in channel.messages()] == [("lark",)] * 3
+    assert [session.name for session in channel.sessions().live] == ["lark", "wren"]
+    assert channel.last_seen(lark.session_id) == lark
+
+
+def test_any_text_and_number_comes_back(channel):
+    odd = CODEX._replace(session_id='é "/{x}', model="潮")
+    channel.post(odd, "phase", {"summary": '潮 \\ "/ 🌊', "big": 2**62 + 1}, owns=["é/\udcff"])
+    assert channel.events(0)[0].payload == {"summary": '潮 \\ "/ 🌊', "big": 2**62 + 1}
+    assert (channel.last_seen(odd.session_id), channel.sessions().live[0].paths) == (odd, ("é/\udcff",))
+
+
 def test_every_spelling_of_a_name_has_one_inbox(channel):
     for name in ("team_lead", "Team Lead", "team-lead"):
         channel.send(CODEX, name, name, "s")
@@ -143,6 +171,13 @@ def test_one_of_many_claims_wins(channel):
     (winner,) = (number for number, outcome in enumerate(outcomes) if outcome.refusal is None)
     assert channel.lease().session_id == f"codex-{winner}"
     assert [event.kind for event in channel.events(0)] == ["lead-claim"]
+
+
+def test_a_lease_runs_out(channel):
+    channel.change_lease(CODEX, LeaseChange("claim", seconds_left=0.05))
+    eventually(lambda: not channel.lease().is_valid)
+    assert channel.change_lease(CLAUDE, LeaseChange("claim")).refusal is None
+    assert channel.change_lease(CODEX, LeaseChange("renew")).refusal == "not_lead"
 
 
 def test_only_the_lead_changes_its_lease(channel):

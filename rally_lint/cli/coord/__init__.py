@@ -4,7 +4,9 @@ import click
 
 from rally_lint.cli.lazy import LazyGroup
 
-_NAMES = "status watch announce lead escalate ack send inbox init piece step verdict close boundary docs help where"
+_NAMES = (
+    "status watch announce lead escalate ack send inbox init piece step verdict close boundary docs help where move"
+)
 COMMANDS = {name: f"coord.{name}" for name in _NAMES.split()}
 _DEFAULT = "status"
 
@@ -52,4 +54,4 @@ def _after_options(args: list[str], options: dict[str, bool], *, known_only: boo
     return at
 
 
-coord = _Coord("coord", COMMANDS, help="Coordinate with other agents, live, with no server. With no command, `status`.")
+coord = _Coord("coord", COMMANDS, help="Coordinate with other agents, live. With no command, `status`.")

@@ -25,7 +25,7 @@ _OPTIONS = {
     "tool": f"The agent's tool, such as {hosts_by_precedence()[0].tool}.",
     "model": "The agent's model.",
     "run_id": "The run that this belongs to.",
-    "channel": "The channel's folder.",
+    "channel": "The channel's folder, or its server's URL.",
 }
 
 

@@ -12,7 +12,10 @@ from rally_lint.cli import output
 from rally_lint.cli.coord import status_output
 from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, in_flight_option
 from rally_lint.ops.channel import open_channel
+from rally_lint.ops.following import Follower
 from rally_lint.ops.status import NoSuchRunError, Status, changes, status
+
+_READER_CHECK_SECONDS = 3
 
 
 @coord_command("watch")
@@ -51,12 +54,27 @@ def command(
 def _statuses(
     call: Call, coord_file: str | None, in_flight: list[str], interval: float, iterations: int
 ) -> Iterator[Status]:
+    follower = Follower(call.channel) if call.channel.location.is_shared else None
     for number in count(1):
-        # Worktrees and channels come and go during a watch.
-        channel = open_channel(call.root, call.address)
+        # Worktrees and folders come and go during a watch.
+        channel = follower.as_channel() if follower else open_channel(call.root, call.address)
         yield status(call, channel, call.agent, coord_file=coord_file, in_flight=in_flight, workdir=call.workdir)
-        if number == iterations or not output.wait(interval):
+        if number == iterations or not _wait(follower, interval):
             return
+
+
+def _wait(follower: Follower | None, seconds: float) -> bool:
+    """On a server, an event ends it at once. False if the reader has gone."""
+    if follower is None:
+        return output.wait(seconds)
+    turns = math.ceil(seconds / _READER_CHECK_SECONDS)
+    for _ in range(turns):
+        has_event = follower.wait(seconds / turns)
+        if not output.wait(0):
+            return False
+        if has_event:
+            break
+    return True
 
 
 def _show_changes(call: Call, last: Status, statuses: Iterator[Status], exit_on_change: bool) -> None:

@@ -1,21 +1,28 @@
 """`coord where`."""
 
+from rally_lint.channel.types import ChannelUnavailable
 from rally_lint.cli.coord.common import Call, coord_command
 
 
 @coord_command("where")
 def command(call: Call) -> None:
-    """Print the channel's folder, and why it is that one."""
+    """Print the channel's address, and why it is that one."""
     location = call.channel.location
+    notes = list(location.notes)
+    try:
+        exists = call.channel.exists()
+    except ChannelUnavailable as error:
+        exists = None
+        notes.append(str(error).rstrip("."))
     result = {
         "channel_dir": location.address,
         "app_slug": location.slug,
         "resolved_via": location.why,
-        "exists": call.channel.exists(),
+        "exists": exists,
         "other_channels": location.others,
-        "notes": location.notes,
+        "notes": notes,
     }
     lines = [location.address, f"Why: {location.why}."]
     lines += [f"Another channel exists, and is not read: {other}" for other in location.others]
-    lines += [f"Note: {note}." for note in location.notes]
+    lines += [f"Note: {note}." for note in notes]
     call.answer(result, *lines)

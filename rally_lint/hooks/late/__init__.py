@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         peers,
         projects,
         safety,
+        server,
         shell,
     )
 
@@ -36,6 +37,7 @@ __all__ = [
     "peers",
     "projects",
     "safety",
+    "server",
     "shell",
 ]
 

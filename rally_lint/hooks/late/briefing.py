@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rally_lint.hooks import late
 from rally_lint.hooks.call import Call
 from rally_lint.hooks.late.projects import at
 from rally_lint.ops.briefing import Briefing, briefing
@@ -18,7 +19,10 @@ def text(call: Call, limit: int) -> str:
     """Each topic gets an equal share of `limit` characters."""
     event = call.event
     project = at(call, event.cwd)
-    channel = open_channel(project.root)
+    if late.channels.channel_type(str(project.root)) == "shared":
+        channel = late.server.channel_for(call, str(project.root))
+    else:
+        channel = open_channel(project.root)
     agents = host_agents(project.root, channel, event.host, event.session)
     topics = _topics(briefing(project, channel, agents, Path(event.cwd)))
     filled = {name: items for name, items in topics.items() if items}

@@ -5,12 +5,12 @@ from pathlib import Path
 from rally_lint.hooks import late
 from rally_lint.hooks.call import Call
 from rally_lint.ops import saved_pieces
-from rally_lint.ops.channel import open_channel
+from rally_lint.ops.channel import Channel, open_channel
 from rally_lint.ops.host_presence import host_agents
 
 
-def ownership_notice(call: Call, root: str, paths: list[str]) -> str:
-    channel = open_channel(Path(root))
+def ownership_notice(call: Call, root: str, paths: list[str], server: Channel | None = None) -> str:
+    channel = server or open_channel(Path(root))
     agents = host_agents(Path(root), channel, call.event.host, call.event.session)
     own_sessions = {agent.session_id for agent in agents}
     peers = [session for session in channel.sessions().live if session.session_id not in own_sessions]

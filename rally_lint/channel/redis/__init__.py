@@ -1,0 +1,1 @@
+"""The channel on a Redis or Valkey server, for agents on several machines."""

@@ -1,0 +1,48 @@
+"""Decides when the hook asks a shared channel's server: at the start, at stop, and every few seconds in between."""
+
+from contextlib import suppress
+
+from rally_lint.channel.types import ChannelUnavailable
+from rally_lint.hooks import late
+from rally_lint.hooks.call import Call
+from rally_lint.hosts.event import EventType
+from rally_lint.ops.last_heard import ASK_EVERY_SECONDS, Channel, LastHeard, is_younger
+
+
+def channel_for(call: Call, root: str) -> Channel:
+    heard = _heard(call, root)
+    if heard.is_stale or _always_asks(call):
+        heard.ask_server()
+    return heard.as_channel()
+
+
+def keep_alive_and_read(call: Call, root: str, limit: int) -> str:
+    """The agent's new messages, or, once for each outage, why there are none."""
+    asked, told = call.agent_note("asked"), call.agent_note("told-of-outage")
+    if is_younger(call.notes, asked, ASK_EVERY_SECONDS) and not _always_asks(call):
+        return ""
+    call.notes.write(asked)
+    heard = _heard(call, root)
+    heard.ask_server()
+    messages = ""
+    with suppress(ChannelUnavailable):
+        messages = late.inbox.keep_alive_and_read(call, root, limit, heard.as_channel())
+    if heard.failure is None:
+        call.notes.forget(told)
+        return messages
+    if messages or not call.event.takes_context:
+        return messages
+    # A briefing has said it already.
+    if call.notes.is_first(told) and call.event.type is not EventType.START:
+        return f"rally-lint: peers' paths, messages and escalations are not being checked. {heard.failure}"
+    return ""
+
+
+def _always_asks(call: Call) -> bool:
+    return call.event.type in (EventType.START, EventType.STOP)
+
+
+def _heard(call: Call, root: str) -> LastHeard:
+    if root not in call.servers:
+        call.servers[root] = LastHeard(root)
+    return call.servers[root]
