@@ -15,6 +15,7 @@ from rally_lint.settings import Level
 if TYPE_CHECKING:
     from rally_lint.history.amendments import Amendment
     from rally_lint.history.loss import Loss
+    from rally_lint.history.redactions import Returned
     from rally_lint.history.weakening import Weakening
 
 
@@ -38,6 +39,7 @@ class FileHistory(NamedTuple):
     text: str = ""
     losses: "tuple[Loss, ...]" = ()
     amendments: "tuple[Amendment, ...]" = ()
+    returned: "tuple[Returned, ...]" = ()
     false_claims: tuple[FalseClaim, ...] = ()
     weakenings: "tuple[Weakening, ...]" = ()
     # The rule levels in the base's configuration, which a change cannot lower for itself.

@@ -37,6 +37,11 @@ class Classification(NamedTuple):
     traits: Mapping[str, Any] = {}
 
     @property
+    def is_entry_file(self) -> bool:
+        """Whether it is in the folder where a team keeps one file for each entry of its memory."""
+        return self.archive_of == self.may_be == "memory"
+
+    @property
     def is_checked(self) -> bool:
         return self.is_readable and self.left_out is None
 

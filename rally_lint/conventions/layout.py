@@ -150,6 +150,13 @@ class Layout:
                 return posixpath.join(posixpath.dirname(path), row.entry["closed-into"])
         raise LookupError(f"The kind {kind} has no archive.")
 
+    def entry_folder(self, project: str) -> str | None:
+        """Where each new entry of a memory gets a file of its own. None unless the team has configured that."""
+        folder = self._table.configured.memory_folder
+        if not folder:
+            return None
+        return project + folder if self._table.is_in_home(folder) else folder
+
     def is_configured(self, path: str) -> bool:
         """Whether the team's configuration names the path."""
         return any(pattern.matches(path) for pattern in self._configured_patterns)

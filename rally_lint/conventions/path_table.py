@@ -24,6 +24,8 @@ class ConfiguredPaths(NamedTuple):
     kinds_by_schema: tuple[tuple[str, tuple[str, ...]], ...] = ()
     append_only: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    # The folder that has a file for each entry of the memory.
+    memory_folder: str = ""
 
 
 class Row(NamedTuple):
@@ -50,6 +52,7 @@ class PathTable:
         self.roles = RoleTable((one for one in conventions if not one.get("is-protocol")), links)
         self.rows = [
             *(self._row_for(kind, ConfiguredPattern(text)) for kind, texts in configured.kinds for text in texts),
+            *self._rows_for_entries(configured.memory_folder),
             *self.usual_rows,
             *(
                 self._row_for(kind, ConventionPattern(text))
@@ -68,6 +71,19 @@ class PathTable:
         self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
         self._known: dict[str, Classification] = {}
         self._shared: dict[object, Classification] = {}
+
+    def _rows_for_entries(self, folder: str) -> list[Row]:
+        """Entries move to and from these files as they do with an archive, and their fields are checked."""
+        archive = next((row for row in self.usual_rows if row.entry.get("archive-of") == "memory"), None)
+        if not folder or archive is None:
+            return []
+        path = f"{folder}/*.md"
+        pattern = ConventionPattern(path) if self.is_in_home(folder) else ConfiguredPattern(path)
+        return [Row(pattern, archive.entry | {"may-be": "memory"}, archive.convention)]
+
+    def is_in_home(self, folder: str) -> bool:
+        """Then each package of a monorepo has its own."""
+        return any(f"{folder}/".startswith(f"{one['home']}/") for one in self.conventions if "home" in one)
 
     def _row_for(self, kind: str, pattern: ConventionPattern | ConfiguredPattern) -> Row:
         entry: dict[str, Any] = {"kind": kind}

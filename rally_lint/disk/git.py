@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.disk.git_process import GitError, GitProcess
@@ -48,6 +50,14 @@ class Git(GitProcess):
     def start_listing(self) -> None:
         """`visible_files` and `ignored` must follow."""
         self.start(_VISIBLE, _IGNORED)
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where git keeps what belongs to this checkout alone."""
+        usual = self.root / ".git"
+        if usual.is_dir() and "GIT_DIR" not in os.environ:
+            return usual
+        return Path(os.fsdecode(self.output("rev-parse", "--absolute-git-dir").rstrip(b"\r\n")))
 
     def commit(self, revision: str) -> str | None:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")

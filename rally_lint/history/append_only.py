@@ -9,8 +9,11 @@ Each old block is matched with a block of the new version, or of an archive:
 A row that the match lacks is lost, unless it was free to move and is found elsewhere, or an edit to it was allowed.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cached_property
+from itertools import islice
 
 from rally_lint.history.allowed_edits import AllowedEdits, has_words_in_order
 from rally_lint.history.blocks import Block
@@ -45,7 +48,7 @@ class Comparison:
         self._allowed = AllowedEdits(old, today)
         # The new blocks that have been matched.
         self._taken: set[Block] = set()
-        self._section_ends = {file: self._section_ends_in(file) for file in self._files}
+        self._section_ends: dict[ProtectedText, dict[Block, int]] = {}
         self.entry_matches = self._match_all()
 
     def losses(self) -> Iterator[Loss]:
@@ -100,7 +103,7 @@ class Comparison:
         rows = [row for row in block.rows if row.words and not row.mutable]
         tried = [
             EntryMatch(block, file, new, self._lost_rows(block, rows, file, new))
-            for file, new in self._candidates(block)[:_MAX_CANDIDATES]
+            for file, new in self._candidates(block)
         ]
         if tried:
             best = min(tried, key=lambda match: len(match.missing))
@@ -115,15 +118,23 @@ class Comparison:
         return EntryMatch(block, None, None, self._without_allowed_edits(missing, self.new.rows))
 
     def _candidates(self, block: Block) -> list[tuple[ProtectedText, Block]]:
-        identity = self._identity(block)
-        candidates = []
-        for file in self._files:
-            for new in file.by_key.get(block.key, ()):
-                if new not in self._taken and self._identity(new) == identity:
-                    candidates.append((file, new))
+        free = self._by_identity.get(self._identity(block), deque())
+        while free and free[0][1] in self._taken:
+            free.popleft()
+        candidates = [(file, new) for file, new in islice(free, _MAX_CANDIDATES) if new not in self._taken]
         if candidates:
             return candidates
-        return [(self.new, new) for new in self._with_fixed_heading(block)]
+        return [(self.new, new) for new in islice(self._with_fixed_heading(block), _MAX_CANDIDATES)]
+
+    @cached_property
+    def _by_identity(self) -> dict[tuple[str, str], deque[tuple[ProtectedText, Block]]]:
+        """The blocks that no unchanged one has taken."""
+        grouped: dict[tuple[str, str], deque[tuple[ProtectedText, Block]]] = {}
+        for file in self._files:
+            for new in file.blocks:
+                if new not in self._taken:
+                    grouped.setdefault(self._identity(new), deque()).append((file, new))
+        return grouped
 
     def _with_fixed_heading(self, block: Block) -> Iterator[Block]:
         """The new blocks whose headings could be this block's after an allowed edit."""
@@ -134,6 +145,11 @@ class Comparison:
             is_free = new.key not in self.old.by_key and new not in self._taken
             if is_free and new.heading and has_words_in_order(new.heading, words):
                 yield new
+
+    def _section_end(self, file: ProtectedText, block: Block) -> int:
+        if file not in self._section_ends:
+            self._section_ends[file] = self._section_ends_in(file)
+        return self._section_ends[file][block]
 
     def _section_ends_in(self, file: ProtectedText) -> dict[Block, int]:
         """The row at which each block would end if no heading had been added."""
@@ -147,11 +163,11 @@ class Comparison:
 
     def _section(self, file: ProtectedText, block: Block) -> list[Row]:
         """The block's rows, and those under any new headings that follow it."""
-        return file.rows[block.first : self._section_ends[file][block]]
+        return file.rows[block.first : self._section_end(file, block)]
 
     def _lost_rows(self, block: Block, rows: list[Row], file: ProtectedText, new: Block) -> list[Row]:
         """Which of the old block's protected `rows` are lost, if it is now the block `new` of `file`."""
-        section_end = self._section_ends[file][new]
+        section_end = self._section_end(file, new)
         end = new.end if block.is_entry else section_end
         out_of_place = set(missing_rows(rows, file, new.first, end))
         if not out_of_place:

@@ -6,15 +6,17 @@ appeared when it went, or later, must be like enough to be an edit of it.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.history.allowed_edits import AllowedEdits
-from rally_lint.history.items import Item, ItemName, items_of
+from rally_lint.history.items import Item, ItemIndex, ItemName, items_of
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.rows import normalised
 from rally_lint.history.trimming import chunks, without_shared_entries
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.model.run import BLOCKING
@@ -28,6 +30,8 @@ class Version:
     commit: str
     text: str
     parents: tuple[str, ...]
+    # A rebase, a squash or a force push has put another commit in its place.
+    is_replaced: bool = False
 
 
 @dataclass(slots=True)
@@ -39,6 +43,8 @@ class _Addition:
     text: str
     # The number of the version that dropped it, if one has.
     dropped_in: float = math.inf
+    # If its commit has been replaced, the keys of all that the file had there.
+    replaced_with_keys: Container[str] | None = None
 
     def as_loss(self) -> Loss:
         item = self.item
@@ -58,6 +64,21 @@ class _Addition:
         )
 
 
+class _KeysIn:
+    """The keys of a version's items: those that were read, and those of the entries that were trimmed away."""
+
+    def __init__(self, text: str, read: set[str]) -> None:
+        self._text = text
+        self._read = read
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return {normalised(chunk.text.partition("\n")[0].strip("# ")) for chunk in chunks(self._text)}
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._read or key in self._headings
+
+
 class Branch:
     """Follows one file through the commits after the base."""
 
@@ -67,7 +88,7 @@ class Branch:
         self.catalog = catalog
         self.today = today
         self._additions: dict[ItemName, _Addition] = {}
-        # The number of the version in which each key first appeared.
+        # The number of the version in which each key last appeared anew.
         self._added_in: dict[str, int] = {}
         self._version_number = 0
 
@@ -82,11 +103,14 @@ class Branch:
         for name in dropped & self._additions.keys():
             self._additions[name].dropped_in = self._version_number
         allowed = AllowedEdits(current, self.today)
+        beside = _KeysIn(version.text, {item.key for item in items}) if version.is_replaced else None
         for item in items:
             if item.name in self._additions or (item.name not in inherited and not _is_filler(item, allowed)):
                 span = current.own_span(item.block) if item.is_entry else current.lines_of(item.rows)
-                self._additions[item.name] = _Addition(item, version.commit, current.source.slice(span).strip("\n"))
-                self._added_in.setdefault(item.key, self._version_number)
+                text = current.source.slice(span).strip("\n")
+                self._additions[item.name] = _Addition(item, version.commit, text, replaced_with_keys=beside)
+                if item.name not in inherited:
+                    self._added_in[item.key] = self._version_number
 
     def may_have_losses(self, text_now: str) -> bool:
         """False if every added entry stands in the text untouched, which is known without parsing it."""
@@ -105,15 +129,23 @@ class Branch:
         # An entry of the base does not stand in for an added one that has the same heading.
         surviving = {item.name for item in new_items} | {item.name for item in present if not item.is_entry}
         yield from self._reordered(present)
+        names = {item.name for item in present}
+        index = ItemIndex(new_items)
         for addition in self._additions.values():
             if addition.item.name in surviving or addition.item.exact_text in at_base:
                 continue
-            if not any(self._replaces(item, addition) for item in new_items):
+            # What a replaced commit added may have reached the base, and been edited on the way.
+            if addition.replaced_with_keys is not None and addition.item.name in names:
+                continue
+            if not any(self._replaces(item, addition) for item in index.most_like(addition.item)):
                 yield addition.as_loss()
 
     def _replaces(self, item: Item, addition: _Addition) -> bool:
         """What stood beside the addition in some commit is no later edit of it."""
-        came_afterwards = self._added_in.get(item.key, math.inf) >= addition.dropped_in
+        if addition.replaced_with_keys is not None and addition.dropped_in == math.inf:
+            came_afterwards = item.key not in addition.replaced_with_keys
+        else:
+            came_afterwards = self._added_in.get(item.key, math.inf) >= addition.dropped_in
         return came_afterwards and item.is_edit_of(addition.item)
 
     def _reordered(self, present: list[Item]) -> Iterator[Loss]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -11,19 +11,24 @@ from rally_lint.conventions.layout import Layout
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.history.additions import only_adds_lines
-from rally_lint.history.amendments import Amendment, amendments_in, may_have_amendments
+from rally_lint.history.amendments import Amendment, RedactionIndex, amendments_in, may_have_amendments
 from rally_lint.history.append_only import Comparison
 from rally_lint.history.branch import Branch, Version
 from rally_lint.history.guarded_log import GuardedLog, LogLoss, as_losses
 from rally_lint.history.immutable import first_change
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
+from rally_lint.history.redactions import Returned, returned_entries
 from rally_lint.history.verdict_log import overturned_verdicts
 from rally_lint.kinds.catalog import Catalog
 from rally_lint.parse.document import ParsedFile
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
+# The files whose entries can be amendments.
+MEMORIES = (Guard.MEMORY, Guard.ARCHIVE, Guard.DATED_ENTRIES)
+
+_DATED_HEADING = lazy(r"^#{1,6} +(.*\d.*)", re.MULTILINE)
 _MUTABLE_REGION = lazy(r"rally-lint:\s*mutable.*?(?:rally-lint:\s*end|\Z)", re.DOTALL)
 
 
@@ -40,6 +45,10 @@ class Change:
     between: Callable[[str], Iterable[Version]] | None = None
     # Gives the texts of the other Markdown files that the change touches, to which a log's entries may have moved.
     other_texts: Callable[[], Mapping[str, str]] = dict
+    # Gives the text of all the memories and archives in one of those commits.
+    memories_at: Callable[[str], str] | None = None
+    # The archives that git ignores. What is only there is in no commit.
+    ignored: Collection[str] = ()
     # These two are keyed by path and text.
     _versions: dict[tuple[str, str], ProtectedText] = field(default_factory=dict, init=False)
     _parsed: dict[tuple[str, str], ParsedFile] = field(default_factory=dict, init=False)
@@ -75,8 +84,7 @@ class Change:
         since_base = [loss for loss in self._lost_since_base(path) if not self.is_redacted(path, loss)]
         if since_base and self.successor(path) is None:
             return [_as_deletion(since_base)]
-        # The branch may have merged in a redaction that the base already has.
-        on_branch = [loss for loss in self._lost_on_branch(path) if not self.was_ever_redacted(path, loss)]
+        on_branch = [loss for loss in self._lost_on_branch(path) if not self._is_redacted_since(path, loss)]
         return since_base + on_branch
 
     def lost_from_log(self, path: str) -> list[LogLoss]:
@@ -89,7 +97,7 @@ class Change:
             drops=self.catalog.layout.classify(path).traits.get("drops-entries"),
             elsewhere=lambda: self._texts_beside(path),
         )
-        return [one for one in log.lost() if not self.was_ever_redacted(path, Loss(how="removed", title=one.title))]
+        return [one for one in log.lost() if not self.redactions.naming(path, one.title)]
 
     def _texts_beside(self, path: str) -> list[str]:
         texts = {**self.other_texts(), **{other: source.text for other, source in self.after.items()}}
@@ -100,6 +108,28 @@ class Change:
         if losses and path in self.before and path not in self.after:
             return [_as_deletion(losses)]
         return losses
+
+    def returned(self, path: str) -> list[Returned]:
+        """The redacted entries that are back."""
+        if self.guards[path] not in MEMORIES or not self.is_changed(path) or not self._with_redacted_heading:
+            return []
+        before = self._those_with_redacted_heading(self.before)
+        return list(returned_entries(path, before, self._with_redacted_heading, self.redactions, self.new_amendments))
+
+    @cached_property
+    def _with_redacted_heading(self) -> list[ProtectedText]:
+        return self._those_with_redacted_heading(self.after)
+
+    def _those_with_redacted_heading(self, sources: Mapping[str, Source]) -> list[ProtectedText]:
+        """A look at the headings saves parsing most files."""
+        if not self.redactions:
+            return []
+        likely = {
+            path: source
+            for path, source in sources.items()
+            if any(self.redactions.naming(path, heading) for heading in _DATED_HEADING.findall(source.text))
+        }
+        return list(self._memories(likely))
 
     def newly_mutable(self, path: str) -> int:
         """How many of the base's entries have been put in a mutable region."""
@@ -115,10 +145,17 @@ class Change:
         return len(freed & old.by_key.keys())
 
     def is_redacted(self, path: str, loss: Loss) -> bool:
-        return any(amendment.redacts(path, loss) for amendment in self.new_amendments)
+        return bool(self._new_redactions.permitting(path, loss))
 
-    def was_ever_redacted(self, path: str, loss: Loss) -> bool:
-        return any(amendment.redacts(path, loss) for amendment in self._amendments)
+    def _is_redacted_since(self, path: str, loss: Loss) -> bool:
+        """The branch may have merged in a redaction from the base. One that is older than the text permits nothing."""
+        if self.is_redacted(path, loss):
+            return True
+        records = self.redactions.permitting(path, loss)
+        if not records or loss.commit is None or self.memories_at is None:
+            return False
+        memories = self.memories_at(loss.commit)
+        return not all(record.is_in(memories) for record in records)
 
     def successor(self, path: str) -> Source | None:
         """The file as it is now. Archiving a coord file keeps it."""
@@ -138,28 +175,46 @@ class Change:
     def comparison(self, path: str) -> Comparison:
         entries_only = self.guards[path] in (Guard.DATED_ENTRIES, Guard.VERDICTS)
         old = self.protected_text(self.before[path])
+        in_place = Comparison(old, self._now(path), self.today, entries_only=entries_only)
+        # There may be thousands of other files, so they are read only if something is missing.
+        if not any(match.missing for match in in_place.entry_matches):
+            return in_place
         elsewhere = self._destinations(path, self.after)
+        if not elsewhere:
+            return in_place
         return Comparison(old, self._now(path), self.today, elsewhere, entries_only=entries_only)
 
     @cached_property
     def new_amendments(self) -> list[Amendment]:
         """Those in entries that this change adds. An old entry, even a copied or edited one, permits nothing new."""
-        if not self._amendments:
+        if not self.amendments:
             return []
-        before, after = list(self._memories(self.before)), list(self._memories(self.after))
+        before = list(self._memories({path: one for path, one in self.before.items() if self.is_changed(path)}))
+        after = list(self._memories({path: one for path, one in self.after.items() if self.is_changed(path)}))
         gained = Counter(block.key for memory in after for block in memory.blocks)
         gained.subtract(block.key for memory in before for block in memory.blocks)
         old = {amendment.identity for memory in before for amendment in amendments_in(memory)}
-        return [one for one in self._amendments if gained[one.entry_key] > 0 and one.identity not in old]
+        old |= {amendment.identity for amendment in self.amendments if not self.is_changed(amendment.path)}
+        return [one for one in self.amendments if gained[one.entry_key] > 0 and one.identity not in old]
 
     @cached_property
-    def _amendments(self) -> list[Amendment]:
+    def redactions(self) -> RedactionIndex:
+        """Old ones too."""
+        return RedactionIndex(self.amendments)
+
+    @cached_property
+    def _new_redactions(self) -> RedactionIndex:
+        return RedactionIndex(self.new_amendments)
+
+    @cached_property
+    def amendments(self) -> list[Amendment]:
+        """Old ones too."""
         sources = {path: source for path, source in self.after.items() if may_have_amendments(source.text)}
         return [amendment for memory in self._memories(sources) for amendment in amendments_in(memory)]
 
     def _memories(self, sources: Mapping[str, Source]) -> Iterator[ProtectedText]:
         for path, source in sources.items():
-            if self.guards.get(path) in (Guard.MEMORY, Guard.ARCHIVE, Guard.DATED_ENTRIES):
+            if self.guards.get(path) in MEMORIES:
                 try:
                     yield self.protected_text(source)
                 except UnreadableError:
@@ -181,6 +236,7 @@ class Change:
             for other, source in sources.items()
             if other != path
             and self.guards.get(other) in wanted
+            and other not in self.ignored
             and _is_in_project_of(path, other, self.catalog.layout)
         ]
 
@@ -201,14 +257,30 @@ class Change:
         is_log = self.guards[path] is Guard.VERDICTS
         if not is_log and path in self.after and only_adds_lines(self.before[path].text, self.after[path].text):
             return []
+        if self._is_renamed_archive(path):
+            return []
         comparison = self.comparison(path)
         losses = list(comparison.losses())
+        if self.guards[path] is Guard.ARCHIVE and not self._now(path).rows:
+            # Once its entries have moved, a title is no reason to keep a file.
+            losses = [loss for loss in losses if not loss.is_bare_heading]
         if is_log:
             losses += overturned_verdicts(comparison)
         if path not in self.after:
             # The places are in the archived file, and the findings are reported at the old path.
             return [replace(loss, span=Span(0, 0)) for loss in losses]
         return losses
+
+    def _is_renamed_archive(self, path: str) -> bool:
+        """Known without parsing, which counts when a whole folder of entries has moved."""
+        if path in self.after or self.guards[path] is not Guard.ARCHIVE:
+            return False
+        twin = self._archives_by_text.get(self.before[path].text)
+        return twin is not None and twin not in self.ignored and _is_in_project_of(path, twin, self.catalog.layout)
+
+    @cached_property
+    def _archives_by_text(self) -> dict[str, str]:
+        return {source.text: path for path, source in self.after.items() if self.guards.get(path) is Guard.ARCHIVE}
 
     def _lost_on_branch(self, path: str) -> list[Loss]:
         branch = self._branch(path)
@@ -220,8 +292,9 @@ class Change:
             at_base.append(self.protected_text(self.before[path]))
         now = [self._now(path), *self._destinations(path, self.after)]
         if successor is None:
-            # A file that the branch itself made may be renamed.
-            now += [self.protected_text(source) for other, source in self.after.items() if other not in self.before]
+            # The branch may have renamed a file that it made, or merged in a rename.
+            changed = [other for other in self.after if self.is_changed(other) and other not in self.ignored]
+            now += [self.protected_text(self.after[other]) for other in changed]
         return list(branch.losses(at_base, now))
 
     def _branch(self, path: str) -> Branch:

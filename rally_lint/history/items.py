@@ -1,7 +1,8 @@
 """The things that a branch can add to a protected file and lose again: entries, and the notes under a topic."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.history.blocks import Block, Content
@@ -14,6 +15,7 @@ from rally_lint.text import spelling
 # The share of their words that two texts must have in common for one to be an edit of the other.
 _EDIT_OF_ENTRY = 0.5
 _EDIT_OF_NOTE = 0.3
+_MAX_COMPARED = 200
 _COMMON_WORDS = frozenset({"a", "an", "and", "for", "in", "is", "it", "of", "on", "the", "to", "with"})
 
 ItemName = tuple[str, StepVerdict | None]
@@ -53,6 +55,28 @@ class Item:
             return True
         share = _EDIT_OF_ENTRY if self.is_entry else _EDIT_OF_NOTE
         return len(self.keywords & other.keywords) >= share * len(self.keywords | other.keywords)
+
+
+class ItemIndex:
+    """Finds the few items that may be an edit of another, so that not every pair is compared."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._by_sign: dict[Hashable, list[Item]] = {}
+        for item in items:
+            for sign in _signs(item):
+                self._by_sign.setdefault(sign, []).append(item)
+
+    def most_like(self, item: Item) -> Iterator[Item]:
+        """Those that share its rarest words come first."""
+        groups = sorted((self._by_sign.get(sign, []) for sign in _signs(item)), key=len)
+        return islice(chain.from_iterable(groups), _MAX_COMPARED)
+
+
+def _signs(item: Item) -> list[Hashable]:
+    signs: list[Hashable] = [item.name, *sorted(item.keywords)]
+    if item.is_entry:
+        signs.append(item.block.content)
+    return signs
 
 
 def items_of(version: ProtectedText, guard: Guard) -> Iterator[Item]:

@@ -31,3 +31,8 @@ class Loss:
     commit: str | None = None
     # The whole entry or list item as that commit had it.
     original: str = ""
+
+    @property
+    def is_bare_heading(self) -> bool:
+        """Whether it is of a topic that had no text of its own."""
+        return self.whole and not self.is_entry and self.lines == 1

@@ -1,5 +1,9 @@
 """One version of a protected file: the words that must survive, grouped by entry and topic."""
 
+import heapq
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -18,6 +22,9 @@ from rally_lint.text.source import Source, Span
 
 # The line that closes a fence, or that underlines a heading. Neither is a row.
 _CLOSER = lazy(r"\s*\n[ >]*(?:`{3,}|~{3,}) *(?=\n|$)|\n *(?:=+|-+) *(?=\n|$)")
+_NEARBY = 4000
+_MAX_LONGER_ROWS = 50
+_LONGEST_WRAPPED_ROW = 1000
 
 
 class StepVerdict(NamedTuple):
@@ -113,6 +120,49 @@ class ProtectedText:
         """Where each row starts in `joined`, and where the last ends."""
         lengths = (len(row.words) + 1 if row.words else 0 for row in self.rows)
         return [0, *accumulate(lengths)]
+
+    def places_of(self, words: str, start: int, end: int) -> Iterator[int]:
+        """The offsets in `joined`, between two others, at which these words stand and a row starts. In order."""
+        wanted = words + " "
+        # Most rows are just where they were. Reading on for each of the others would take quadratic time.
+        near = min(end, start + len(wanted) + _NEARBY)
+        found = self.joined.find(wanted, start, near)
+        while found >= 0:
+            row = bisect_right(self.offsets, found) - 1
+            if self.offsets[row] == found:
+                yield found
+            start = self.offsets[row + 1]
+            found = self.joined.find(wanted, start, near)
+        if near == end:
+            return
+        for found in heapq.merge(*(_from(start, offsets) for offsets in self._offsets_like(words))):
+            if found >= end:
+                return
+            if self.joined.startswith(wanted, found, end):
+                yield found
+
+    def _offsets_like(self, words: str) -> list[list[int]]:
+        """Those of the rows that begin with the words, and of the rows that the words begin with."""
+        first = bisect_left(self._sorted_words, words + " ")
+        last = min(bisect_left(self._sorted_words, words + "!"), first + _MAX_LONGER_ROWS)
+        shorter = [words[: space.start()] for space in re.finditer(" ", words[:_LONGEST_WRAPPED_ROW])]
+        known = self._offsets_by_words
+        return [known[one] for one in (words, *shorter, *self._sorted_words[first:last]) if one in known]
+
+    @cached_property
+    def _offsets_by_words(self) -> dict[str, list[int]]:
+        grouped: dict[str, list[int]] = {}
+        for row, offset in zip(self.rows, self.offsets, strict=False):
+            grouped.setdefault(row.words, []).append(offset)
+        return grouped
+
+    @cached_property
+    def _sorted_words(self) -> list[str]:
+        return sorted(self._offsets_by_words)
+
+
+def _from(start: int, offsets: list[int]) -> Iterator[int]:
+    return (offsets[index] for index in range(bisect_left(offsets, start), len(offsets)))
 
 
 def _footer_start(rows: list[Row]) -> int:

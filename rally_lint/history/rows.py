@@ -83,7 +83,7 @@ def read_rows(source: Source, parsed: ParsedFile, page: Page, regions: list[Span
     text = parsed.source.text
     unclosed_at = min((opener.span.start for opener in parsed.unclosed), default=len(text))
     fence_starts = [fence.opener[0] for fence in page.fences]
-    rows = []
+    rows: list[Row] = []
     for line in _front_matter_lines(text, page) + page.lines:
         whole = source.line_span(line.start)
         if rows and rows[-1].span.start >= whole.start:

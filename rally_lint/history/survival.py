@@ -43,17 +43,11 @@ def missing_rows(old: Sequence[Row], new: ProtectedText, first: int, end: int) -
 
 def _search(old: Sequence[Row], index: int, new: ProtectedText, position: int, limit: int) -> _MatchEnd | None:
     """Finds the first match for the old rows from `index` on, between two offsets."""
-    wanted = old[index].words + " "
-    while True:
-        start = new.joined.find(wanted, position, limit)
-        if start < 0:
-            return None
-        new_index = bisect_right(new.offsets, start) - 1
-        if new.offsets[new_index] == start:
-            match = _match_at(old, index, new, start)
-            if match:
-                return match
-        position = new.offsets[new_index + 1]
+    for start in new.places_of(old[index].words, position, limit):
+        match = _match_at(old, index, new, start)
+        if match:
+            return match
+    return None
 
 
 def _match_at(old: Sequence[Row], index: int, new: ProtectedText, position: int) -> _MatchEnd | None:

@@ -1,9 +1,11 @@
 """Writes a new entry, and puts it into a memory."""
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import Draft
@@ -17,6 +19,7 @@ from rally_lint.memory import entries
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.model.memory import DECISIONS
 from rally_lint.parse.page import LineType
+from rally_lint.text import spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable, quote
@@ -24,15 +27,18 @@ from rally_lint.text.wording import printable, quote
 # For each field, its values. Most fields have one or none.
 Fields = Mapping[str, Sequence[str]]
 
+_MAX_NAME_LENGTH = 60
 # A fence, list, quote, table or indented code, which must start on a line of its own.
 _STARTS_BLOCK = lazy(r"```|~~~|[-*+>|] |\d+[.)] |[ \t]")
+# A label that could start another field in the middle of a line.
+_LABEL = lazy(r"[|·•] *\S+:|(?:\*\*|__)[^*]{1,40}:")
 
 
 @dataclass(frozen=True)
 class NewEntry:
     heading: str
     body: str
-    # Its values of several lines were put in fences, since they would have been read as headings or fields.
+    # Some of its values were put in fences, since they would have been read as headings or fields.
     is_fenced: bool = False
 
     @property
@@ -44,12 +50,15 @@ class NewEntry:
 def compose(memory: MemoryFiles, today: date, title: str, fields: Fields) -> NewEntry:
     heading = f"{today}: {' '.join(title.split())}"
     entry = NewEntry(heading, _body(fields, fenced=False))
-    has_several_lines = any("\n" in _trimmed(value) for values in fields.values() for value in values)
-    if has_several_lines and not _reads_as_given(memory, entry, fields):
+    if any(map(_may_be_misread, chain(*fields.values()))) and not _reads_as_given(memory, entry, fields):
         entry = NewEntry(heading, _body(fields, fenced=True), is_fenced=True)
     if _read(memory, entry).page.comments:
         raise RallyError("The entry was not added, because a comment in it would hide its text. Put it in backticks.")
     return entry
+
+
+def _may_be_misread(value: str) -> bool:
+    return "\n" in _trimmed(value) or bool(_LABEL.search(value))
 
 
 def _trimmed(value: str) -> str:
@@ -65,7 +74,8 @@ def _body(fields: Fields, *, fenced: bool) -> str:
 
 
 def _field(name: str, value: str, *, fenced: bool) -> str:
-    if "\n" not in value:
+    fenced = fenced and _may_be_misread(value)
+    if "\n" not in value and not fenced:
         return f"\n**{name}:** {value}"
     if fenced:
         longest_run = max(map(len, re.findall("`+", value)), default=0)
@@ -93,12 +103,31 @@ def _reads_as_given(memory: MemoryFiles, entry: NewEntry, fields: Fields) -> boo
     return all(len(list(node.every(name))) == len(fields.get(name, ())) for name in entries.FIELDS)
 
 
+def draft_for(memory: MemoryFiles, entry: NewEntry, open_drafts: Sequence[Draft] = ()) -> Draft:
+    """Of the file that a new entry goes to: the memory or, if the team keeps one for each entry, a new one."""
+    if memory.entry_folder is None:
+        return next((draft for draft in open_drafts if draft.path == memory.path), None) or memory.draft(memory.path)
+    words = "-".join(spelling.words(entry.heading))[:_MAX_NAME_LENGTH].rstrip("-")
+    # Two branches may each add an entry with this heading. Their files must not have one name.
+    digest = hashlib.sha256(entry.as_memory.encode(errors="replace")).hexdigest()[:6]
+    return memory.draft(f"{memory.entry_folder}/{words}-{digest}.md")
+
+
+def _texts_of_the_day(memory: MemoryFiles, entry: NewEntry, apart_from: str) -> list[ProtectedText]:
+    """Only the files that have the entry's date can have or name its heading."""
+    day = entry.heading.partition(":")[0]
+    return [memory.protected_text(one) for one in memory.sources() if day in one.text and one.path != apart_from]
+
+
 def insert(memory: MemoryFiles, draft: Draft, entry: NewEntry, today: date) -> str:
     """Gives the entry's heading, which has a number added if it was taken."""
     before = memory.editable_text(draft)
-    others = memory.protected_texts([path for path in memory.paths if path != draft.path])
+    others = _texts_of_the_day(memory, entry, apart_from=draft.path)
     heading = _free_heading(entry.heading, [before, *others])
-    draft.apply([entries.entry_insertion(before, heading, entry.body)])
+    if memory.is_entry_file(draft.path) and not draft.source.text:
+        draft.replace_text(replace(entry, heading=heading).as_memory)
+    else:
+        draft.apply([entries.entries_insertion(before, [(heading, entry.body)])])
     after = memory.protected_text(draft.source)
     is_protected = _count_entries(after) == _count_entries(before) + 1
     if not is_protected or any(Comparison(before, after, today).losses()):

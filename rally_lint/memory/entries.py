@@ -77,19 +77,25 @@ def superseded_by(entries: Sequence[Entry]) -> dict[Block, Entry]:
     return superseded
 
 
-def find(memories: Sequence[ProtectedText], heading: str) -> Entry:
-    """By its heading, or by a part of it that no other has."""
+def matching(memories: Sequence[ProtectedText], heading: str) -> list[Entry]:
+    """By the whole heading or, if none has that, by a part of it."""
     wanted = _plain(heading)
     entries = [Entry(memory, block) for memory in memories for block in memory.blocks if block.heading]
     titled = [(_plain(entry.block.title), entry) for entry in entries]
     found = [entry for title, entry in titled if title == wanted]
     if not found and wanted:
         found = [entry for title, entry in titled if f" {wanted} " in f" {title} "]
-    if len(found) > 1:
+    return found
+
+
+def find(memories: Sequence[ProtectedText], heading: str) -> Entry:
+    """By its heading, or by a part of it that no other has."""
+    found = matching(memories, heading)
+    if len({_plain(entry.block.title) for entry in found}) > 1:
         example = quote(found[0].block.title)
         raise RallyError(f"{len(found)} headings match {quote(heading)}, such as {example}. Give more of it.")
     if not found:
-        close = nearest(heading, (entry.block.title for entry in entries), 0.5)
+        close = nearest(heading, (block.title for memory in memories for block in memory.blocks), 0.5)
         remedy = f"Did you mean {quote(close, 200)}?" if close else "`rally-lint memory list` shows them."
         raise RallyError(f"No entry is headed {quote(heading)}. {remedy}")
     return found[0]
@@ -126,12 +132,13 @@ def is_newest_first(memory: ProtectedText) -> bool:
     return bool(valid) and valid[0] > valid[-1]
 
 
-def entry_insertion(memory: ProtectedText, heading: str, body: str) -> Edit:
-    """Adds an entry beside the newest. Without one it starts the topic of decisions, which is added if need be."""
+def entries_insertion(memory: ProtectedText, headings_and_bodies: Sequence[tuple[str, str]]) -> Edit:
+    """Adds entries beside the newest. Without one they start the topic of decisions, which is added if need be."""
     text = memory.source.text
     log, topic = _decision_log(memory), _decisions_topic(memory)
     headings_above = ""
     if log and is_newest_first(memory):
+        headings_and_bodies = headings_and_bodies[::-1]
         at, level = _start_with_directive(memory, log[0]), log[0].level
     elif log:
         at, level = memory.own_span(log[-1]).end, log[-1].level
@@ -143,7 +150,8 @@ def entry_insertion(memory: ProtectedText, heading: str, body: str) -> Edit:
         if not text.strip():
             headings_above = f"# Agent Memory\n\n{headings_above}"
     marks = "#" * min(level or _USUAL_ENTRY_LEVEL, _DEEPEST_LEVEL)
-    return paragraph_at(text, at, f"{headings_above}{marks} {heading}\n{body}")
+    written = [f"{marks} {heading}\n{body}".rstrip("\n") for heading, body in headings_and_bodies]
+    return paragraph_at(text, at, headings_above + "\n\n".join(written))
 
 
 def _end_of_topic(memory: ProtectedText, topic: Block) -> int:

@@ -1,6 +1,6 @@
 """Finds the files that make up a project's memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,10 +33,13 @@ def memory_path(project: Project, folder: Path) -> str:
         package = layout.classify(path).project
         return -1 if package is None else len(package)
 
+    # A package may keep all its entries in files of their own, and have no memory beside them.
+    packages = {layout.classify(path).project for path in layout.archives_of("memory")}
+    memories += sorted(filter(None, (layout.path_for("memory", _NEW_NAME, one) for one in packages if one)))
     above = [path for path in memories if here.startswith(layout.classify(path).project or "")]
     if above:
         return max(above, key=nearness)
-    if not memories:
+    if not memories and layout.entry_folder("") is None:
         named_like_one = [path for path in layout.checked_files if layout.classify(path).may_be == "memory"]
         others = [parsed.source.path for parsed in parse_files(project, named_like_one) if parsed.kind]
         if len(others) == 1:
@@ -64,6 +67,9 @@ class MemoryFiles:
                 f"{printable(path)} is no memory. Name one, such as {printable(usual)}, "
                 "or list the file under `append-only`."
             )
+        if project.settings.layout.classify(path).archive_of:
+            # An archive, or the file of one entry, is a part of the memory above it.
+            return cls(project, memory_path(project, file.parent))
         return cls(project, path)
 
     @cached_property
@@ -80,14 +86,22 @@ class MemoryFiles:
         return self.layout.archive_folder("memory", self.path)
 
     @cached_property
+    def entry_folder(self) -> str | None:
+        """Where each new entry gets a file of its own, if the team has chosen that."""
+        is_another_log = self.layout.classify(self.path).kind != "memory"
+        return None if is_another_log else self.layout.entry_folder(self.package)
+
+    def is_entry_file(self, path: str) -> bool:
+        return self.layout.classify(path).is_entry_file
+
+    @cached_property
     def paths(self) -> list[str]:
-        """The memory, then its archives."""
-        archives = [
-            path
-            for path in self.layout.archives_of("memory")
-            if self.layout.archive_folder("memory", path) == self.archive_folder
+        """The memory, then its archives and the files of single entries."""
+        layout = self.layout
+        others = [
+            path for path in layout.archives_of("memory") if (layout.classify(path).project or "") == self.package
         ]
-        return list(dict.fromkeys([self.path, *archives]))
+        return list(dict.fromkeys([self.path, *others]))
 
     def draft(self, path: str) -> Draft:
         return Draft(self.project.root, path, self.project.unsaved.get(path))
@@ -101,17 +115,18 @@ class MemoryFiles:
         except UnreadableError as error:
             raise _not_read(source.path, error) from None
 
-    def protected_texts(self, paths: Sequence[str] | None = None) -> list[ProtectedText]:
+    def sources(self) -> Iterator[Source]:
         """Of the files that exist."""
-        texts = []
-        for path in self.paths if paths is None else paths:
+        for path in self.paths:
             try:
-                texts.append(self.protected_text(self.project.tree.source(path)))
+                yield self.project.tree.source(path)
             except FileNotFoundError:
                 continue
             except UnreadableError as error:
                 raise _not_read(path, error) from None
-        return texts
+
+    def protected_texts(self) -> list[ProtectedText]:
+        return [self.protected_text(source) for source in self.sources()]
 
     def editable_text(self, draft: Draft) -> ProtectedText:
         """Refuses a file in which it is unclear where entries begin and end."""

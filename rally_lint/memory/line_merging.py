@@ -1,7 +1,8 @@
 """A three-way merge of the lines of one entry or topic."""
 
-from difflib import SequenceMatcher
 from typing import NamedTuple
+
+from rally_lint.history.line_diff import differences
 
 
 class Merged(NamedTuple):
@@ -53,9 +54,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _changes(old: list[str], new: list[str], *, is_theirs: bool) -> list[_LineChange]:
-    operations = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return [
         _LineChange(first, end, is_theirs, new[new_first:new_end])
-        for tag, first, end, new_first, new_end in operations
-        if tag != "equal"
+        for first, end, new_first, new_end in differences(old, new)
     ]

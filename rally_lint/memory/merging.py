@@ -55,6 +55,9 @@ def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tu
     for key in deleted_by_them & our_sections.keys():
         our_sections[key].text = merged(key, our_sections[key].text, "")
 
+    positions = {section: position for position, section in enumerate(result)}
+    # Their sections that we lack, by the position of ours before which they go.
+    inserted: dict[int, list[_Section]] = {}
     position = 0
     for section in incoming:
         own = our_sections.get(section.key)
@@ -64,13 +67,15 @@ def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tu
             own = None
         if own:
             own.text = merged(section.key, own.text, section.text)
-            position = result.index(own) + 1
+            position = positions[own] + 1
         else:
             section.text = merged(section.key, "", section.text)
             position = _after_our_additions(result, position, section.level, at_base)
-            result.insert(position, section)
-            position += 1
-    texts = [section.text for section in result if section.text.strip()]
+            inserted.setdefault(position, []).append(section)
+    ordered = []
+    for position in range(len(result) + 1):
+        ordered += [*inserted.get(position, ()), *result[position : position + 1]]
+    texts = [section.text for section in ordered if section.text.strip()]
     return _joined(texts, our_texts), bool(conflicts)
 
 

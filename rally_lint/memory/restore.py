@@ -1,14 +1,14 @@
 """Brings back what protected files have lost."""
 
-from collections.abc import Callable
+from collections.abc import Container
 from pathlib import Path
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import Draft, state_name
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.change import Change
+from rally_lint.history.entry_match import EntryMatch
 from rally_lint.history.loss import Loss
-from rally_lint.history.protected_text import ProtectedText
 from rally_lint.memory import log_restoring, restoring
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.parse.file import CONFLICT_MARKER
@@ -61,46 +61,67 @@ def backup_of(draft: Draft) -> Draft | None:
 
 def mend(draft: Draft, change: Change, path: str, title: str | None = None) -> Loss | None:
     """Puts back what the draft has lost, or only what is under one heading. Gives a loss that is left."""
+    titles = None if title is None else {title}
+    return next(iter(restore_under(draft, change, path, titles)), None)
 
-    def now() -> Change:
-        return change.with_version(draft.source)
 
-    def losses() -> list[Loss]:
-        return [loss for loss in now().losses(path) if title in (None, loss.title)]
-
+def restore_under(draft: Draft, change: Change, path: str, titles: Container[str] | None) -> list[Loss]:
+    """Puts back what the draft has lost under these headings, or under any. Gives the losses that are left."""
+    change = change.with_version(draft.source)
     if change.guards[path] is Guard.LOG:
-        _mend_log(draft, path, now, title)
-        return next(iter(losses()), None)
+        return _losses_under(_restore_log(draft, change, path, titles), path, titles)
     if path in change.before:
-        _from_base(draft, path, now, title)
-    for loss in [loss for loss in losses() if loss.original]:
-        draft.apply([restoring.put_back(ProtectedText(draft.source, change.catalog, change.guards[path].kind), loss)])
-    return next(iter(losses()), None)
+        change = _restore_from_base(draft, change, path, titles)
+    from_commits = [loss for loss in _losses_under(change, path, titles) if loss.original]
+    if from_commits:
+        draft.apply(restoring.put_back(change.protected_text(draft.source), from_commits))
+        change = change.with_version(draft.source)
+    return _losses_under(change, path, titles)
 
 
-def _mend_log(draft: Draft, path: str, now: Callable[[], Change], title: str | None) -> None:
+def _restore_log(draft: Draft, change: Change, path: str, titles: Container[str] | None) -> Change:
     """One old version at a time, since what it brings back may be what another lacks too."""
-    done = set()
-    while lost := [one for one in now().lost_from_log(path) if title in (None, one.title) and one.old_text not in done]:
+    done: set[str] = set()
+    while True:
+        wanted = [one for one in change.lost_from_log(path) if titles is None or one.title in titles]
+        lost = [one for one in wanted if one.old_text not in done]
+        if not lost:
+            return change
         old_text = lost[0].old_text
         entries = [one.lost for one in lost if one.old_text == old_text]
         draft.apply(log_restoring.insertions(old_text, draft.source.text, entries))
+        change = change.with_version(draft.source)
         done.add(old_text)
 
 
-def _from_base(draft: Draft, path: str, now: Callable[[], Change], title: str | None) -> None:
+def _losses_under(change: Change, path: str, titles: Container[str] | None) -> list[Loss]:
+    return [loss for loss in change.losses(path) if titles is None or loss.title in titles]
+
+
+def _restore_from_base(draft: Draft, change: Change, path: str, titles: Container[str] | None) -> Change:
+    """Gives the change with the draft as it has become."""
+    comparison = change.comparison(path)
+    with_text = [match for match in comparison.entry_matches if match.old.rows]
+    is_all_gone = all(
+        match.new is None and _is_wanted(match, change, path, titles) for match in with_text if match.old.heading
+    )
+    if with_text and is_all_gone and not draft.source.text.strip():
+        draft.replace_text(change.before[path].text)
+        return change.with_version(draft.source)
     for step in restoring.STEPS * 2:
-        change = now()
-        comparison = change.comparison(path)
-        entry_matches = [
-            entry_match
-            for entry_match in comparison.entry_matches
-            if entry_match.missing
-            and title in (None, entry_match.old.title)
-            and not change.is_redacted(
-                path, Loss(how="removed", title=entry_match.old.title, topics=entry_match.old.topics)
-            )
-        ]
-        if not entry_matches:
-            return
-        draft.apply(step(comparison, entry_matches))
+        damaged = [match for match in comparison.entry_matches if _is_wanted(match, change, path, titles)]
+        if not damaged:
+            break
+        edits = list(step(comparison, damaged))
+        if edits:
+            draft.apply(edits)
+            change = change.with_version(draft.source)
+            comparison = change.comparison(path)
+    return change
+
+
+def _is_wanted(match: EntryMatch, change: Change, path: str, titles: Container[str] | None) -> bool:
+    block = match.old
+    if not match.missing or (titles is not None and block.title not in titles):
+        return False
+    return not change.is_redacted(path, Loss(how="removed", title=block.title, topics=block.topics))

@@ -5,6 +5,7 @@ The versions are compared again after each step, since a fix can reveal more tha
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -14,10 +15,9 @@ from rally_lint.history.blocks import Block
 from rally_lint.history.entry_match import EntryMatch
 from rally_lint.history.loss import Loss
 from rally_lint.history.protected_text import ProtectedText
-from rally_lint.history.rows import Row
-from rally_lint.memory.entries import entry_insertion, is_newest_first
+from rally_lint.memory.entries import entries_insertion, is_newest_first
+from rally_lint.memory.restoring_lines import line_spans, restore_lines
 from rally_lint.model.memory import elisions
-from rally_lint.text import spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit, insertion, paragraph_at
@@ -28,6 +28,7 @@ _MAX_BODY_COMPARED = 1000
 _MIN_TITLE_SIMILARITY = 0.6
 _MIN_BODY_SIMILARITY = 0.8
 _FENCE = lazy(r"^\s*(?:```|~~~)", re.MULTILINE)
+_LIST_ITEM = lazy(r"\s*(?:[-*+]|\d+[.)]) ")
 
 Step = Callable[[Comparison, Sequence[EntryMatch]], Iterator[Edit]]
 
@@ -43,14 +44,19 @@ def uncover(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[E
     ]
     for fence in new.page.fences:
         body_start, body_end = fence.body
-        if any(body_start <= at < body_end for at in hidden_at):
+        if _has_between(hidden_at, body_start, body_end):
             yield Edit(Span(fence.opener[0], body_start), "")
             if fence.closed:
                 yield Edit(new.source.line_span(body_end), "")
     for start, end in new.page.comments:
-        if any(start <= at < end for at in hidden_at):
+        if _has_between(hidden_at, start, end):
             comment = new.source.text[start:end]
             yield Edit(Span(start, end), comment.removeprefix("<!--").removesuffix("-->").strip(" "))
+
+
+def _has_between(offsets: list[int], start: int, end: int) -> bool:
+    """The offsets are in order."""
+    return bisect_left(offsets, start) < bisect_left(offsets, end)
 
 
 def drop_notes(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
@@ -85,6 +91,9 @@ def _is_garbled(new: Block, old: Block) -> bool:
     new_body, old_body = _start_of_body(new), _start_of_body(old)
     if old_body.startswith(new_body):
         return True
+    # Counting the words that they share is far quicker than comparing, and rules out most pairs.
+    if SequenceMatcher(None, new_body.split(), old_body.split()).quick_ratio() < _MIN_BODY_SIMILARITY / 2:
+        return False
     return SequenceMatcher(None, new_body, old_body, autojunk=False).ratio() >= _MIN_BODY_SIMILARITY
 
 
@@ -108,7 +117,7 @@ def drop_leftovers(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Ite
         count = _count_leftovers(_line_texts(old, match.old), _line_texts(new, match.new), leftovers)
         if count == 0:
             continue
-        spans = _line_spans(new, match.new)[-count:]
+        spans = line_spans(new, match.new)[-count:]
         dropped = Span(spans[0].start, spans[-1].end)
         splits_a_fence = len(_FENCE.findall(new.source.slice(dropped))) % 2 == 1
         if not splits_a_fence:
@@ -126,49 +135,6 @@ def _count_leftovers(old_lines: list[str], new_lines: list[str], leftovers: set[
         gained[line] -= 1
         count += 1
     return count
-
-
-def restore_lines(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
-    """For a block that is still there. A reworded line gives way to the old one."""
-    for match in damaged:
-        if match.new and match.found_in is comparison.new:
-            yield from _restore_lines_of(comparison, match.old, match.new, match.missing)
-
-
-def _restore_lines_of(comparison: Comparison, old_block: Block, new_block: Block, missing: list[Row]) -> Iterator[Edit]:
-    old, new = comparison.old.source, comparison.new.source
-    old_spans, new_spans = _line_spans(comparison.old, old_block), _line_spans(comparison.new, new_block)
-    old_lines = [old.slice(span).rstrip() for span in old_spans]
-    new_lines = [new.slice(span).rstrip() for span in new_spans]
-    for _, first, end, new_first, new_end in SequenceMatcher(None, old_lines, new_lines, autojunk=False).get_opcodes():
-        if first == end:
-            continue
-        lost = Span(old_spans[first].start, old_spans[end - 1].end)
-        if not any(lost.holds(row.span) for row in missing):
-            continue
-        lost_text = old.slice(lost)
-        in_its_place = new_spans[new_first:new_end]
-        if in_its_place:
-            kept = [line for line in map(new.slice, in_its_place) if not _is_rewording(line, lost_text)]
-            yield Edit(Span(in_its_place[0].start, in_its_place[-1].end), "\n".join([lost_text, *kept]))
-        elif new_first > 0:
-            line_breaks = old.text[old_spans[first - 1].end : lost.start] if first > 0 else "\n"
-            yield insertion(new_spans[new_first - 1].end, line_breaks + lost_text)
-        else:
-            yield paragraph_at(new.text, 0, lost_text)
-
-
-def _is_rewording(line: str, old_text: str) -> bool:
-    """Whether the old text has the line's label, or at least half its words."""
-    words = spelling.words(line)
-    if not words:
-        return False
-    label, colon, _ = line.partition(":")
-    if colon and "**" in label and label.strip("-* ") in old_text:
-        return True
-    old_words = set(spelling.words(old_text))
-    shared = [word for word in words if word in old_words]
-    return 2 * len(shared) >= len(words)
 
 
 def restore_blocks(comparison: Comparison, damaged: Sequence[EntryMatch]) -> Iterator[Edit]:
@@ -240,35 +206,34 @@ STEPS: tuple[Step, ...] = (
 )
 
 
-def put_back(memory: ProtectedText, loss: Loss) -> Edit:
-    """Restores an entry or list item that only a commit after the base had."""
+def put_back(memory: ProtectedText, losses: Sequence[Loss]) -> Iterator[Edit]:
+    """Restores the entries and list items that only commits after the base had."""
     text = memory.source.text
-    if loss.is_entry and memory.parsed.of_kind("memory"):
-        _heading, _, body = loss.original.partition("\n")
-        return entry_insertion(memory, loss.title, body)
-    if loss.is_entry:
-        return paragraph_at(text, len(text), loss.original)
-    topic = next((block for block in memory.blocks if block.title == loss.title), None)
+    notes_by_topic: dict[str, list[str]] = {}
+    for loss in losses:
+        if not loss.is_entry:
+            notes_by_topic.setdefault(loss.title, []).append(loss.original)
+    topics = {block.title: block for block in reversed(memory.blocks)}
+    for title, notes in notes_by_topic.items():
+        separator = "\n" if all(map(_LIST_ITEM.match, notes)) else "\n\n"
+        yield _notes_insertion(memory, topics.get(title), title, separator.join(notes))
+    entries = [loss for loss in losses if loss.is_entry]
+    if entries and memory.parsed.of_kind("memory"):
+        yield entries_insertion(memory, [(loss.title, loss.original.partition("\n")[2]) for loss in entries])
+    elif entries:
+        yield paragraph_at(text, len(text), "\n\n".join(loss.original for loss in entries))
+
+
+def _notes_insertion(memory: ProtectedText, topic: Block | None, title: str, notes: str) -> Edit:
+    text = memory.source.text
     if topic is None:
-        return paragraph_at(text, len(text), f"## {loss.title}\n\n{loss.original}")
+        return paragraph_at(text, len(text), f"## {title}\n\n{notes}")
     end = memory.own_span(topic).end
     ends_in_list = bool(topic.rows) and topic.rows[-1].line.depth > 0
     if ends_in_list and text.endswith("\n", 0, end):
-        return insertion(end, loss.original + "\n")
-    return paragraph_at(text, end, loss.original)
-
-
-def _line_spans(version: ProtectedText, block: Block) -> list[Span]:
-    """The block's lines that are not blank."""
-    extent = version.extent(block)
-    spans = []
-    start = extent.start
-    for line in version.source.slice(extent).split("\n"):
-        if line.strip():
-            spans.append(Span(start, start + len(line)))
-        start += len(line) + 1
-    return spans
+        return insertion(end, notes + "\n")
+    return paragraph_at(text, end, notes)
 
 
 def _line_texts(version: ProtectedText, block: Block) -> list[str]:
-    return [version.source.slice(span) for span in _line_spans(version, block)]
+    return [version.source.slice(span) for span in line_spans(version, block)]

@@ -65,6 +65,7 @@ def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
 
 def _decision(project: Project, entry: Entry, newer: int | None) -> Decision:
     path = entry.protected_text.source.path
+    about = project.layout.classify(path)
     return Decision(
         path=path,
         line=entry.line,
@@ -72,7 +73,7 @@ def _decision(project: Project, entry: Entry, newer: int | None) -> Decision:
         title=entry.field("Title") or entry.block.title,
         date=entry.date,
         body=_body(entry),
-        is_archived=project.layout.classify(path).archive_of == "memory",
+        is_archived=about.archive_of == "memory" and not about.is_entry_file,
         superseded_by=newer,
     )
 

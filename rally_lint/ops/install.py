@@ -10,6 +10,7 @@ from pathlib import Path
 from rally_lint.hosts import settings_file
 from rally_lint.hosts.catalog import Host, hosts_with_hooks, text_file
 from rally_lint.memory import last_good
+from rally_lint.memory.copy_files import CopyFiles
 from rally_lint.ops import merge_driver
 from rally_lint.ops.hook_notes import Notes, name_for
 from rally_lint.ops.marked_blocks import remove_block, set_block
@@ -116,8 +117,9 @@ def apply_install(project: Project, plan: InstallPlan) -> tuple[str, ...]:
         shutil.rmtree(notes.folder, ignore_errors=True)
         state = project.root / STATE_FOLDER
         if last_good.has_more_than_the_files(project) or any(state.glob("*.before-restore")):
-            return (f"{STATE_FOLDER}/ stays: it has memory text that your files do not.",)
-        shutil.rmtree(state, ignore_errors=True)
+            return (f"{STATE_FOLDER}/ and the last good copies stay: they have memory text that your files do not.",)
+        for folder in filter(None, (state, CopyFiles(project).folder_in_git)):
+            shutil.rmtree(folder, ignore_errors=True)
     return ()
 
 

@@ -18,7 +18,7 @@ class KeptCopy:
 
 
 def memories(project: Project) -> list[str]:
-    """The files that get a copy, with the place where the first memory would be made."""
+    """The files to watch for unseen writes, with the place where the first memory would be made."""
     paths = [path for path, guard in project.layout.protected().items() if guard in _COPIED]
     first = project.layout.path_for("memory")
     if first and first not in paths:
@@ -27,8 +27,8 @@ def memories(project: Project) -> list[str]:
 
 
 def keep_copy(project: Project, path: str) -> KeptCopy | None:
-    """None if the file is no memory."""
-    if project.layout.classify(path).protection not in _COPIED:
+    """None if the file is no memory or archive."""
+    if project.layout.classify(path).protection not in (*_COPIED, Guard.ARCHIVE):
         return None
     with editing(project.root):
         losses = last_good.keep(project, path)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rally_lint.disk.git import Git
 from rally_lint.errors import RallyError
 from rally_lint.project.ci_events import Event, ci_event
+from rally_lint.project.rewrites import replaced_commits
 from rally_lint.text.wording import shell_word, shorten
 
 _USUAL_BRANCHES = ("main", "master")
@@ -20,8 +21,10 @@ class Base(NamedTuple):
     spans_branch: bool = False
     # The commits that the change ends in: HEAD, and one that is being merged.
     heads: tuple[str, ...] = ()
-    # The commits whose entries must survive: those, and one that a force push replaced.
+    # The commits whose entries must survive: those, and any that a force push, a rebase or a squash replaced.
     tips: tuple[str, ...] = ()
+    # Those of the tips that were replaced in this clone.
+    replaced: tuple[str, ...] = ()
     caveat: str | None = None
     # A force push removed it from the branch.
     is_dropped: bool = False
@@ -48,7 +51,8 @@ def choose_base(root: Path, git: Git | None, revision: str | None, commit: str |
     base = chooser.detected() if revision is None else chooser.merge_base(revision)
     if isinstance(base, str):
         return base
-    return base._replace(heads=tuple(heads), tips=(*heads, *base.tips), event=event)
+    replaced = () if commit or event else replaced_commits(git, base.commit, heads[0])
+    return base._replace(heads=tuple(heads), tips=(*heads, *base.tips, *replaced), replaced=replaced, event=event)
 
 
 def _heads(git: Git | None, commit: str | None) -> list[str]:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import date
 from functools import cache, partial
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import UnreadableError
 from rally_lint.history.branch import Version
-from rally_lint.history.change import Change
-from rally_lint.project.commits import Commits
+from rally_lint.history.change import MEMORIES, Change
 from rally_lint.project.history import History
 from rally_lint.project.project import Project
 from rally_lint.project.protected_files import ProtectedFiles
@@ -26,8 +26,19 @@ def change_since_base(protected: ProtectedFiles, today: date) -> Change:
         except UnreadableError as error:
             note_unreadable_version(history, path, error)
     catalog = protected.project.settings.catalog
-    between, others = partial(_versions, history.commits), cache(partial(possible_archives, protected.project))
-    return Change(protected.guards, before, protected.present, catalog, today, between, others)
+    archives = [path for path in protected.present if protected.guards.get(path) is Guard.ARCHIVE]
+    memories = [path for path, guard in protected.guards.items() if guard in MEMORIES]
+    return Change(
+        protected.guards,
+        before,
+        protected.present,
+        catalog,
+        today,
+        between=partial(_versions, history),
+        other_texts=cache(partial(possible_archives, protected.project)),
+        memories_at=cache(lambda commit: "\n".join(history.texts_at(commit, memories).values())),
+        ignored=frozenset(filter(protected.is_ignored, archives)),
+    )
 
 
 def possible_archives(project: Project) -> dict[str, str]:
@@ -46,8 +57,13 @@ def note_unreadable_version(history: History, path: str, error: UnreadableError)
     history.not_checked.append(f"the history of {printable(path)} (in one version, {error.reason})")
 
 
-def _versions(commits: Commits, path: str) -> Iterator[Version]:
+def _versions(history: History, path: str) -> Iterator[Version]:
+    commits = history.commits
     changing = [commit for commit in commits.all if path in commit.changes and commit.is_own_change(path)]
+    if not changing:
+        return
+    own = {commit.id for commit in history.own_commits.all}
+    changing = [commit for commit in changing if commit.id not in history.left_to_other_branches]
     for commit, texts in commits.with_texts(changing, [path]):
         new, olds = commit.changes[path]
-        yield Version(commit.id, texts[new], tuple(texts[old] for old in olds))
+        yield Version(commit.id, texts[new], tuple(texts[old] for old in olds), is_replaced=commit.id not in own)

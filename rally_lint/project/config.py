@@ -103,12 +103,12 @@ def _settings(table: Any, read: Read) -> Settings:
         conventions=choice_of(
             table.get("conventions"), table.get("custom-conventions", {}), table.get("guard-logs", ())
         ),
-        catalog=Catalog(kinds, _layout(kinds, append_only, exclude)),
+        catalog=Catalog(kinds, _layout(kinds, append_only, exclude, table.get("memory-folder", ""))),
         origin=key_of(table, [kind.team_schema for kind in kinds]),
     )
 
 
-def _layout(kinds: list[Kind], append_only: tuple[str, ...], exclude: tuple[str, ...]) -> Layout:
+def _layout(kinds: list[Kind], append_only: tuple[str, ...], exclude: tuple[str, ...], memory_folder: str) -> Layout:
     # A team's own kinds claim a path before the built-in ones.
     own_first = sorted(kinds, key=lambda kind: kind.builtin_schema is not None)
     configured = ConfiguredPaths(
@@ -116,8 +116,17 @@ def _layout(kinds: list[Kind], append_only: tuple[str, ...], exclude: tuple[str,
         kinds_by_schema=tuple((kind.name, kind.schema_paths) for kind in kinds),
         append_only=append_only,
         exclude=exclude,
+        memory_folder=_plain_folder(memory_folder),
     )
     return Layout.of(loader.always_on(), configured)
+
+
+def _plain_folder(given: str) -> str:
+    names = [name for name in given.replace("\\", "/").split("/") if name not in ("", ".")]
+    is_plain = names and ".." not in names and not set(given) & set("*?[]{}:") and not given.startswith("/")
+    if given and not is_plain:
+        raise RallyError(f"`memory-folder` must name one folder inside the project, unlike `{shorten(given, 80)}`.")
+    return "/".join(names)
 
 
 def _kinds(tables: dict[str, Any], read: Read) -> list[Kind]:

@@ -7,6 +7,7 @@ from rally_lint.disk.git import Git
 from rally_lint.project.base import Base
 from rally_lint.project.commits import Commits, text_of
 from rally_lint.project.git_tree import GitTree
+from rally_lint.project.rewrites import of_other_branches
 from rally_lint.project.tree import Tree
 from rally_lint.results import ChangeType
 
@@ -30,9 +31,16 @@ class History:
 
     @cached_property
     def own_commits(self) -> Commits:
-        """Without those that a force push replaced."""
+        """Without those that a force push, a rebase or a squash replaced."""
         heads = self.base.heads
         return self.commits if heads == self.base.tips else Commits(self.git, heads, self.base.commit)
+
+    @cached_property
+    def left_to_other_branches(self) -> set[str]:
+        """Those of `commits` that the branch had only because it started from another."""
+        if not self.base.replaced:
+            return set()
+        return of_other_branches(self.git, self.base.replaced, self.base.heads, self.base.commit)
 
     @cached_property
     def changed(self) -> dict[str, ChangeType]:

@@ -308,3 +308,52 @@ def verdict_rewritten(check: Check) -> Iterator[Finding]:
             describe(loss, "verdict"),
             f"{undo}, and add a new verdict instead.{_redaction_hint(check, loss)}",
         )
+
+
+@rule("error", Stage.HISTORY)
+def redaction_undone(check: Check) -> Iterator[Finding]:
+    """An entry that was redacted is in the memory or an archive again.
+
+    Git merges file by file. If one branch redacts an entry while another moves it to an archive, the merge is clean and
+    has the text again. No comment can suppress this rule.
+
+    Bad:
+
+    ```markdown title=".ai/AGENT_MEMORY.md (at the base)"
+    ### 2026-05-06: Redaction
+    **Decision:** An entry is removed from the memory
+    **Rationale:** It names a skipper
+    **Redacts:** 2026-05-04: Late sailings
+    ```
+
+    ```markdown title=".ai/archive/2026.md"
+    ### 2026-05-04: Late sailings
+    **Decision:** Warn the skipper of the evening boat
+    **Rationale:** It left late twice
+    ```
+
+    Good:
+
+    ```markdown title=".ai/AGENT_MEMORY.md (at the base)"
+    ### 2026-05-06: Redaction
+    **Decision:** An entry is removed from the memory
+    **Rationale:** It names a skipper
+    **Redacts:** 2026-05-04: Late sailings
+    ```
+
+    ```markdown title=".ai/archive/2026.md"
+    ### 2026-05-03: Heights
+    **Decision:** Keep whole centimetres
+    **Rationale:** Floats drift
+    ```
+    """
+    history = check.context.history
+    if history is None:
+        return
+    for found in history.returned:
+        arguments = f"{shell_word(found.title)} --reason 'It came back' --file {shell_word(found.path)}"
+        remedy = f"Run `rally-lint memory redact {arguments}`. If it is a new decision, give it a heading of its own."
+        if found.is_partial:
+            remedy = "If the redacted entry is there too, delete this copy. Else redact it again, with `--text`."
+        message = f"The entry {quote(found.title, 100)} was redacted, but {quote(found.path)} has its text"
+        yield Finding(found.span, message, remedy)

@@ -68,6 +68,7 @@ RULES: tuple[Rule[Any], ...] = (
     history.memory_rewritten,
     history.system_modified,
     history.verdict_rewritten,
+    history.redaction_undone,
     guards.elided_content,
     guards.amendment,
     guards.guard_weakened,

@@ -6,8 +6,7 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.cli.memory.options import file_option
-from rally_lint.ops.memory.redact import Redaction, redact
-from rally_lint.ops.memory.writing import write
+from rally_lint.ops.memory.redact import Redaction, redact_everywhere
 from rally_lint.ops.project import open_project
 from rally_lint.text.wording import quote
 
@@ -20,5 +19,5 @@ from rally_lint.text.wording import quote
 def redact_command(heading: str, reason: str, secret: str | None, file: Path | None) -> None:
     """Remove an entry or topic on purpose, and record that."""
     here, redaction = Path.cwd(), Redaction(heading, reason, secret)
-    done = write(open_project(file or here), lambda project: redact(project, redaction, here, file))
+    done = redact_everywhere(open_project(file or here), redaction, here, file)
     output.say(f"Removed it, and added {quote(done.record)}.", *done.notes)

@@ -29,7 +29,8 @@ def _with_losses(known: FileHistory, parsed: ParsedFile, change: Change) -> File
     change.reuse(parsed)
     known = known._replace(losses=tuple(change.losses(path)))
     if change.is_changed(path):
-        known = known._replace(amendments=tuple(one for one in change.new_amendments if one.path == path))
+        own = tuple(one for one in change.new_amendments if one.path == path)
+        known = known._replace(amendments=own, returned=tuple(change.returned(path)))
     freed = 0 if known.losses else change.newly_mutable(path)
     if freed:
         weakening = Weakening(f"makes {counted(freed, 'old entry', 'old entries')} mutable", "mutable")

@@ -15,7 +15,7 @@ from rally_lint.project import clock
 from rally_lint.project.project import Project
 from rally_lint.text.wording import refuse_tokens
 
-_FENCED = "Its text of several lines is in a code fence, because some lines would be read as headings or fields."
+_FENCED = "Some of its text is in a code fence, because it would have been read as headings or fields."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ def add_memory(project: Project, decision: Decision, folder: Path, file: Path | 
     refuse_tokens(astuple(decision))
     memory, today = open_to_write(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
-    draft = memory.draft(memory.path)
+    draft = adding.draft_for(memory, entry)
     # Each change to the system rules needs an amendment of its own.
     if not decision.amends and (copy := adding.heading_of_copy(memory, draft, entry)):
         return Added(drafts=[], path=draft.path, heading=copy, is_new=False)

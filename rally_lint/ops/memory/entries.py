@@ -46,7 +46,8 @@ def open_memory(project: Project, folder: Path, file: Path | None = None) -> Mem
 def open_to_write(project: Project, folder: Path, file: Path | None = None) -> MemoryFiles:
     """As `open_memory`. But a project that keeps another convention's logs is not given a memory beside them."""
     memory = open_memory(project, folder, file)
-    others = [] if file or project.tree.exists(memory.path) else logs.guarded_logs(project)
+    is_in_use = project.tree.exists(memory.path) or memory.entry_folder is not None
+    others = [] if file or is_in_use else logs.guarded_logs(project)
     if len(others) > 1:
         names = ", ".join(map(printable, others[:_LOGS_NAMED]))
         raise RallyError(f"This project keeps {len(others)} logs, such as {names}. Name one with `--file`.")

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rally_lint.disk.editing import editing
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.memory import last_good
+from rally_lint.memory.last_good import LastGood
 from rally_lint.ops.plan import Plan, plan_and_apply
 from rally_lint.project.project import Project
 
@@ -20,6 +20,7 @@ def write(project: Project, make_plan: Callable[[Project], P]) -> P:
     written = project.afresh()
     # The write is done, so a copy that cannot be kept is no failure.
     with suppress(RallyError, UnreadableError, OSError), editing(project.root):
+        copies = LastGood(written)
         for draft in plan.drafts:
-            last_good.keep(written, draft.path)
+            copies.keep(draft.path)
     return plan
