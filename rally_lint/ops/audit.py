@@ -106,12 +106,12 @@ def _losses_of(run: LintRun, past: Past, path: str) -> tuple[list[tuple[str, str
 def _audited(run: LintRun, path: str) -> tuple[list[tuple[str, str, str]], list[str]]:
     """The commit, message and remedy for each commit whose loss is not back."""
     file = run.project.root / path
-    result = audit_memory(run.project, file.parent, file, run.options.history_progress or (lambda _done, _total: None))
+    result = audit_memory(run.project, file, run.options.history_progress or (lambda _done, _total: None))
     losses = []
-    for commit, of_commit in groupby((one for one in result.losses if not one.is_back), key=lambda one: one.commit):
+    for commit, of_commit in groupby((one for one in result.losses if one.is_missing), key=lambda one: one.commit):
         first, *others = of_commit
         message = f"In commit {commit[:7]}: {first.message}"
         if others:
             message += f" (and {len(others):,} more)"
-        losses.append((commit, message, f"Run `{first.remedy}`."))
+        losses.append((commit, message, first.remedy))
     return losses, [f"the history of {printable(path)} in {commit}" for commit in result.not_checked]

@@ -1,9 +1,15 @@
-"""`memory audit` on 500 commits of a 500 KB memory, one in ten of which loses an entry."""
+"""`memory audit` on 500 commits of a 500 KB memory, one in ten of which loses an entry.
 
+Also how the comparisons of memories grow with their size.
+"""
+
+import json
 import random
+import shutil
 import subprocess
 
-from tests.bench.measuring import ENVIRONMENT, PROGRAM, Job, git, medians, show
+from tests.bench.measuring import AGAINST, ENVIRONMENT, PROGRAM, Job, git, medians, once, show
+from tests.support import MEMORY, Folder
 
 WORDS = "tide pier keel sailing harbour board ticket height reading ferry table clock".split()  # noqa: SIM905
 
@@ -17,7 +23,53 @@ def memory(entries):
     return "# Agent Memory\n\n## Design Decisions\n\n" + "".join(entries) + "## Things to Avoid\n\n- Guessing\n"
 
 
+def after_overwrite(folder, size):
+    """The hook, `check`, `memory restore` and the merge driver, once a script has replaced every entry."""
+    chance = random.Random(size)
+    old = memory([entry(number, chance) for number in range(size)])
+    new = memory([entry(size + number, chance) for number in range(size // 10)])
+    project = Folder(folder).write(MEMORY, old)
+    git(folder, "init", "-qb", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "start")
+    event = {
+        "hook_event_name": "PostToolUse",
+        "session_id": "a",
+        "tool_name": "Bash",
+        "tool_input": {"command": "tidy"},
+    }
+    hook = Job([PROGRAM, "hook"], folder, json.dumps(event).encode())
+    once(hook)
+
+    def overwrite():
+        project.write(MEMORY, new)
+        for state in (".rally-lint/hooks", ".rally-lint-cache"):
+            shutil.rmtree(folder / state, ignore_errors=True)
+
+    def diverge():
+        for name, text in (("base", old), ("ours", new), ("theirs", old + "- Floats\n")):
+            project.write(name, text)
+
+    return {
+        "the hook": hook._replace(before=overwrite),
+        "check": Job([PROGRAM, "check"], folder, before=overwrite),
+        "memory restore": Job([PROGRAM, "memory", "restore"], folder, before=overwrite),
+        "memory merge": Job([PROGRAM, "memory", "merge", "base", "ours", "theirs"], folder, before=diverge),
+    }
+
+
 def run(folder):
+    audit(Folder(folder / "audit").root)
+    # The growth is a ratio within one build.
+    if AGAINST:
+        return
+    small, large = (after_overwrite(folder / str(size), size) for size in (300, 3000))
+    for name in small:
+        few, many = medians(small[name], large[name], rounds=3)
+        show(f"{name} after an overwrite, 3,000 entries", many, few, "300 entries", at_most=15)
+
+
+def audit(folder):
     chance = random.Random(1)
     entries = [entry(number, chance) for number in range(1500)]
     git(folder, "init", "-q", "-b", "main")

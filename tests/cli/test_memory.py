@@ -178,7 +178,7 @@ def test_restore_after_a_force_push_and_from_a_subfolder(ferry):
 
 def test_redacting_a_whole_value_leaves_a_valid_entry(repo):
     add(repo)
-    add(repo)
+    add(repo, "Piers", "--pattern", "North first")
     assert repo.run("memory", "redact", "Piers (2)", "--reason", "A secret", "--text", "Two piers").returncode == 0
     assert repo.rules() == []
 

@@ -36,6 +36,10 @@ class PastLoss:
     # What to do, with the command in backticks.
     remedy: str
 
+    @property
+    def is_missing(self) -> bool:
+        return not (self.is_back or self.is_recorded)
+
 
 @dataclass(frozen=True, kw_only=True)
 class MemoryAudit:
@@ -48,7 +52,7 @@ class MemoryAudit:
 
     @property
     def missing(self) -> int:
-        return sum(not (loss.is_back or loss.is_recorded) for loss in self.losses)
+        return sum(loss.is_missing for loss in self.losses)
 
 
 def audit_memory(project: Project, file: Path | None, progress: Progress) -> MemoryAudit:
@@ -84,7 +88,7 @@ def _losses_of(audit: Audit, file: Path | None, progress: Progress) -> list[OldL
 def _described(audit: Audit, found: OldLoss, outcome: Outcome) -> PastLoss:
     path, commit, guard = audit.present_path(found.path), found.commit[:12], audit.guards[found.path]
     message = describe(found.loss, "verdict" if guard is Guard.VERDICTS else "entry")
-    remedy = f"`rally-lint memory restore --lost-in {commit} --file {shell_word(path)}`"
+    remedy = f"Run `rally-lint memory restore --lost-in {commit} --file {shell_word(path)}`."
     if guard is Guard.SYSTEM:
         message = f"The system rules were changed with no record, at {quote(found.loss.text, 100)}"
         remedy = (
