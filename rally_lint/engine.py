@@ -63,9 +63,15 @@ def lint_review(review: FileReview, settings: Settings, base_levels: Levels) -> 
 
 def lint_open_verdicts(coord_file: ParsedFile, settings: Settings, base_levels: Levels) -> list[Diagnostic]:
     """For the gate: the verdicts that still hold a step."""
-    runs = [Run(document) for document in coord_file.of_kind("coord")]
+    runs: list[Run | gate.LostVerdict] = [Run(document) for document in coord_file.of_kind("coord")]
     suppressions = Suppressions(coord_file, BY_NAME, ran=())
     return _apply(gate.open_verdict, runs, coord_file.source, settings, base_levels, suppressions)
+
+
+def lint_lost_verdict(lost: gate.LostVerdict, path: str, settings: Settings, base_levels: Levels) -> list[Diagnostic]:
+    """For the gate. The finding is placed at the start of the coord file."""
+    subjects: list[Run | gate.LostVerdict] = [lost]
+    return _apply(gate.open_verdict, subjects, Source(path, ""), settings, base_levels)
 
 
 def lint_escalations(

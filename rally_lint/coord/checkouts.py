@@ -170,7 +170,7 @@ def _worktree_links(common: Path) -> list[Path]:
 
 def _pointed_at(file: Path) -> Path | None:
     try:
-        return (file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()).resolve()
+        return Path(os.path.realpath(file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()))
     except (OSError, ValueError):
         return None
 

@@ -27,8 +27,9 @@ def run_folders_among(listed: Iterable[str]) -> set[str]:
         for folder, (top, _, rest) in folders.items():
             if top not in path.lower() or paths.is_template_or_package(path):
                 continue
-            if inside := re.search(rf"(?i)(?:^|/){re.escape(folder)}(?![^/])", path):
-                found.add(path[: inside.end()])
+            start = _start_of(folder, path)
+            if start is not None:
+                found.add(path[: start + len(folder)])
             elif posixpath.basename(path.rstrip("/")).lower() == top:
                 found.add(posixpath.join(path, rest))
     return found
@@ -37,9 +38,17 @@ def run_folders_among(listed: Iterable[str]) -> set[str]:
 def package_of(path: str) -> str:
     """The folder, with its slash, that has the usual folder that a run is in. Empty for the root."""
     for folder in usual_folders():
-        if inside := re.search(rf"(?i)/{re.escape(folder)}/", path):
-            return path[: inside.start() + 1]
+        start = _start_of(folder, path)
+        if start:
+            return path[:start]
     return ""
+
+
+def _start_of(folder: str, path: str) -> int | None:
+    """Where a path goes through a folder, in any letter case."""
+    # Lower-casing other letters may change their number.
+    at = f"/{path}/".encode("ascii", "replace").lower().find(f"/{folder}/".encode())
+    return at if at >= 0 else None
 
 
 def runs_in(checkout: Path, folder: str) -> Iterator[str]:

@@ -13,17 +13,21 @@ _LIBRARIES = ("markdown_it", "jsonschema", "referencing", "yaml")
 
 
 @cache
-def build_key() -> str:
-    """It changes when Python, one of our files or one of the libraries does. Raises `OSError`."""
+def build_key(left_out: tuple[str, ...] = ()) -> str:
+    """It changes when Python, one of our files or one of the libraries does. Raises `OSError`.
+
+    `left_out` names folders that cannot affect the caller. Each file costs a system call.
+    """
     files = [spec.origin for spec in map(PathFinder.find_spec, _LIBRARIES) if spec and spec.origin]
     folders = [os.path.dirname(resources.__file__), os.fspath(resources.SCHEMAS), os.fspath(resources.TEMPLATES)]
+    skipped = {"__pycache__", "_data", *left_out}
     while folders:
         for entry in os.scandir(folders.pop()):
-            if entry.name in ("__pycache__", "_data"):
+            if entry.name in skipped:
                 continue
             if entry.is_dir():
                 folders.append(entry.path)
             else:
                 files.append(entry.path)
-    stats = [(path, os.stat(path)) for path in sorted(files)]
-    return key_of(sys.version, [(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats])
+    stats = [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in map(os.stat, sorted(files))]
+    return key_of(sys.version, "\0".join(sorted(files)), stats)

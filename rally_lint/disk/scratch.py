@@ -14,6 +14,12 @@ from rally_lint.disk.atomic import write_atomically
 from rally_lint.disk.build import build_key
 from rally_lint.text.keys import key_of
 
+# Notes say what a configuration, a coord file or a channel's log holds. No code in these folders decides that.
+_NO_PART_IN_NOTES = (
+    *("cli", "hooks", "lsp", "mcp", "site", "report"),
+    *("lint", "review", "memory", "authoring", "history"),
+)
+
 
 def private_folder() -> str | None:
     """In the temporary folder, which sandboxes allow. None if someone else could write there."""
@@ -34,7 +40,7 @@ def _path(key: str) -> str:
     folder = private_folder()
     if folder is None:
         raise PermissionError("There is no private folder for notes.")
-    return os.path.join(folder, key_of(build_key(), key))
+    return os.path.join(folder, key_of(build_key(_NO_PART_IN_NOTES), key))
 
 
 def _checksum(data: bytes) -> bytes:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.channel.lease import Refusal
-from rally_lint.channel.types import Event, Lease
+from rally_lint.channel.types import Event, Lease, PostedVerdict
 from rally_lint.coord.packets import Packet
 
 
@@ -25,6 +25,7 @@ class Posted(NamedTuple):
 class Escalations(NamedTuple):
     open: tuple[Event, ...]
     not_checked: tuple[str, ...]
+    verdicts: tuple[PostedVerdict, ...] = ()
 
 
 class Announced(NamedTuple):

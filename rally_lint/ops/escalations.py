@@ -22,7 +22,7 @@ def open_escalations(channel: Channel) -> Escalations:
         return Escalations((), (str(error),))
     not_checked += summary.problems
     not_checked += [f"a second channel is at {printable(other)}" for other in channel.location.others]
-    return Escalations(summary.open_escalations, (*not_checked, *channel.location.notes))
+    return Escalations(summary.open_escalations, (*not_checked, *channel.location.notes), summary.verdicts)
 
 
 def escalate(channel: Channel, agent: Agent, reason: str, needs: str) -> Posted:

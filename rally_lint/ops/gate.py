@@ -12,6 +12,7 @@ from rally_lint.lint.reporting import report_on
 from rally_lint.ops.channel import LOG_PATH, open_channel
 from rally_lint.ops.check import start_run
 from rally_lint.ops.escalations import open_escalations
+from rally_lint.ops.run_survey import lost_from
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.parsing import parse_file
 from rally_lint.project.project import Project
@@ -23,6 +24,7 @@ from rally_lint.review.host_replies import requests_in
 from rally_lint.review.lost_verdicts import lost_blockers
 from rally_lint.review.outdated_claims import outdated_claims
 from rally_lint.rules.channel import OpenEscalation
+from rally_lint.rules.gate import LostVerdict
 from rally_lint.settings import Settings
 from rally_lint.text.wording import printable
 
@@ -56,6 +58,9 @@ def gate(project: Project, options: CheckOptions = _USUAL, *, host_replies: str 
     escalations = open_escalations(open_channel(project.root))
     waiting = [OpenEscalation(event.revision, event.name, event.reason) for event in escalations.open]
     found += engine.lint_escalations(waiting, LOG_PATH, settings, base_levels)
+    for block in lost_from(project.root, escalations.verdicts):
+        lost = LostVerdict(block.entry.logged.verdict, block.entry.logged.step)
+        found += engine.lint_lost_verdict(lost, block.path, settings, base_levels)
     not_checked = [*report.not_checked, *coverage.not_checked]
     not_checked += [f"escalations ({why})" for why in escalations.not_checked]
     return replace(

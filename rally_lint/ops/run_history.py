@@ -24,7 +24,7 @@ _CI_VARIABLES = ("GITHUB_", "CI_")
 
 class RunHistory(NamedTuple):
     dirty: tuple[str, ...] = ()
-    # The live coord files of the base and of HEAD.
+    # The live coord files of the base, and then those of HEAD.
     committed: tuple[RunCopy, ...] = ()
     # The archived files that may have changed since the base, and those that have not.
     new_archives: frozenset[str] = frozenset()
@@ -75,5 +75,5 @@ def _content(path: str) -> str:
     try:
         with open(path, "rb", buffering=0) as file:
             return os.fsdecode(file.read())
-    except OSError:
+    except (OSError, ValueError):
         return ""

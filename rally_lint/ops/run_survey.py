@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rally_lint.channel import data
 from rally_lint.channel.types import PostedVerdict
 from rally_lint.coord import lost_verdicts
-from rally_lint.coord.checkouts import Checkouts, missing_worktrees
-from rally_lint.coord.run_state import OpenEntry, RunCopy
+from rally_lint.coord.checkouts import Checkouts, checkouts_of, missing_worktrees
+from rally_lint.coord.run_state import OpenEntry, RunCopy, archived
 from rally_lint.coord.runs import Runs
 from rally_lint.errors import RallyError
 from rally_lint.ops.run_files import SavedRunFiles
@@ -71,7 +71,7 @@ class RunSurvey:
             ):
                 blocks.append(Block(path, entry))
         damage = [(copy.path, problem) for copy in judged for problem in _damage_in(copy)]
-        damage += self._deleted(present)
+        damage += self._cut_or_deleted(present)
         if named:
             path = self.runs.copy_at(named).path
             blocks = [block for block in blocks if block.path in (path, named.name)]
@@ -97,13 +97,31 @@ class RunSurvey:
                 if path not in history.old_archives:
                     yield checkout / path
 
-    def _deleted(self, present: Sequence[RunCopy]) -> Iterator[tuple[str, str]]:
+    def _cut_or_deleted(self, present: Sequence[RunCopy]) -> Iterator[tuple[str, str]]:
         """What such a file had gained since its last commit is unknown."""
         for history in self._histories.values():
-            for old in history.committed:
-                if old.path in history.dirty and not lost_verdicts.copies_of(old, present):
+            for old in {copy.path: copy for copy in history.committed if copy.path in history.dirty}.values():
+                copies = lost_verdicts.copies_of(old, present)
+                # Another worktree's copy does not show what this one had gained, unless the run was closed there.
+                is_closed = any(copy.is_archived for copy in copies)
+                own = [copy for copy in copies if copy.file == old.file]
+                is_moved = any(copy.path != old.path for copy in copies)
+                if not (own or is_closed or is_moved):
                     remedy = "Restore it and run `coord close`, or commit the deletion"
                     yield old.path, f"{old.file.name} was deleted, and not closed. {remedy}"
+                elif own and not own[0].state.problem and len(own[0].state.log) < len(old.state.log):
+                    yield old.path, f"{old.file.name} has fewer verdicts than its last commit. Restore them"
+
+
+def lost_from(root: Path, posted: Sequence[PostedVerdict]) -> list[Block]:
+    """For the gate: the posted blocks that no coord file has, of the runs that this checkout has, live or archived."""
+    if not any(map(lost_verdicts.is_block, posted)):
+        return []
+    posted_ids = {one.entry for one in posted}
+    blocks = RunSurvey(checkouts_of(root)).findings(posted).blocks
+    # What a commit has, and the file has lost, is for `verdict-rewritten`.
+    lost = [block for block in blocks if block.copy is None and block.entry.key in posted_ids]
+    return [block for block in lost if (root / block.path).exists() or archived(root / block.path).exists()]
 
 
 def _may_be(block: Block, path: str, present: Sequence[RunCopy]) -> bool:

@@ -2,8 +2,9 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
@@ -54,8 +55,8 @@ class Status(NamedTuple):
     overlaps: tuple[Overlap, ...]
     owners: Owners
     dirty: tuple[str, ...]
-    # The dirty files that belong to no session and no unfinished piece.
-    unowned: tuple[str, ...]
+    # It loads the layout, which a poll with no peers can do without.
+    find_unowned: Callable[[], tuple[str, ...]]
     # The run and the channel.
     runs: tuple[RunCopy, ...]
     # This checkout's coord files, those that are behind another worktree's too.
@@ -85,6 +86,11 @@ class Status(NamedTuple):
         if self.configuration_problem:
             doubts.append(f"the configuration, which may name coord files: {self.configuration_problem}")
         return tuple(doubts)
+
+    @property
+    def unowned(self) -> tuple[str, ...]:
+        """The dirty files that belong to no session and no unfinished piece."""
+        return self.find_unowned()
 
     def owner_of(self, path: str) -> Owner | None:
         """The peer that owns a file, whose path is absolute or from the root."""
@@ -157,7 +163,11 @@ def status(
     in_flight = _from_root(checkouts, in_flight, workdir)
     overlaps = _overlaps(owners, in_flight, problems)
     dirty = survey.dirty
-    unowned = owners.unowned([path for path in dirty if not run_files.is_protocols(path)], in_flight)
+
+    @cache
+    def find_unowned() -> tuple[str, ...]:
+        return tuple(owners.unowned([path for path in dirty if not run_files.is_protocols(path)], in_flight))
+
     return Status(
         escalations=summary.open_escalations,
         verdicts=_open_verdicts(found.blocks),
@@ -165,7 +175,7 @@ def status(
         overlaps=overlaps,
         owners=owners,
         dirty=dirty,
-        unowned=tuple(unowned),
+        find_unowned=find_unowned,
         runs=tuple(copies),
         run_paths=tuple(run_files.paths_in(checkouts.root)),
         coord_file=named or _foremost(copies),

@@ -1,6 +1,7 @@
 """What `rally-lint gate` requires beyond `check`."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rally_lint.model import piece_ids
 from rally_lint.model.run import Run
@@ -99,11 +100,18 @@ def stale_approval(file: FileReview) -> Iterator[Finding]:
         yield Finding(Span(0, 0), f"The approval by {quote(file.reviewer or '')} is stale: {file.reason}", remedy)
 
 
+class LostVerdict(NamedTuple):
+    """A block that the channel has, and that its coord file does not show."""
+
+    verdict: str
+    step: str
+
+
 @rule("error", Stage.GATE)
-def open_verdict(run: Run) -> Iterator[Finding]:
+def open_verdict(run: Run | LostVerdict) -> Iterator[Finding]:
     """A VARIANCE or BLOCKED verdict still holds a step.
 
-    Archiving the coord file in the same change does not lift it.
+    Archiving the coord file in the same change does not lift it. Nor does discarding an entry that the channel has.
 
     Bad:
 
@@ -165,6 +173,10 @@ def open_verdict(run: Run) -> Iterator[Finding]:
     **Evidence:** the tests pass
     ```
     """
+    if isinstance(run, LostVerdict):
+        message = f"A {run.verdict} verdict in the channel holds step {quote(run.step)}, and this file does not show it"
+        yield Finding(Span(0, 0), message, "Get a PASS from another agent, with `rally-lint coord verdict`.")
+        return
     for entry in run.open_verdicts:
         held = f"step {quote(', '.join(entry.steps))}" if any(entry.steps) else "the run"
         way_out = "log RESOLVED or get a PASS" if entry.verdict == "VARIANCE" else "get a PASS from another agent"

@@ -82,7 +82,7 @@ def test_a_saved_reading_serves_only_its_own_build(repo, monkeypatch):
     monkeypatch.setattr(run_reading, "read_run", lambda *given: readings.append(1) or read_run(*given))
     repo.write(COORD, BLOCKED).write("rally-lint.toml", ALIASES)
     assert ([status_in(repo).state for _ in range(2)], len(readings)) == (["blocked"] * 2, 1)
-    monkeypatch.setattr(scratch, "build_key", lambda: "another build")
+    monkeypatch.setattr(scratch, "build_key", lambda _left_out: "another build")
     assert (status_in(repo).state, len(readings)) == ("blocked", 2)
 
 

@@ -95,6 +95,8 @@ def _log_names(folder: Folder) -> list[str]:
     """Oldest first."""
     rotated = []
     for name in folder.names():
+        if not name.startswith(f"{LOG}."):
+            continue
         if found := _ROTATED.fullmatch(name):
             rotated.append((found[1], int(found[2] or 1), name))
     return [*(name for _, _, name in sorted(rotated)), LOG]

@@ -101,7 +101,7 @@ def _verdicts(view: View, file: CoordFile) -> Html:
         [
             _verdict_badge(entry),
             ", ".join(entry.steps),
-            entry.verifier,
+            f"the user, relayed by {entry.verifier}" if entry.is_by_user else entry.verifier,
             view.prose(entry.node.string("Evidence"), file.path),
             entry.node.string("Requested action"),
             moment(_when(entry)),
