@@ -51,6 +51,7 @@ nav:
           - conventions.md
           - secrets.md
           - history.md
+          - gate.md
           - channel.md
           - cache.md
           - python-api.md

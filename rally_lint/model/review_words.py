@@ -37,6 +37,11 @@ _DENIAL = lazy(
     r"|with(?: \w+){0,2} (?:changes?|corrections?|modifications?)|by mistake|in error|previous\w*|formerly|earlier"
     r"|tbd|todo)\b"
 )
+_WITHHELD = lazy(
+    r"(?:no|none|not yet|not (?:given|granted|approved)|pending|denied|withheld|withdrawn|revoked|refused|on hold)$"
+    r"|(?:conditional\w*|pending|only (?:if|once|after))\b"
+    r"|(?:.* )?(?:do not|don t|must not|cannot|not ready to)(?: be)? merge"
+)
 _NOBODY = lazy(
     r"(?:none|no ?one|nobody|n ?a|nil|null|no|not|self|myself|me|i|same|(?:the )?(?:original )?author|pending"
     r"|tbd|tba|tbc|todo|to be|unknown|unassigned|unreviewed|anyone|anybody|someone|somebody|anonymous"
@@ -59,6 +64,11 @@ def is_unconditional(status: str) -> bool:
         return False
     rest = _HARMLESS_PHRASE.sub("", " ".join(spelling.words(from_first_word)[1:]))
     return not (_CONDITION.search(rest) or _DENIAL.search(rest))
+
+
+def is_withheld(approval: str) -> bool:
+    """For the `Approval` field, which may rightly say what happens next: whether it refuses what the status grants."""
+    return bool(_WITHHELD.match(" ".join(spelling.words(approval[:_MAX_LENGTH]))))
 
 
 def agents_in(value: str) -> list[str]:

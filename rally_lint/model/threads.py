@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from rally_lint.model.review_words import agents_in, is_unconditional
+from rally_lint.model.review_words import agents_in, is_unconditional, is_withheld
 from rally_lint.parse.document import Document, ParsedFile
-from rally_lint.parse.node import Claim
+from rally_lint.parse.node import Claim, Node
 from rally_lint.text import dates, spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.secrets import masked
@@ -19,6 +19,8 @@ APPROVED = "Approved"
 _ORDINAL = lazy(r"(?:(?<![^\W_])[a-z]?|(?<=\d)t|handoff|review|round|step|task)(\d{1,18})", re.IGNORECASE)
 _AUTHOR_FIELD = {"task": "", "handoff": "From", "review": "Reviewer"}
 DIGEST_FIELD = {"task": "", "handoff": "Handed Off", "review": "Reviewed"}
+# The rest of a value that was wrapped: a next line that starts in lower case, and is no field.
+_RUNS_ON = lazy(r"[ \t]*\r?\n[ \t]*([a-z][^:\n]*)(?:\n|$)")
 # The name that `new` gives a file which it adds to a thread's folder.
 _ADDED_BY_NEW = lazy(r"/(\d{2,4})-(?:task|handoff|review)\.md$")
 
@@ -128,8 +130,8 @@ def _turn(parsed: ParsedFile, document: Document) -> Turn:
     author, date = root.known(_AUTHOR_FIELD[kind]), root.known("Date")
     status_node = root.get("Status") if kind == "review" else None
     status = root.string("Status") if status_node else ""
-    if status_node and status == APPROVED and not is_unconditional(status_node.text):
-        status = status_node.text
+    if status_node and status == APPROVED:
+        status = _strict_status(parsed, root, status_node)
     return Turn(
         path=parsed.source.path,
         line=parsed.source.position(root.label.start)[0],
@@ -147,6 +149,17 @@ def _turn(parsed: ParsedFile, document: Document) -> Turn:
         digest=root.string(DIGEST_FIELD[kind]),
         text=parsed.source.slice(root.span) if kind != "task" else "",
     )
+
+
+def _strict_status(parsed: ParsedFile, review: Node, status: Node) -> str:
+    """`Approved`, or else the words that take it back."""
+    wrapped = _RUNS_ON.match(parsed.source.text, status.span.end)
+    said = f"{status.text} {wrapped[1]}" if wrapped else status.text
+    if not is_unconditional(said):
+        return said
+    if is_withheld(review.string("Approval")):
+        return f"Approval: {review.string('Approval')}"
+    return APPROVED
 
 
 def grouped(files: Iterable[ThreadFile]) -> list[list[ThreadFile]]:

@@ -14,6 +14,7 @@ from rally_lint.review.records import Record
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import shorten
 
+FETCH_ALL = "Fetch the full history (`fetch-depth: 0`, `GIT_DEPTH: 0` or `git fetch --unshallow`)."
 _CONTENT_DIGEST = lazy(r"(?i)sha256\s*:\s*[0-9a-z]*|^\W*[0-9a-f]{7,64}\W*$")
 _MISMATCH = "the claimed files do not match its `Reviewed` digest"
 
@@ -103,8 +104,7 @@ def binding_of(change: Change, approval: Record, thread: Sequence[Record]) -> Bi
         return ContentBinding(change, approval.step, value, _readings_of(thread, approval))
     if change.history.own_commits.cut_off:
         raise RallyError(
-            f"The commit that added the approval in {shorten(turn.path, 200)} is not in this shallow clone. "
-            "Fetch the full history (`fetch-depth: 0`, `GIT_DEPTH: 0` or `git fetch --unshallow`)."
+            f"The commit that added the approval in {shorten(turn.path, 200)} is not in this shallow clone. {FETCH_ALL}"
         )
     return CommitBinding(change, approval.step)
 

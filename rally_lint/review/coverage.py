@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from rally_lint.errors import RallyError
 from rally_lint.model.threads import Turn
 from rally_lint.results import FileReview
 from rally_lint.review.approval import Approval
+from rally_lint.review.bindings import FETCH_ALL
 from rally_lint.review.change import Change
 from rally_lint.review.composing import Chain, chain_for
 from rally_lint.review.explaining import covered_file, uncovered_file
@@ -15,7 +17,7 @@ from rally_lint.review.moves import chains_across_moves
 from rally_lint.review.rejections import Rejections
 from rally_lint.review.reverts import reverts
 from rally_lint.review.reviews import Reviews
-from rally_lint.review.thread_approvals import ThreadApprovals
+from rally_lint.review.thread_approvals import Refusal, ThreadApprovals
 from rally_lint.text.wording import counted, printable, shorten
 
 _MAX_NAMED = 3
@@ -46,8 +48,18 @@ class Coverage:
                 files[path] = covered_file(files[path], chains[path])
             else:
                 offers = list(self._from_threads.of(path))
+                self._require_history(offers)
                 files[path] = uncovered_file(files[path], offers, self._rejections, self._reverted.get(path))
         return files
+
+    def _require_history(self, offers: Sequence[Approval | Refusal]) -> None:
+        """Without the version that an approval started from, a rebase cannot be told from an edit."""
+        history = self.change.history
+        if not history.own_commits.cut_off:
+            return
+        starts = [offer.patch.before.id for offer in offers if isinstance(offer, Approval) and offer.patch.before]
+        if None in history.git.blobs(starts).values():
+            raise RallyError(f"The version that an approval started from is not in this shallow clone. {FETCH_ALL}")
 
     @cached_property
     def _chains(self) -> dict[str, Chain]:

@@ -49,6 +49,8 @@ class ThreadApprovals:
         answers = claims[-1].handoff
         if approval.step is None or self.reviews.copies.is_old(approval, answers):
             return Refusal(approval, NOT_NEW)
+        if approval.turn.path not in self.change.project.tree.entries():
+            return Refusal(approval, "its approval is in a file that git ignores")
         if not names_a_reviewer(approval.turn.author):
             return Refusal(approval, "its approval names no reviewer")
         if not approval.turn.has_patch_digest and thread.claims[path][-1].handoff is thread.records[-1]:

@@ -46,7 +46,8 @@ class Timeline:
         self.project = project
         self.history = history
         self.graph = graph
-        touched = history.changed.keys() | history.own_commits.paths
+        # Git has no history of a file that it ignores, so a rejection in one counts as just written.
+        touched = history.changed.keys() | history.own_commits.paths | project.listing.ignored
         self.paths = {path for path in touched if project.layout.classify(path).is_readable}
         # Every record, in the order in which they were first seen.
         self.records: list[Record] = []

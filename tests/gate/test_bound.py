@@ -7,6 +7,7 @@ from rally_lint.ops.project import open_project
 from rally_lint.ops.threads import Verdict, threads
 from rally_lint.report.text import render_text
 from tests.gate.conftest import OTHER, TABLE, set_row
+from tests.gate.support import Team
 from tests.support import THREAD
 
 
@@ -158,6 +159,22 @@ def test_a_rejection_with_no_handoff_rejects_the_files_that_it_names(team):
         f"## Review: Audit\n**Reviewer:** Cursor\n**Status:** Rejected\n**Next Steps:** Redo `{OTHER}`\n",
     )
     assert team.states() == {TABLE: "approved", OTHER: "unreviewed"}
+
+
+def test_in_a_file_that_git_ignores_only_a_rejection_counts(team):
+    team.write(".git/info/exclude", "audit.md\n")
+    assert not set_row(team, 10, "mine").get_approved("audit").passes()
+    assert team.get_approved().passes()
+    assert not team.reject("audit").passes()
+
+
+def test_a_shallow_clone_that_lacks_the_approved_base_says_so(team, tmp_path):
+    set_row(team, 10, "mine").get_approved()
+    move_main(team, 30)
+    team.branch("trial").git("merge", "-q", "--no-edit", "work")
+    team.git("clone", "-q", "--depth=2", team.root.as_uri(), str(tmp_path / "shallow"))
+    with pytest.raises(RallyError, match="Fetch the full history"):
+        Team(tmp_path / "shallow").gate("HEAD^")
 
 
 def test_a_merged_approval_is_not_restored(team):

@@ -55,6 +55,18 @@ def test_anything_else_is_no_yes(status):
     assert not is_unconditional(status)
 
 
+@pytest.mark.parametrize(
+    ("rest", "state"),
+    [
+        ("pending the fixes below", "unreviewed"),
+        ("**Approval:** Do not merge until the leak is fixed", "unreviewed"),
+        ("**Approval:** No concerns, so it can be merged", "approved"),
+    ],
+)
+def test_the_lines_below_a_status_can_take_it_back(team, rest, state):
+    assert set_row(team, 1, "x").write(THREAD, f"{handoff(TABLE)}{APPROVAL}{rest}\n").states() == {TABLE: state}
+
+
 def test_a_conditional_approval_is_a_finding(team):
     set_row(team, 1, "x").write(THREAD, handoff(TABLE) + edited(APPROVAL, "Approved", "Approved if CI passes"))
     (found,) = team.gate().diagnostics
