@@ -14,6 +14,7 @@ from rally_lint.review.change import Change
 from rally_lint.review.claims import covered
 from rally_lint.review.content_digest import content_digest
 from rally_lint.review.coverage import Coverage
+from rally_lint.review.merged import MergedApprovals
 from rally_lint.review.thread_state import (
     ClaimState,
     Step,
@@ -50,8 +51,9 @@ def threads_in(run: LintRun) -> Threads:
         states = [ThreadState(thread, verdict_as_written(thread), claims=_claims(run, thread)) for thread in found]
         return Threads(tuple(states), tuple(not_checked))
     coverage = Coverage(Change(run.project, run.history), found)
+    merged = MergedApprovals(coverage.change)
     try:
-        judged = [judged_thread(coverage, thread) for thread in found]
+        judged = [judged_thread(coverage, merged, thread) for thread in found]
     except RallyError as error:
         judged = [(verdict_as_written(thread), ()) for thread in found]
         not_checked.append(f"approvals ({error})")

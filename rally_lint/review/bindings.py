@@ -68,7 +68,8 @@ class ContentBinding(Binding):
         change, layout = self._change, self._change.project.layout
         for step in dict.fromkeys((self._at_approval.step, change.graph.uncommitted)):
             for thread in self._threads:
-                tree = {path: entry for path in self._candidates(thread) if (entry := change.entry_at(step, path))}
+                entries = ((path, change.entry_at(step, path)) for path in self._candidates(thread))
+                tree = {path: entry for path, entry in entries if entry}
                 if content_digest(thread, tree, layout) == self._digest:
                     return step, set(digested_paths(thread, tree, layout))
         return None

@@ -97,7 +97,9 @@ class _Search:
                 return (approval,)
         if len(unused) == 1:
             return None
-        return self._stacked(step, likely, used) or self._side_by_side(step, unused)
+        if stacked := self._stacked(step, likely, used):
+            return stacked
+        return self._side_by_side(step, unused)
 
     def _stacked(self, step: Patch, likely: list[Approval], used: set[Patch]) -> Chain | None:
         """Approved changes that build on each other, squashed and then rebased."""

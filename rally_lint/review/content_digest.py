@@ -13,7 +13,7 @@ from rally_lint.text import globs
 
 def digested_paths(thread: Sequence[Turn], paths: Iterable[str], layout: Layout) -> list[str]:
     """Those of a tree's paths that the digest is made of, in order."""
-    index = PathIndex(paths)
+    index = paths if isinstance(paths, PathIndex) else PathIndex(paths)
     claims = {(claim.path, turn.path) for turn in thread for claim in turn.claims}
     claimed = {path for claim, document in claims for path in covered(claim, document, index, layout)}
     # Stored digests leave out what needs no review where the conventions put it, whatever is configured.

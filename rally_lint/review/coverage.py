@@ -87,7 +87,10 @@ class Coverage:
 
     def _cover(self, chains: dict[str, Chain]) -> None:
         for path in self._uncovered(chains):
-            if chain := self._as_approved(path) or self._composed(path):
+            chain = self._as_approved(path)
+            if chain is None:
+                chain = self._composed(path)
+            if chain:
                 chains[path] = chain
         changed = self.change.history.changed
         may_have_moved = [path for path in self._uncovered(chains) if changed[path] != "changed"]
@@ -135,7 +138,8 @@ class Coverage:
 
     def _hidden_commits(self) -> list[str]:
         """The gate judges the files as they are now, but a merge takes what is committed."""
-        paths = self.change.hidden_by_uncommitted_work()
+        failing = set(self._uncovered(self._chains))
+        paths = [path for path in self.change.hidden_by_uncommitted_work() if path not in failing]
         if not paths:
             return []
         named = ", ".join(map(printable, paths)) if len(paths) <= _MAX_NAMED else counted(len(paths), "file")

@@ -6,6 +6,8 @@ from dataclasses import replace
 from rally_lint.model.threads import Turn
 from rally_lint.results import FileReview
 from rally_lint.review.approval import Approval
+from rally_lint.review.bindings import CommitBinding
+from rally_lint.review.change import Change
 from rally_lint.review.composing import Chain
 from rally_lint.review.host_approvals import TRUSTED_AUTHORS
 from rally_lint.review.records import Record
@@ -42,7 +44,8 @@ def uncovered_file(
         for patch in (change, newest.patch):
             if rejection := rejections.against([newest], file.path, patch):
                 return _rejected(file, rejection)
-        file = replace(file, state="stale", reason=newest.when_stale, since_approval=since_approval(newest, change))
+        reason = _why_stale(newest, reviews.change)
+        file = replace(file, state="stale", reason=reason, since_approval=since_approval(newest, change))
         return _about(file, _review_of(newest).turn)
     if newest:
         return replace(_about(file, newest.approval.turn), state="stale", reason=newest.reason)
@@ -58,6 +61,18 @@ def uncovered_file(
     if refusal:
         return replace(_about(file, last.turn), reason=refusal.reason)
     return replace(_about(file, last.turn), reason=AWAITS_REVIEW)
+
+
+def _why_stale(approval: Approval, change: Change) -> str:
+    """It names the approval's commit if that has the approved version, so that `git diff` can start there."""
+    step = _review_of(approval).step
+    if (
+        step is None
+        or step == change.graph.uncommitted
+        or change.patch_at(step, approval.path).ends != approval.patch.ends
+    ):
+        return approval.when_stale
+    return CommitBinding(change, step).when_stale
 
 
 def _review_of(offer: Approval | Refusal) -> Record:

@@ -12,7 +12,9 @@ def differs_from_handoff(change: Change, thread: Thread, path: str, patch: Patch
     end = thread.position[until] if until else len(thread.records)
     for index in reversed(range(end)):
         handoff = thread.records[index]
-        if handoff.turn.kind == "handoff" and (handed_off := patch_handed_off(change, handoff, path, thread)):
+        if handoff.turn.kind != "handoff":
+            continue
+        if handed_off := patch_handed_off(change, handoff, path, thread):
             return not is_same_change(handed_off, patch, change.contents)
     return False
 

@@ -104,7 +104,9 @@ def _add_github_review(request: Request, item: dict[str, Any]) -> None:
 def _add_gitlab_approvals(request: Request, item: dict[str, Any]) -> None:
     """Its `approved` is true with no approver at all where no rule applies, so only the list counts."""
     approvers = item["approved_by"]
-    for approver in approvers if isinstance(approvers, list) else []:
+    if not isinstance(approvers, list):
+        return
+    for approver in approvers:
         if account := text_at(approver, "user", "username"):
             request.decisions[account] = Decision("APPROVED", moment=_moment(text_at(approver, "approved_at")))
 

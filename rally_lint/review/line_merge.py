@@ -40,11 +40,17 @@ def _positions(hunk: Hunk, old: Lines, floor: int, ceiling: int) -> Iterator[Hun
     if hunk.added and hunk.start != hunk.end:
         return
     start, end, added = hunk
-    while start > max(floor, hunk.start - _MAX_SLIDE) and old[start - 1] == (added[-1] if added else old[end - 1]):
+    while start > max(floor, hunk.start - _MAX_SLIDE):
+        last_line = added[-1] if added else old[end - 1]
+        if old[start - 1] != last_line:
+            break
         start, end, added = start - 1, end - 1, added[-1:] + added[:-1]
         yield Hunk(start, end, added)
     start, end, added = hunk
-    while end < min(ceiling, hunk.end + _MAX_SLIDE) and old[end] == (added[0] if added else old[start]):
+    while end < min(ceiling, hunk.end + _MAX_SLIDE):
+        first_line = added[0] if added else old[start]
+        if old[end] != first_line:
+            break
         start, end, added = start + 1, end + 1, added[1:] + added[:1]
         yield Hunk(start, end, added)
 

@@ -65,7 +65,8 @@ class Thread:
         """For each file, the claims that are new since the base, in order. With none, the last handoff's stand in."""
         found: dict[str, list[Claiming]] = {}
         has_news = self.has_new_handoff
-        for handoff in self.handoffs if has_news else self.handoffs[-1:]:
+        handoffs = self.handoffs if has_news else self.handoffs[-1:]
+        for handoff in handoffs:
             for path, step in self._claimed_by(handoff).items():
                 earlier = found.get(path, [])
                 if (step is not None or not has_news) and not _repeats(handoff, earlier, path):

@@ -31,6 +31,8 @@ class Verdict(Enum):
     NOT_COUNTED = auto()
     # The base has the approval, so its change has been merged.
     MERGED = auto()
+    # It was merged with files that its digest does not match.
+    MERGED_STALE = auto()
     NOT_CHECKED = auto()
     REJECTED = auto()
 
@@ -76,7 +78,7 @@ class ThreadState:
             return Step.SCAFFOLD
         if self.awaits_review:
             return Step.APPROVE if self.rounds else Step.REVIEW
-        if self.verdict in (Verdict.MERGED, Verdict.REJECTED):
+        if self.verdict in (Verdict.MERGED, Verdict.MERGED_STALE, Verdict.REJECTED):
             return Step.DONE
         if self.verdict in (Verdict.CURRENT, Verdict.NOT_CHECKED):
             return Step.MERGE

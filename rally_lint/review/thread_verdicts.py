@@ -2,16 +2,21 @@
 
 from rally_lint.results import FileReview
 from rally_lint.review.coverage import Coverage
+from rally_lint.review.merged import MergedApprovals
 from rally_lint.review.thread_state import Thread, Verdict, latest, verdict_as_written
 
 
-def judged_thread(coverage: Coverage, turns: Thread) -> tuple[Verdict | None, tuple[FileReview, ...]]:
+def judged_thread(
+    coverage: Coverage, merged: MergedApprovals, turns: Thread
+) -> tuple[Verdict | None, tuple[FileReview, ...]]:
     """The verdict, and each changed file that the thread claims."""
     reviews, verdict = coverage.reviews, verdict_as_written(turns)
     last = latest(turns)
     record = reviews.record_of(last)
+    if record is None and last.is_approval:
+        return (Verdict.MERGED_STALE if merged.was_stale(turns, last) else Verdict.MERGED), ()
     if record is None:
-        return (Verdict.MERGED if last.is_approval else verdict), ()
+        return verdict, ()
     thread = reviews.thread_of[record]
     paths = sorted(reviews.present_name(name) for name in thread.claims)
     files = tuple(coverage.files[path] for path in paths)

@@ -17,6 +17,7 @@ VERDICTS: dict[Verdict, Mark] = {
     Verdict.STALE: ("bad", "Approval is stale"),
     Verdict.NOT_COUNTED: ("bad", "Approval does not count"),
     Verdict.MERGED: ("good", "Approved and merged"),
+    Verdict.MERGED_STALE: ("bad", "Merged with a stale approval"),
     Verdict.NOT_CHECKED: ("idle", "Approved; not checked against git"),
     Verdict.REJECTED: ("bad", "Rejected"),
 }

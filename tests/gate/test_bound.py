@@ -5,10 +5,11 @@ import pytest
 from rally_lint.errors import RallyError
 from rally_lint.ops.project import open_project
 from rally_lint.ops.threads import Verdict, threads
+from rally_lint.ops.threads import digest as digest_of
 from rally_lint.report.text import render_text
 from tests.gate.conftest import OTHER, TABLE, set_row
 from tests.gate.support import Team
-from tests.support import THREAD
+from tests.support import APPROVAL, THREAD
 
 
 def move_main(team, *rows):
@@ -227,3 +228,17 @@ def test_threads_of_another_branch_are_judged_with_no_checkout(team):
     team.git("switch", "-q", "main")
     verdicts = [threads(open_project(team.root, commit=name)).states[0].verdict for name in ("work", "edited")]
     assert verdicts == [Verdict.CURRENT, Verdict.STALE]
+
+
+@pytest.mark.parametrize(("when", "verdict"), [("before", Verdict.MERGED_STALE), ("after", Verdict.MERGED)])
+@pytest.mark.parametrize("digest", ["patch", "sha256"])
+def test_an_approval_that_was_stale_when_it_was_merged_is_told_apart(team, digest, when, verdict):
+    set_row(team.branch("main"), 10, "mine").hand_off()
+    if digest == "patch":
+        team.approve()
+    else:
+        team.append(THREAD, f"{APPROVAL}**Reviewed:** {digest_of(open_project(team.root), team.root / THREAD)}\n")
+    if when == "after":
+        team.commit()
+    set_row(team, 10, "edited").commit()
+    assert threads(open_project(team.root)).states[0].verdict is verdict
