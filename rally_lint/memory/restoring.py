@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from rally_lint.history.append_only import Comparison
 from rally_lint.history.blocks import Block
@@ -23,6 +24,9 @@ from rally_lint.text.source import Span
 from rally_lint.text.splice import Edit, insertion, paragraph_at
 
 _MAX_HEADINGS = 100
+_MAX_CANDIDATES = 4
+# A short text may differ in this many pairs of words, though that is most of them.
+_STRANGE_PAIRS = 8
 _MAX_BODY_COMPARED = 1000
 # How alike two blocks must be for one to be the other under a garbled heading.
 _MIN_TITLE_SIMILARITY = 0.6
@@ -74,12 +78,25 @@ def restore_headings(comparison: Comparison, damaged: Sequence[EntryMatch]) -> I
     matched = {match.new for match in comparison.entry_matches}
     added = [block for block in new.blocks if block not in matched and block.key not in old.by_key]
     gone = [match.old for match in damaged if match.new is None]
+    added_pairs = {block: _word_pairs(block) for block in added[:_MAX_HEADINGS]}
     for block in gone[:_MAX_HEADINGS]:
-        garbled = next((one for one in added[:_MAX_HEADINGS] if _is_garbled(one, block)), None)
+        garbled = next((one for one in _most_like(block, added_pairs) if _is_garbled(one, block)), None)
         if garbled and garbled.heading and block.heading:
-            added.remove(garbled)
+            del added_pairs[garbled]
             heading = old.source.slice(old.lines_of([block.heading]))
             yield Edit(new.lines_of([garbled.heading]), heading.rstrip("\n") + "\n")
+
+
+def _word_pairs(block: Block) -> set[tuple[str, str]]:
+    return set(pairwise(_start_of_body(block).split()))
+
+
+def _most_like(old: Block, added_pairs: dict[Block, set[tuple[str, str]]]) -> list[Block]:
+    """Comparing letter by letter is slow, so it is kept for the few blocks that have most of the old one's phrases."""
+    pairs = _word_pairs(old)
+    strange = {block: len(own - pairs) for block, own in added_pairs.items()}
+    likely = [block for block, own in added_pairs.items() if strange[block] <= max(len(own) // 2, _STRANGE_PAIRS)]
+    return sorted(likely, key=lambda block: strange[block])[:_MAX_CANDIDATES]
 
 
 def _is_garbled(new: Block, old: Block) -> bool:
@@ -91,9 +108,6 @@ def _is_garbled(new: Block, old: Block) -> bool:
     new_body, old_body = _start_of_body(new), _start_of_body(old)
     if old_body.startswith(new_body):
         return True
-    # Counting the words that they share is far quicker than comparing, and rules out most pairs.
-    if SequenceMatcher(None, new_body.split(), old_body.split()).quick_ratio() < _MIN_BODY_SIMILARITY / 2:
-        return False
     return SequenceMatcher(None, new_body, old_body, autojunk=False).ratio() >= _MIN_BODY_SIMILARITY
 
 
