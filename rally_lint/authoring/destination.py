@@ -9,6 +9,7 @@ from rally_lint.authoring.new_template import NewTemplate
 from rally_lint.errors import RallyError
 from rally_lint.project.project import Project
 from rally_lint.text import spelling
+from rally_lint.text.paths import is_markdown
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import quote
 
@@ -19,8 +20,13 @@ _LEADING_NUMBER = lazy(r"\d{1,4}(?!\d|-\d\d-)")
 
 
 def thread_path(project: Project, name: str, kind: str, package: str) -> str:
-    """The named thread's file or, in a thread that is a folder, its next one."""
+    """The named thread's file or, in a thread that is a folder, its next one. A file's path names its thread too."""
     layout = project.layout
+    # A bare name, such as `README.md`, is one in the folder of the handoffs. The root's is `./README.md`.
+    if "/" in name and is_markdown(name) and name.removeprefix("./") in project.listing.paths:
+        name = name.removeprefix("./")
+        thread_folder = layout.classify(name).thread_folder
+        return next_in_folder(project, thread_folder.rstrip("/"), kind) if thread_folder else name
     for example in layout.paths_for("handoff", "name", package):
         name = name.removeprefix(posixpath.dirname(example) + "/")
     name = name.removesuffix(".md").rstrip("/")
@@ -37,6 +43,11 @@ def thread_path(project: Project, name: str, kind: str, package: str) -> str:
         if project.tree.exists(path):
             return path
     return places[0]
+
+
+def thread_name_for(text: str) -> str:
+    """From a branch's name or a subject. It can name a file and a branch."""
+    return "-".join(spelling.words(text))[:60].strip("-") or "thread"
 
 
 def next_in_folder(project: Project, folder: str, kind: str) -> str:
@@ -63,3 +74,8 @@ def own_path(project: Project, template: NewTemplate, given: Values, today: date
             f"The kind {kind.name} has no `paths` with one `*`, so print the document and save it yourself."
         )
     return path
+
+
+def as_thread_name(path: str) -> str:
+    """What `thread_path` takes for the thread of this file."""
+    return path if "/" in path else f"./{path}"

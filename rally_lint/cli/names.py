@@ -11,6 +11,7 @@ COMMANDS = {
     "audit": "audit",
     "rules": "explain",
     "explain": "explain",
+    "next": "next",
     "gate": "gate",
     "digest": "gate",
     "memory": "memory",

@@ -58,11 +58,6 @@ def _chosen_name(root: Path, name: str | None) -> tuple[str, str]:
     return setting.value.strip() if setting else "", "`git config rally.agent`"
 
 
-def calling_tool() -> str | None:
-    """As far as the environment tells."""
-    return os.environ.get("RALLY_TOOL") or host_tool()
-
-
 def host_tool() -> str | None:
     host = host_in(os.environ)
     return host.tool if host else None

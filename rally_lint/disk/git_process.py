@@ -11,8 +11,9 @@ from typing import Self
 from rally_lint.errors import RallyError
 from rally_lint.text.wording import shorten
 
-# No helper program, no network, no lock on the index, and messages that can be recognised.
-_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+# No helper program, no lock on the index, and messages that can be recognised.
+_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false")
+_NO_NETWORK = ("-c", "protocol.allow=never")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 # For each question, which is arguments and input, a digest of the answer.
 Answers = dict[tuple[tuple[str, ...], bytes], bytes]
@@ -22,7 +23,9 @@ class GitError(RallyError):
     pass
 
 
-def _start(folder: Path, arguments: Sequence[str], errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+def _start(
+    folder: Path, arguments: Sequence[str], errors: int = subprocess.PIPE, network: Sequence[str] = _NO_NETWORK
+) -> subprocess.Popen[bytes]:
     environment = os.environ | _ENVIRONMENT
     # Hooks get these relative to the folder that git started them in.
     for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
@@ -30,7 +33,7 @@ def _start(folder: Path, arguments: Sequence[str], errors: int = subprocess.PIPE
             environment[name] = os.path.abspath(environment[name])
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        ["git", *_OPTIONS, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors
+        ["git", *_OPTIONS, *network, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors
     )
 
 
@@ -127,6 +130,13 @@ class GitProcess:
                 yield process
             finally:
                 process.kill()
+
+    def fetch(self, timeout: float) -> None:
+        """The only call that may reach a remote."""
+        arguments = ("fetch", "--all", "--quiet", "--no-recurse-submodules")
+        done = _run(self.root, arguments, timeout=timeout, started=_start(self.root, arguments, network=()))
+        if done.returncode:
+            raise _failure(arguments, done.stderr)
 
     def answer(self, *arguments: str) -> str | None:
         """One line of output, or None if git says no."""

@@ -21,6 +21,7 @@ RECORD_KINDS = (
     "completion-report",
     "failure-report",
     "question",
+    "answer",
     "agent-handoff",
     "ownership-map",
 )

@@ -81,6 +81,9 @@ def agents_in(value: str) -> list[str]:
 
 
 def _key_of(name: str) -> str:
+    if " " not in name:
+        # As one word, such as `codex-2`, it is an agent's own name.
+        return agent_key(name)
     words = spelling.words(name)
     while len(words) > 1 and not host_named(" ".join(words)) and _SAME_AGENT.fullmatch(words[-1]):
         words.pop()

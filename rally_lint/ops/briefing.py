@@ -7,16 +7,16 @@ from pathlib import Path
 from rally_lint.channel.interface import Channel
 from rally_lint.channel.types import Agent, Event, Session
 from rally_lint.errors import RallyError
-from rally_lint.lint.options import CheckOptions
 from rally_lint.ops.current_state import CurrentState, current_states
 from rally_lint.ops.memory.entries import list_entries
+from rally_lint.ops.next_items import Waiting, next_items
 from rally_lint.ops.status import OpenVerdict, status
-from rally_lint.ops.threads import ThreadState, threads_as_written
 from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
 
 _DECISIONS = 3
-_OPTIONS = CheckOptions(no_baseline=True, despite_problems=True)
+# A session waits for its briefing. Branches that were read before cost no time.
+_SECONDS_FOR_BRANCHES = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +29,7 @@ class Briefing:
     other_task_files: tuple[str, ...]
     # What the files of other conventions say is going on.
     states: tuple[CurrentState, ...]
-    awaiting_review: tuple[ThreadState, ...]
+    waiting: Waiting
     # The headings of the latest memory entries that still hold.
     decisions: tuple[str, ...]
     not_checked: tuple[str, ...]
@@ -39,7 +39,8 @@ def briefing(project: Project, channel: Channel, agents: Sequence[Agent], folder
     """`agents` are the sessions that count as the caller, and `folder` chooses the memory in a monorepo."""
     now = status(project, channel, agents[0])
     own_sessions = {agent.session_id for agent in agents}
-    not_checked = list(now.problems)
+    waiting = next_items(project, channel, agents[0], known_status=now, seconds=_SECONDS_FOR_BRANCHES)
+    not_checked = [problem for problem in waiting.problems if problem not in now.location.notes]
     active_work, other_task_files = _current_tasks(project)
     try:
         decisions = _latest_decisions(project, folder)
@@ -53,7 +54,7 @@ def briefing(project: Project, channel: Channel, agents: Sequence[Agent], folder
         active_work=active_work,
         other_task_files=other_task_files,
         states=current_states(project),
-        awaiting_review=tuple(one for one in threads_as_written(project, _OPTIONS).states if one.awaits_review),
+        waiting=waiting,
         decisions=decisions,
         not_checked=tuple(not_checked),
     )

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.authoring import destination
 from rally_lint.authoring.filling import Values, filled, with_field, without_unused_parts
 from rally_lint.authoring.new_template import blanks_in, option_for, template_named
 from rally_lint.context import Context
-from rally_lint.coord.identity import calling_tool
+from rally_lint.coord.identity import caller
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hosts.names import host_named
@@ -18,8 +17,8 @@ from rally_lint.memory.files import memory_path
 from rally_lint.model.review_words import agents_in
 from rally_lint.model.threads import DIGEST_FIELD, Turn, thread_file
 from rally_lint.ops.check import check_draft
+from rally_lint.ops.new_request import ADDRESS_FIELDS, ADDRESSED_KINDS, NewRequest, ShortForm
 from rally_lint.ops.plan import Plan
-from rally_lint.ops.threads import threads_as_written
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
 from rally_lint.project import clock
@@ -32,25 +31,13 @@ from rally_lint.review.reviews import Reviews
 from rally_lint.review.thread import Thread, as_listed
 from rally_lint.review.thread_state import ThreadState
 from rally_lint.text import spelling
-from rally_lint.text.source import Source
-from rally_lint.text.splice import paragraph_at
+from rally_lint.text.source import Source, Span
+from rally_lint.text.splice import Edit, paragraph_at
 from rally_lint.text.wording import quote, refuse_tokens
 
-__all__ = ["NewDocument", "NewRequest", "blank_options", "new_document"]
+__all__ = ["NewDocument", "NewRequest", "blank_options", "caller", "new_document"]
 
 _WITHOUT_BASELINE = CheckOptions(no_baseline=True)
-
-
-@dataclass(frozen=True, kw_only=True)
-class NewRequest:
-    # The name of a kind, or of a template.
-    template: str
-    # For each blank that is given, its values.
-    values: Values
-    # Where the caller is, which in a monorepo says whose document it is.
-    folder: Path
-    thread: str | None = None
-    save: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,21 +49,28 @@ class NewDocument(Plan):
     errors: tuple[Diagnostic, ...]
     # The options that would have filled the blanks that are left.
     unfilled: tuple[str, ...]
+    # Else it is only to be printed.
+    is_to_be_saved: bool
 
 
 def blank_options(project: Project, template: str) -> dict[str, str]:
     """Each option that a template takes, with the blank that it fills."""
     project.require(Part.REPOSITORY, Part.CONFIGURATION)
-    return {option_for(blank): blank for blank in template_named(project, template).blanks}
+    found = template_named(project, template)
+    blanks = found.blanks
+    if found.kind.name in ADDRESSED_KINDS:
+        blanks += ADDRESS_FIELDS.values()
+    return {option_for(blank): blank for blank in blanks}
 
 
 def new_document(project: Project, request: NewRequest) -> NewDocument:
-    refuse_tokens(request.thread, *request.values.values())
+    refuse_tokens(request.thread, request.argument, *request.values.values())
     project.require(*_WITHOUT_BASELINE.parts_needed)
     writing = _Writing(project, request)
     text = writing.text()
     drafts: list[Draft] = []
-    if request.thread or request.save:
+    is_saved = bool(writing.request.thread or writing.request.save)
+    if is_saved:
         drafts.append(writing.appended(text))
         findings = list(check_draft(project, drafts[0].path, drafts[0].source.text, _WITHOUT_BASELINE).diagnostics)
     else:
@@ -85,7 +79,12 @@ def new_document(project: Project, request: NewRequest) -> NewDocument:
     errors = tuple(found for found in findings if found.severity == "error" and not _is_about_blanks(found, left))
     unfilled = tuple(map(option_for, blanks_in(text)))
     return NewDocument(
-        drafts=() if errors else drafts, text=text, errors=errors, unfilled=unfilled, notes=writing.notes
+        drafts=() if errors else drafts,
+        text=text,
+        errors=errors,
+        unfilled=unfilled,
+        is_to_be_saved=is_saved,
+        notes=writing.notes,
     )
 
 
@@ -96,8 +95,9 @@ def _is_about_blanks(found: Diagnostic, left: set[str]) -> bool:
 class _Writing:
     def __init__(self, project: Project, request: NewRequest) -> None:
         self.project = project
-        self.request = request
         self.template = template_named(project, request.template)
+        self._short_form = ShortForm(project, request, self.template)
+        self.request = self._short_form.spelt_out()
         self.kind = self.template.kind
         self.today = clock.utc_today()
         self.notes: list[str] = []
@@ -115,15 +115,11 @@ class _Writing:
         return destination.thread_path(self.project, self.request.thread, self.kind.name, self._package)
 
     @cached_property
-    def _all_threads(self) -> tuple[ThreadState, ...]:
-        return threads_as_written(self.project, _WITHOUT_BASELINE).states
-
-    @cached_property
     def _reviews(self) -> Reviews | None:
         """What the gate knows of the change so far."""
         if self.project.history is None:
             return None
-        checked = [state.turns for state in self._all_threads]
+        checked = [state.turns for state in self._short_form.threads]
         return Reviews(Change(self.project, self.project.history), checked, self._handoff.path if self._handoff else "")
 
     @property
@@ -135,14 +131,10 @@ class _Writing:
 
     @cached_property
     def _thread(self) -> ThreadState | None:
-        """The named thread, or for a review the only one that awaits it."""
-        if not (self._thread_path or self.kind.name == "review"):
-            return None
-        states = self._all_threads
-        if self._thread_path:
-            found = [state for state in states if any(map(self._is_in_named_thread, state.turns))]
-        else:
-            found = [state for state in states if state.awaits_review]
+        """The named thread, or for a review the one that awaits it."""
+        if not self._thread_path:
+            return self._short_form.thread_to_review() if self.kind.name == "review" else None
+        found = [state for state in self._short_form.threads if any(map(self._is_in_named_thread, state.turns))]
         return found[0] if len(found) == 1 else None
 
     def _is_in_named_thread(self, turn: Turn) -> bool:
@@ -157,28 +149,57 @@ class _Writing:
     @property
     def _caller_is_author(self) -> bool:
         """Then the handoff's recipient is not who is writing, and its name must not be filled in."""
-        caller, handoff = calling_tool(), self._handoff
-        return bool(caller and handoff and not set(agents_in(caller)).isdisjoint(agents_in(handoff.author)))
+        name, handoff = self._short_form.name, self._handoff
+        return bool(name and handoff and not set(agents_in(name)).isdisjoint(agents_in(handoff.author)))
 
     def _reviewer(self, handoff: Turn) -> list[str]:
         """The handoff's recipient, unless it is plain that another agent is writing."""
         if self._caller_is_author:
             return []
         recipient = spelling.agent_names(handoff.recipient)[:1]
-        caller = calling_tool()
-        if caller and recipient and host_named(recipient[0]) and agents_in(caller) != agents_in(recipient[0]):
-            return [caller]
+        name = self._short_form.name
+        if self._short_form.caller.own_name:
+            return [name]
+        if name and recipient and host_named(recipient[0]) and agents_in(name) != agents_in(recipient[0]):
+            return [name]
         return recipient
 
     def text(self) -> str:
         given = self.request.values
-        known = {blank: values for blank, values in self._known_values().items() if values}
-        text = filled(self.template.text, {**known, **given}, is_markdown=self.template.suffix == ".md")
+        if self.kind.name == "review" and "STATUS" in self.template.blanks and "STATUS" not in given:
+            given = {**self._only_possible_review(), **given}
+        values = {**self._known, **given}
+        text = self._filled(values)
         if given:
             text = without_unused_parts(text, self.lint_alone)
         if self.kind.name in ("handoff", "review") and self.project.git:
             return self._with_digest(text)
         return text
+
+    @cached_property
+    def _known(self) -> Values:
+        known = self._known_values() | self._short_form.defaults(self.request, self._thread)
+        return {blank: values for blank, values in known.items() if values}
+
+    def _filled(self, values: Values) -> str:
+        text = self.template.text
+        if self.kind.name in ADDRESSED_KINDS:
+            for field, blank in reversed(ADDRESS_FIELDS.items()):
+                if blank in values and blank not in self.template.blanks:
+                    text = with_field(text, field, f"{{{{{blank}}}}}", after="Task")
+        return filled(text, values, is_markdown=self.template.suffix == ".md")
+
+    def _only_possible_review(self) -> Values:
+        """Work that changed after its handoff cannot be approved, so a review with no status sends it back."""
+        thread = self._thread_at_gate
+        if self._reviews is None or thread is None or not self._knows_the_base:
+            return {}
+        try:
+            signing.require_as_handed_off(self._reviews, thread)
+        except RallyError:
+            self.notes.append("The work changed after its handoff, so this review asks for a new one.")
+            return {"STATUS": ["Needs Revisions"], "NEXT_STEPS": ["Hand off what changed after the last handoff"]}
+        return {}
 
     def _with_digest(self, text: str) -> str:
         file = thread_file(self.lint_alone(text)[0])
@@ -232,7 +253,7 @@ class _Writing:
         """A list item for each changed file that needs review, and is not another agent's work."""
         if self._reviews is None:
             return []
-        author = ", ".join(self.request.values.get("FROM", [])) or calling_tool() or ""
+        author = ", ".join(self.request.values.get("FROM", [])) or self._short_form.name
         changed = self._reviews.change.history.changed
         paths = signing.paths_to_hand_off(self._reviews, author)
         return [f"{as_listed(path)} (deleted)" if changed[path] == "deleted" else as_listed(path) for path in paths]
@@ -246,8 +267,20 @@ class _Writing:
         draft = Draft(self.project.root, self._path())
         if draft.original and not (self.request.thread or self._thread):
             raise RallyError(f"{draft.path} exists, and was left as it is.")
+        if self.kind.name in ("review", "answer"):
+            draft.apply(self._untouched_form_in(draft.source.text))
         draft.apply([paragraph_at(draft.source.text, len(draft.source.text), text)])
         return draft
+
+    def _untouched_form_in(self, text: str) -> list[Edit]:
+        """Removes the form that an earlier call left at the end, if none of its blanks has been filled."""
+        subject = {blank: values for blank, values in self.request.values.items() if blank == "SUBJECT"}
+        form = self._filled({**self._known, **subject}).strip()
+        start = text.rfind(form.partition("\n")[0])
+        lines = [line for line in text[start:].splitlines() if not line.startswith(f"**{DIGEST_FIELD['review']}:**")]
+        if start < 0 or not blanks_in(form) or "\n".join(lines).strip() != form:
+            return []
+        return [Edit(Span(start, len(text)), "")]
 
     def _path(self) -> str:
         if self.kind.name == "review":
@@ -261,7 +294,7 @@ class _Writing:
             raise RallyError("A review answers a handoff, and no one thread was found. Name one with `--thread`.")
         if self._caller_is_author and "REVIEWER" in self.template.blanks and "REVIEWER" not in self.request.values:
             raise RallyError(
-                f"This runs as {quote(calling_tool() or '')}, who wrote the handoff. Have another agent review it. "
+                f"This runs as {quote(self._short_form.name)}, who wrote the handoff. Have another agent review it. "
                 "If you are another, give your name with `--reviewer`."
             )
         if self._thread_path:

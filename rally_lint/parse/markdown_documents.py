@@ -119,6 +119,11 @@ def _candidates(page: Page, catalog: Catalog, heading_is_enough: bool) -> list[_
         if around and _is_part_of(around[-1].title.shape, line):
             continue
         is_bare = not title.form.is_complete(title.found) or (bool(around) and " " not in line.text.strip())
+        follows = title.shape.annotation("follows")
+        if follows and not heading_is_enough and all(one.title.kind.name not in follows for one in found):
+            continue
+        # A reply's heading within another document may as well be one of its sections.
+        is_bare = is_bare or bool(follows and around)
         found.append(_Candidate(index, title, not heading_is_enough or (is_bare and "_" not in line.text)))
         around.append(found[-1])
     if len(found) > limits.MAX_DOCUMENTS:

@@ -55,6 +55,11 @@ def choose_base(root: Path, git: Git | None, revision: str | None, commit: str |
     return base._replace(heads=tuple(heads), tips=(*heads, *base.tips, *replaced), replaced=replaced, event=event)
 
 
+def default_branch(git: Git) -> str | None:
+    """Its full name."""
+    return _Chooser(git, [], None).default_branch()[0]
+
+
 def _heads(git: Git | None, commit: str | None) -> list[str]:
     if git is None:
         return []
@@ -156,7 +161,7 @@ class _Chooser:
         return RallyError(f"The base `{shorten(revision, 80)}` {problem}. {remedy}")
 
     def _local(self) -> Base:
-        branch, is_checked_out = self._default_branch()
+        branch, is_checked_out = self.default_branch()
         head = Base(self.tips[0], "HEAD")
         if branch is None:
             return head._replace(caveat="earlier commits (there is no default branch; pass `--base`)", is_fallback=True)
@@ -168,7 +173,7 @@ class _Chooser:
             caveat = f"earlier commits (they share no history with {_short(branch)}; pass `--base`)"
             return head._replace(caveat=caveat, is_fallback=True)
 
-    def _default_branch(self) -> tuple[str | None, bool]:
+    def default_branch(self) -> tuple[str | None, bool]:
         """Its full name, and whether HEAD is on it or on its local namesake."""
         remote = [f"refs/remotes/{where}/{name}" for where in ("origin", "*") for name in ("HEAD", *_USUAL_BRANCHES)]
         wanted = [*remote, *(f"refs/heads/{name}" for name in _USUAL_BRANCHES)]
@@ -198,7 +203,7 @@ class _Chooser:
         )
 
     def _from_default_branch(self, event: Event) -> Base:
-        branch = self._branch(event.default_branch) if event.default_branch else self._default_branch()[0]
+        branch = self._branch(event.default_branch) if event.default_branch else self.default_branch()[0]
         return self.merge_base(branch or f"origin/{event.default_branch or 'main'}", _short(branch or ""))
 
     def _request(self, event: Event) -> Base:

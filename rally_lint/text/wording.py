@@ -123,3 +123,11 @@ def refuse_tokens(*values: object) -> None:
             found = tokens_in(value)
             if found:
                 raise RallyError(token_refusal(found[0].name))
+
+
+def time_ago(seconds: float) -> str:
+    """`3 hours ago`, in the largest unit that fits."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "a moment ago"

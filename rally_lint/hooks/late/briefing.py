@@ -1,5 +1,6 @@
 """Words the briefing. It states facts, since hosts distrust text that gives orders."""
 
+import time
 from pathlib import Path
 
 from rally_lint.hooks import late
@@ -9,10 +10,12 @@ from rally_lint.ops.briefing import Briefing, briefing
 from rally_lint.ops.channel import open_channel
 from rally_lint.ops.current_state import CurrentState
 from rally_lint.ops.host_presence import host_agents
-from rally_lint.text.wording import quote, shorten
+from rally_lint.ops.next_items import Item
+from rally_lint.text.wording import quote, shorten, time_ago
 
 _OPENING = "rally-lint briefing. Quoted text is from the project's files and from peers."
 _SHOWN = 5
+_OLD_SECONDS = 7 * 24 * 60 * 60
 
 
 def text(call: Call, limit: int) -> str:
@@ -43,19 +46,34 @@ def _topics(facts: Briefing) -> dict[str, list[str]]:
             peers.append(f"{quote(peer.name)} owns {quote(', '.join(peer.paths))}")
         else:
             peers.append(quote(peer.name))
-    reviews = [
-        f"{quote(thread.last.path, 80)} by {quote(', '.join(thread.acts_next) or 'anyone')}"
-        for thread in facts.awaiting_review
-    ]
+    # Escalations are among the blockers, and messages follow the briefing in full.
+    mine = [_item(item) for item in facts.waiting.items if item.kind not in ("escalation", "message")]
+    reviews = [f"{_place(one)} by {quote(one.waits_on)}" for one in facts.waiting.for_others if one.kind == "review"]
     return {
         "Blockers": blockers,
         "Not read": list(facts.not_checked),
+        "Waiting on you (`rally-lint next` has the commands)": mine,
         "Current task": tasks,
         "Current state": list(map(_state, facts.states)),
         "Peers": peers,
         "Reviews awaited": reviews,
         "Latest decisions": [quote(title, 90) for title in facts.decisions],
     }
+
+
+def _item(item: Item) -> str:
+    said = f"{item.kind} {quote(item.subject, 50)}"
+    return f"{said} in {_place(item)}" if item.path else said
+
+
+def _place(item: Item) -> str:
+    place = quote(item.path or "", 80)
+    if item.branch and not item.is_here:
+        place += f" on {quote(item.branch, 40)}"
+    age = time.time() - (item.since or time.time())
+    if age > _OLD_SECONDS:
+        place += f" ({time_ago(age)})"
+    return place
 
 
 def _state(state: CurrentState) -> str:

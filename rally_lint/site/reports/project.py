@@ -17,6 +17,7 @@ _GROUPS = {
     "completion-report": "Reports",
     "failure-report": "Reports",
     "question": "Reports",
+    "answer": "Reports",
     "message": "Messages",
     "ownership-map": "Messages",
     "task-start": "Messages",

@@ -1,0 +1,294 @@
+"""What waits on an agent: in this checkout, the other worktrees, the unmerged branches and the channel."""
+
+import math
+import posixpath
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+from rally_lint.channel.interface import Channel
+from rally_lint.channel.types import EVERYONE, Agent, ChannelUnavailable, Message
+from rally_lint.coord.checkouts import git_folders
+from rally_lint.coord.identity import USER
+from rally_lint.errors import RallyError
+from rally_lint.hosts.catalog import lead_names
+from rally_lint.hosts.names import agent_keys
+from rally_lint.model.addressing import Reader
+from rally_lint.ops.status import Status, status
+from rally_lint.ops.waiting.commands import Advice, Commands
+from rally_lint.ops.waiting.furthest import Found, furthest_needs
+from rally_lint.ops.waiting.places import IDLE_DAYS, Place, Survey
+from rally_lint.ops.waiting.read_marks import ReadMarks
+from rally_lint.ops.waiting.reading import PlaceReader, open_place
+from rally_lint.ops.waiting.saved import Saved
+from rally_lint.ops.waiting.topics import ItemKind, Need, Reading, verdict_subject
+from rally_lint.project.branches import last_fetch
+from rally_lint.project.project import Project
+from rally_lint.results import Part
+from rally_lint.text.keys import key_of
+from rally_lint.text.wording import counted, quote, shorten
+
+__all__ = ["Item", "ItemKind", "ItemText", "Waiting", "fetch", "next_items", "read_item"]
+
+_MOST_URGENT_FIRST = get_args(ItemKind)
+_FETCH_TIMEOUT_SECONDS = 120
+_ID_LENGTH = 8
+_MAX_SUBJECT = 120
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    # The same wherever its thread is, and for whoever asks.
+    id: str
+    kind: ItemKind
+    # Names as the documents write them.
+    waits_on: str
+    sender: str
+    subject: str
+    since: float | None
+    # These are None for what only the channel holds. `worktree` is set only for another one than the caller's.
+    branch: str | None = None
+    worktree: str | None = None
+    path: str | None = None
+    line: int | None = None
+    # Whether it is in the caller's own checkout.
+    is_here: bool = False
+    # For a POSIX shell: the command that deals with it, and one that shows what it is about.
+    command: str
+    read: str | None
+    help: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Waiting:
+    items: tuple[Item, ...]
+    # What waits on other agents and is not among those, but for their messages.
+    for_others: tuple[Item, ...]
+    idle_branches: int
+    has_remote: bool
+    fetched_at: float | None
+    # The files of this checkout in which something waits on another agent, and that no remote has yet.
+    unpushed: tuple[str, ...]
+    # The channel's, when it was read.
+    revision: int
+    problems: tuple[str, ...]
+
+    @property
+    def not_checked(self) -> tuple[str, ...]:
+        if not self.idle_branches:
+            return self.problems
+        return (*self.problems, f"{counted(self.idle_branches, 'branch', 'branches')} idle for {IDLE_DAYS} days")
+
+
+@dataclass(frozen=True)
+class ItemText:
+    item: Item
+    lines: tuple[str, ...]
+
+
+def next_items(
+    project: Project,
+    channel: Channel,
+    agent: Agent | None = None,
+    *,
+    everyones: bool = False,
+    caller_options: tuple[str, ...] = (),
+    known_status: Status | None = None,
+    seconds: float = math.inf,
+) -> Waiting:
+    """Most urgent first. With no `agent`, or with `everyones`, it lists what waits on anyone.
+
+    `caller_options`, such as `--as NAME`, go into each command. After `seconds` it reads no more branches or
+    worktrees, and the next call goes on from there.
+    """
+    now = known_status or status(project, channel, agent)
+    search = _Search(project, now, agent, caller_options, seconds)
+    everyones = everyones or agent is None
+    listed = [*search.blockers(), *search.documents(), *search.messages(channel, everyones=everyones)]
+    listed.sort(key=lambda pair: (_MOST_URGENT_FIRST.index(pair[0].kind), pair[0].since or math.inf))
+    survey = search.survey
+    return Waiting(
+        items=tuple(item for item, is_mine in listed if is_mine or everyones),
+        for_others=tuple(item for item, is_mine in listed if not (is_mine or everyones)),
+        idle_branches=survey.idle_branches,
+        has_remote=survey.has_remote,
+        fetched_at=last_fetch(git_folders(project.root)[1]) if survey.has_remote else None,
+        unpushed=search.unpushed(),
+        revision=now.revision,
+        problems=tuple(dict.fromkeys(search.not_checked)),
+    )
+
+
+def read_item(project: Project, channel: Channel, agent: Agent, item_id: str) -> ItemText:
+    """An item's document, from wherever it is. An answer then counts as read by the agent."""
+    search = _Search(project, status(project, channel, agent), agent, (), math.inf)
+    found = search.found.get(item_id)
+    if found is None:
+        raise RallyError(f"No document waits under the id {quote(item_id)}. `rally-lint next` lists those that do.")
+    need = found.need
+    lines = open_place(project, found.place).tree.source(need.path).text.split("\n")[need.line - 1 : need.last_line]
+    if need.kind == "answer":
+        ReadMarks(project.root).add(agent.name, item_id)
+    return ItemText(search.item_for(found, item_id), tuple("\n".join(lines).rstrip().splitlines()))
+
+
+def fetch(project: Project) -> tuple[str, ...]:
+    """Runs `git fetch` for every remote, and gives what a failure leaves unchecked."""
+    if project.git is None:
+        return ()
+    try:
+        project.git.fetch(_FETCH_TIMEOUT_SECONDS)
+    except RallyError as error:
+        return (f"what was pushed since the last fetch ({error})",)
+    return ()
+
+
+class _Search:
+    """Each method gives items, each with whether it waits on the agent."""
+
+    def __init__(
+        self, project: Project, now: Status, agent: Agent | None, options: tuple[str, ...], seconds: float
+    ) -> None:
+        self._now = now
+        self._agent = agent
+        self._marks = ReadMarks(project.root)
+        self.not_checked = [*now.not_checked, *(one.not_checked for one in project.problems_in(Part.REPOSITORY))]
+        deadline = time.monotonic() + seconds
+        saved = Saved(project.root)
+        self.survey = Survey(project, saved)
+        self._readings = self._read(PlaceReader(project, saved), deadline)
+        saved.save()
+        self.not_checked += self.survey.not_checked
+        self.found = {_id_of(one.need): one for one in furthest_needs(self._readings)}
+        self._commands = Commands(self.survey, agent.name if agent else USER, options)
+        self._lead, self._reader = self._lead_and_reader(project.configuration.lead)
+
+    def _read(self, reader: PlaceReader, deadline: float) -> dict[Place, Reading]:
+        readings, unread = {}, 0
+        for place in self.survey.places:
+            reading = reader.saved_reading(place)
+            if reading is None and (place.is_here or place.is_default or time.monotonic() < deadline):
+                reading = reader.read(place)
+            if reading is None:
+                unread += 1
+                continue
+            readings[place] = reading
+            where = "" if place.is_here else f"in {place.label}, "
+            self.not_checked += [where + reason for reason in reading.not_checked]
+        if unread:
+            places = counted(unread, "branch or worktree", "branches or worktrees")
+            self.not_checked.append(f"{places}, for lack of time (`rally-lint next` reads them)")
+        return readings
+
+    def _lead_and_reader(self, configured: str) -> tuple[str, Reader | None]:
+        """The lead is who holds the lease, or else who has the configured name."""
+        lease, agent = self._now.lease, self._agent
+        names = (configured, "lead", *lead_names())
+        lead = lease.name if lease and lease.is_valid else configured
+        if agent is None:
+            return lead, None
+        reader = Reader(agent.name, agent.tool)
+        if reader.is_named_in(lead) or any(map(reader.is_named_in, names)):
+            return lead, reader._replace(roles=names)
+        return lead, reader
+
+    def _is_mine(self, need: Need) -> bool:
+        if self._reader is None:
+            return False
+        if need.kind in ("revise", "merge", "answer"):
+            return self._reader.is_named_in(need.waits_on)
+        return self._reader.is_addressed_by(self._addressee(need), need.barred)
+
+    def _addressee(self, need: Need) -> str:
+        if need.waits_on:
+            return need.waits_on
+        return self._lead if need.kind in ("question", "failure") else "anyone"
+
+    def blockers(self) -> Iterator[tuple[Item, bool]]:
+        for event in self._now.escalations:
+            advice = Advice(
+                self._commands.coord("ack", str(event.revision)), help='Settle it, and add `--reason "..."`.'
+            )
+            if self._reader and self._reader.is_named_in(event.name) and self._reader.name != USER:
+                help_text = f"It is yours. Once the user has decided, run `coord ack {event.revision} --by user`."
+                advice = Advice(self._commands.coord("status"), help=help_text)
+            need = Need("escalation", "everyone", event.name, event.reason, "", event.revision, written_at=event.ts)
+            yield _item(need, _id_of(need), advice), True
+        # The channel may hold a verdict that no coord file here has.
+        in_files = {(posixpath.basename(one.need.path), one.need.step.casefold()) for one in self.found.values()}
+        for blocker in self._now.verdicts:
+            entry = blocker.entry
+            if any((blocker.file_name, step.strip().casefold()) in in_files for step in entry.step.split(",")):
+                continue
+            subject = verdict_subject(entry.verdict, entry.step, entry.requested_action)
+            need = Need("verdict", "everyone", entry.actor, subject, blocker.file_name, 0)
+            yield _item(need, _id_of(need), Advice(self._commands.coord("status"))), True
+
+    def documents(self) -> Iterator[tuple[Item, bool]]:
+        for item_id, found in self.found.items():
+            need = found.need
+            if need.kind == "answer" and any(self._marks.has(key, item_id) for key in agent_keys(need.waits_on)):
+                continue
+            yield self.item_for(found, item_id), self._is_mine(need)
+
+    def item_for(self, found: Found, item_id: str) -> Item:
+        need = found.need._replace(waits_on=self._addressee(found.need))
+        return _item(need, item_id, self._commands.for_document(found, item_id), found.place)
+
+    def messages(self, channel: Channel, *, everyones: bool) -> Iterator[tuple[Item, bool]]:
+        mine = self._now.unread.messages
+        for message in mine:
+            yield self._message_item(message), True
+        if not everyones:
+            return
+        try:
+            sent = channel.messages()
+        except ChannelUnavailable as error:
+            self.not_checked.append(str(error))
+            return
+        listed = {message.id for message in mine}
+        for message, read_by in sent:
+            if not read_by and message.id not in listed:
+                yield self._message_item(message), False
+
+    def _message_item(self, message: Message) -> Item:
+        to = "everyone" if message.to == EVERYONE else message.to
+        need = Need("message", to, message.sender, message.summary or message.text, "", 0, written_at=message.ts)
+        return _item(need, key_of(message.id)[:_ID_LENGTH], Advice(self._commands.coord("inbox")))
+
+    def unpushed(self) -> tuple[str, ...]:
+        if not self.survey.has_remote:
+            return ()
+        here = self.survey.here
+        paths = set()
+        for found in self.found.values():
+            is_pushed = any(one.branch and not one.branch.is_local for one in found.holders)
+            if (
+                here in found.holders
+                and found.need.path in here.own_paths
+                and not (is_pushed or self._is_mine(found.need))
+            ):
+                paths.add(found.need.path)
+        return tuple(sorted(paths))
+
+
+def _id_of(need: Need) -> str:
+    return key_of(need.kind, need.path, need.line, need.waits_on, need.sender, need.subject)[:_ID_LENGTH]
+
+
+def _item(need: Need, item_id: str, advice: Advice, place: Place | None = None) -> Item:
+    return Item(
+        id=item_id,
+        kind=need.kind,
+        waits_on=need.waits_on,
+        sender=need.sender,
+        subject=shorten(need.subject, _MAX_SUBJECT),
+        since=need.written_at,
+        branch=place.branch.name if place and place.branch else None,
+        worktree=str(place.folder) if place and place.folder and not place.is_here else None,
+        path=need.path if place else None,
+        line=need.line if place else None,
+        is_here=place is not None and place.is_here,
+        **advice._asdict(),
+    )
