@@ -37,6 +37,7 @@ nav:
           - audit.md
           - checking.md
           - authoring.md
+          - team.md
           - hooks.md
           - editors.md
           - ci.md

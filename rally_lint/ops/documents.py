@@ -10,6 +10,7 @@ from rally_lint.errors import UnreadableError
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
 from rally_lint.model.run import Run
+from rally_lint.model.requests import exchanges, notes_in
 from rally_lint.ops.check import start_run
 from rally_lint.ops.decisions import Decisions, decisions_in
 from rally_lint.ops.threads import Step, ThreadState, threads_in
@@ -89,9 +90,14 @@ def read_documents(project: Project, folder: Path | None = None) -> Documents:
 
 
 def unanswered(documents: Documents, kind: str) -> list[tuple[ParsedFile, Document]]:
-    """The questions or failure reports whose task no completion report names."""
-    done = {_task_of(report) for _, report in documents.of_kind("completion-report")}
-    return [(parsed, document) for parsed, document in documents.of_kind(kind) if _task_of(document) not in done]
+    """The questions or failure reports that have no answer, and whose task no completion report names."""
+    notes = (note for parsed in documents.files for note in notes_in(parsed))
+    still_open = {(one.request.path, one.request.line) for one in exchanges(notes) if one.is_open}
+    return [
+        (parsed, document)
+        for parsed, document in documents.of_kind(kind)
+        if (parsed.source.path, parsed.source.position(document.root.label.start)[0]) in still_open
+    ]
 
 
 def waiting_since(documents: Documents, state: ThreadState) -> float | None:
@@ -112,8 +118,6 @@ def _masked(project: Project, parsed: ParsedFile) -> ParsedFile:
     return parse(Source(source.path, source.masked_text), project.settings.catalog, parsed.kind)
 
 
-def _task_of(document: Document) -> tuple[str, ...]:
-    return tuple(spelling.words(document.root.string("Task")))
 
 
 def _runs(project: Project, files: tuple[ParsedFile, ...], under: str) -> Iterator[CoordFile]:

@@ -15,7 +15,7 @@ from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import lead_names
 from rally_lint.hosts.names import agent_keys
 from rally_lint.model.addressing import Reader
-from rally_lint.ops.status import Status, status
+from rally_lint.ops.status import OpenVerdict, Status, status
 from rally_lint.ops.waiting.commands import Advice, Commands
 from rally_lint.ops.waiting.furthest import Found, furthest_needs
 from rally_lint.ops.waiting.places import IDLE_DAYS, Place, Survey
@@ -216,10 +216,9 @@ class _Search:
             need = Need("escalation", "everyone", event.name, event.reason, "", event.revision, written_at=event.ts)
             yield _item(need, _id_of(need), advice), True
         # The channel may hold a verdict that no coord file here has.
-        in_files = {(posixpath.basename(one.need.path), one.need.step.casefold()) for one in self.found.values()}
         for blocker in self._now.verdicts:
             entry = blocker.entry
-            if any((blocker.file_name, step.strip().casefold()) in in_files for step in entry.step.split(",")):
+            if any(_is_about(one.need, blocker) for one in self.found.values()):
                 continue
             subject = verdict_subject(entry.verdict, entry.step, entry.requested_action)
             need = Need("verdict", "everyone", entry.actor, subject, blocker.file_name, 0)
@@ -230,7 +229,15 @@ class _Search:
             need = found.need
             if need.kind == "answer" and any(self._marks.has(key, item_id) for key in agent_keys(need.waits_on)):
                 continue
-            yield self.item_for(found, item_id), self._is_mine(need)
+            if not self._is_lifted(found):
+                yield self.item_for(found, item_id), self._is_mine(need)
+
+    def _is_lifted(self, found: Found) -> bool:
+        """For the worktrees `status` has the last word, since it weighs every copy of a run against the channel."""
+        need = found.need
+        if need.kind != "verdict" or need.reply == "PASS" or found.place.folder is None:
+            return False
+        return not any(_is_about(need, blocker) for blocker in self._now.verdicts)
 
     def item_for(self, found: Found, item_id: str) -> Item:
         need = found.need._replace(waits_on=self._addressee(found.need))
@@ -273,8 +280,16 @@ class _Search:
         return tuple(sorted(paths))
 
 
+def _is_about(need: Need, blocker: OpenVerdict) -> bool:
+    if need.kind != "verdict" or posixpath.basename(need.path) != posixpath.basename(blocker.file_name):
+        return False
+    return not need.step or need.step.casefold() in (step.strip().casefold() for step in blocker.entry.step.split(","))
+
+
 def _id_of(need: Need) -> str:
-    return key_of(need.kind, need.path, need.line, need.waits_on, need.sender, need.subject)[:_ID_LENGTH]
+    # An answer must stay read when a merge moves it down its file.
+    line = 0 if need.kind == "answer" else need.line
+    return key_of(need.kind, need.path, line, need.waits_on, need.sender, need.subject)[:_ID_LENGTH]
 
 
 def _item(need: Need, item_id: str, advice: Advice, place: Place | None = None) -> Item:

@@ -118,4 +118,4 @@ def test_the_briefing_reads_verdicts_under_the_teams_labels(ferry):
 
 def test_a_task_after_a_handoff_does_not_hide_the_awaited_review(project):
     project.write(THREAD, HANDOFF + "\n## Task for Claude Code\n\n**Type:** Review\n\nRead it with care.\n")
-    assert f'in "{THREAD}"' in context(ask(project, "SessionStart"))
+    assert f'review "Tides" in "{THREAD}"' in context(ask(project, "SessionStart"))

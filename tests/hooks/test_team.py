@@ -35,7 +35,7 @@ def test_the_briefing_is_bounded_and_comes_again_after_compaction(ferry):
     ferry.run("coord", "send", "claude_code", "Mind the tide", "--tool", "codex")
     claude = Host("claude", ferry)
     said = context(claude.send("SessionStart", source="startup"))
-    parts = ("Blockers: ", "Who pays?", "Current task: ", "Peers: ", "Reviews awaited: ", "Latest decisions: ", "Mind")
+    parts = ("Blockers: ", "Who pays?", "Current task: ", "Peers: ", "Waiting on you", "Latest decisions: ", "Mind")
     assert ([part for part in parts if part not in said], len(said) <= 1500, claude.stderr) == ([], True, "")
     assert claude.send("SessionStart", source="startup") == {}
     assert "Current task" in context(claude.send("SessionStart", source="compact"))

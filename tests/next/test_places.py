@@ -6,6 +6,7 @@ import time
 import pytest
 
 from rally_lint.disk import git_process
+from tests.hooks.hosts import ask, context
 from tests.next.support import (
     THREAD,
     add_on,
@@ -196,3 +197,11 @@ def test_a_wait_ends_with_the_first_item(project, news):
         else:
             other.run("coord", "send", "claude", "The tide tables have come in today")
         assert "1 item waits on claude_code." in process.communicate(timeout=20)[0]
+
+
+def test_the_briefing_has_the_items_of_other_branches(project):
+    hand_off(project)
+    hand_off(project, "board", ".ai/handoffs/board.md", author="Claude Code", to="Codex")
+    said = context(ask(project, "SessionStart"))
+    assert f'has the commands): review "Tide lookup" in "{THREAD}" on "tides".' in said
+    assert 'Reviews awaited: ".ai/handoffs/board.md" on "board" by "Codex".' in said
