@@ -9,8 +9,8 @@ from pathlib import Path
 from rally_lint.errors import UnreadableError
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
-from rally_lint.model.run import Run
 from rally_lint.model.requests import exchanges, notes_in
+from rally_lint.model.run import Run
 from rally_lint.ops.check import start_run
 from rally_lint.ops.decisions import Decisions, decisions_in
 from rally_lint.ops.threads import Step, ThreadState, threads_in
@@ -19,7 +19,6 @@ from rally_lint.parse.file import parse
 from rally_lint.project.parsing import parse_file
 from rally_lint.project.project import Project
 from rally_lint.results import Diagnostic, Problem, Report
-from rally_lint.text import spelling
 from rally_lint.text.paths import is_under
 from rally_lint.text.source import Source
 
@@ -116,8 +115,6 @@ def _masked(project: Project, parsed: ParsedFile) -> ParsedFile:
     if not source.has_token:
         return parsed
     return parse(Source(source.path, source.masked_text), project.settings.catalog, parsed.kind)
-
-
 
 
 def _runs(project: Project, files: tuple[ParsedFile, ...], under: str) -> Iterator[CoordFile]:

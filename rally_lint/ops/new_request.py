@@ -193,7 +193,7 @@ class ShortForm:
         if choices:
             titles = listed([quote(one.title, 80) for one in choices[:_MAX_LISTED]], "and")
             raise RallyError(f"Several questions are open: {titles}. Name one with `--subject` and `--thread`.")
-        if request.save and not request.thread:
+        if request.argument and not request.thread:
             raise RallyError("No such question is open in this checkout. `rally-lint next` finds those elsewhere.")
         return request
 
