@@ -32,8 +32,8 @@ def keep_alive_and_read(call: Call, root: str, limit: int) -> str:
         return messages
     if messages or not call.event.takes_context:
         return messages
-    # A briefing has said it already.
-    if call.notes.is_first(told) and call.event.type is not EventType.START:
+    # At the start, the briefing says it.
+    if call.event.type is not EventType.START and call.notes.is_first(told):
         return f"rally-lint: peers' paths, messages and escalations are not being checked. {heard.failure}"
     return ""
 
