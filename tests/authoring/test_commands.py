@@ -31,7 +31,8 @@ def test_a_handoff_and_its_approval_in_one_call_each_pass_the_gate(repo):
     assert "{{REVIEWER}}" in repo.run("new", "review", env={"CODEX_THREAD_ID": "1"}).stdout
     repo.run("new", "review", "--thread", "tides", "--status", "Approved")
     assert repo.json("gate")["findings"] == []
-    assert [found["rule"] for found in repo.write("src/a b.py", "2").json("gate")["findings"]] == ["stale-approval"] * 2
+    findings = repo.write("src/a b.py", "2").json("gate")["findings"]
+    assert [(found["rule"], found["path"]) for found in findings] == [("stale-approval", "src/a b.py")]
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)
