@@ -34,10 +34,10 @@ class Setting(NamedTuple):
 
 def settings_named(root: Path, files: Sequence[str], pattern: str) -> list[Setting]:
     """Those whose whole name matches, in git's order, in which the last one counts. Raises `GitError`."""
-    everything = [setting for file in files for setting in _settings_in(Path(file))]
-    if not _is_on(everything, "extensions.worktreeconfig"):
-        shared_files = [file for file in files if not file.endswith("config.worktree")]
-        everything = [setting for file in shared_files for setting in _settings_in(Path(file))]
+    everything: list[Setting] = []
+    for file in files:
+        if not file.endswith("config.worktree") or _is_on(everything, "extensions.worktreeconfig"):
+            everything += _settings_in(Path(file))
     found = [setting for setting in everything if re.fullmatch(pattern, setting.name)]
     if any(setting.is_conditional for setting in found) or _is_in_environment(pattern):
         return _asked_of_git(root, pattern, found)
@@ -64,7 +64,8 @@ def _settings_in(file: Path, depth: int = 0, *, is_conditional: bool = False) ->
             continue
         name, value = f"{section}.{item['key'].lower()}", _value_of(item["value"])
         yield Setting(name, value, file if depth else None, is_conditional)
-        if re.fullmatch(r"include(if\..*)?\.path", name) and depth < _MAX_INCLUDE_DEPTH:
+        is_include = name == "include.path" or (name.startswith("includeif.") and name.endswith(".path"))
+        if is_include and depth < _MAX_INCLUDE_DEPTH:
             included = file.parent / os.path.expanduser(value)
             yield from _settings_in(included, depth + 1, is_conditional=is_conditional or name != "include.path")
 

@@ -9,7 +9,7 @@ from rally_lint.hooks.roles import Roles
 from rally_lint.hosts.dialects import dialect_of
 from rally_lint.hosts.event import EventType, command_of
 from rally_lint.ops import saved_layout
-from rally_lint.ops.hook_notes import SESSION, file_stat, name_for
+from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, SESSION, file_stat, name_for
 from rally_lint.ops.saved_layout import find_marked_root
 from rally_lint.text.file_names import COMMAND_FILES
 from rally_lint.text.paths import is_markdown
@@ -197,6 +197,9 @@ class _Handler:
     def _messages(self, limit: int) -> str:
         """Any activity also shows that the agent is alive."""
         root = self.call.root
+        has_just_asked_server = self.notes.is_younger(self.call.agent_note("asked"), ASK_EVERY_SECONDS)
+        if has_just_asked_server and self.event.type is not EventType.START:
+            return ""
         with self.call.failing_alone():
             channel_type = late.channels.channel_type(root) if root else None
             if root and channel_type == "shared":

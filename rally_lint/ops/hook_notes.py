@@ -14,6 +14,8 @@ FOLDER = f"{STATE_FOLDER}/hooks"
 LAST_ERROR = "trouble"
 # Notes whose names begin with this are forgotten after a week.
 SESSION = "session"
+# How often the hook asks a shared channel's server.
+ASK_EVERY_SECONDS = 5
 _KEPT_SECONDS = 7 * 86400
 
 
@@ -78,6 +80,11 @@ class Notes:
         with suppress(OSError):
             return time.time() - os.stat(self._path(name)).st_mtime
         return None
+
+    def is_younger(self, name: str, seconds: float) -> bool:
+        age = self.age(name)
+        # The file system's clock may be a little ahead of ours. Further ahead, ours has been set back.
+        return age is not None and -1 < age < seconds
 
     def forget(self, name: str) -> None:
         with suppress(OSError):

@@ -14,14 +14,15 @@ from rally_lint.channel.interface import Channel
 from rally_lint.channel.types import ChannelLocation, ChannelUnavailable, Session, Sessions
 from rally_lint.channel.unavailable import unavailable_channel
 from rally_lint.ops.channel import open_channel
-from rally_lint.ops.hook_notes import Notes
+from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, Notes
 
-__all__ = ["ASK_EVERY_SECONDS", "Channel", "LastHeard", "is_younger"]
+__all__ = ["Channel", "LastHeard"]
 
-ASK_EVERY_SECONDS = 5
 _AFTER_FAILURE_SECONDS = 20
 # For all of one call's questions together. A server that is silent is given up after half of it.
 _PATIENCE_SECONDS = 0.45
+# Several parts of one call ask these, and each round trip uses up patience.
+_READS = ("exists", "summary", "last_seen", "lease", "unread")
 _HEARD = "server-heard"
 _FAILURE = "server-failure"
 
@@ -34,14 +35,15 @@ class LastHeard:
         self._notes = Notes(root)
         self._server: Channel | None = None
         self._sessions: Sessions | None = None
+        self._answers: dict[str, Any] = {}
         # Why the server is being left alone.
         self.failure: str | None = None
-        if is_younger(self._notes, _FAILURE, _AFTER_FAILURE_SECONDS):
+        if self._notes.is_younger(_FAILURE, _AFTER_FAILURE_SECONDS):
             self.failure = data.text(self._notes.read(_FAILURE), 400)
 
     @property
     def is_stale(self) -> bool:
-        return not is_younger(self._notes, _HEARD, ASK_EVERY_SECONDS)
+        return not self._notes.is_younger(_HEARD, ASK_EVERY_SECONDS)
 
     def ask_server(self) -> None:
         """From now on, unless it failed a moment ago."""
@@ -79,11 +81,14 @@ class LastHeard:
             return cast(Callable[..., Any], getattr(unavailable_channel(self.location, why), name))
 
         def ask(*arguments: object, **options: object) -> Any:
+            question = ascii((name, arguments, options))
             try:
-                return getattr(server, name)(*arguments, **options)
+                if name not in _READS or question not in self._answers:
+                    self._answers[question] = getattr(server, name)(*arguments, **options)
             except ChannelUnavailable as error:
                 self._note_failure(error)
                 raise
+            return self._answers[question]
 
         return ask
 
@@ -105,9 +110,3 @@ class LastHeard:
                 paths = tuple(data.strings(one.get("paths")))
                 live.append(Session(session_id, tool, phase, paths, time.time() + seconds_left, own_name=own_name))
         return tuple(live)
-
-
-def is_younger(notes: Notes, name: str, seconds: float) -> bool:
-    age = notes.age(name)
-    # The file system's clock may be a little ahead of ours. Further ahead, ours has been set back.
-    return age is not None and -1 < age < seconds

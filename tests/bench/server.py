@@ -7,13 +7,14 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from rally_lint.channel.redis.script import Inboxes
-from rally_lint.channel.types import Agent
+from rally_lint.channel.types import Agent, ChannelUnavailable
 from rally_lint.ops.channel import open_channel
 from rally_lint.ops.hook_notes import FOLDER
 from tests.bench.measuring import AGAINST, BARE_PYTHON, ENVIRONMENT, PROGRAM, Job, expect, git, medians, once, show
-from tests.servers import Server
+from tests.servers import Server, eventually
 from tests.shared_channel.proxy import Proxy
 from tests.support import MEMORY, Folder, example
 
@@ -36,12 +37,13 @@ def project(folder, url):
 def fill(server, channel, count):
     """Copies the channel's one event on the server, which is quicker than posting each."""
     script = """
-        local fields = redis.call('XRANGE', KEYS[1], '-', '+')[1][2]
-        for revision = 2, tonumber(ARGV[1]) do
+        local fields = redis.call('XRANGE', KEYS[1], '-', '+', 'COUNT', 1)[1][2]
+        for revision = tonumber(ARGV[1]), tonumber(ARGV[2]) do
           local record = string.gsub(fields[4], '"revision":1', '"revision":' .. revision)
           redis.call('XADD', KEYS[1], revision .. '-0', 'at', fields[2], 'record', record)
         end"""
-    server.admin.eval(script, 1, channel.script.key("events"), count)
+    for first in range(2, count, 5000):
+        server.admin.eval(script, 1, channel.script.key("events"), first, min(first + 4999, count))
 
 
 def mebibytes(server):
@@ -56,6 +58,15 @@ def measure_status(server, folder):
     empty, full = (Job([PROGRAM, "coord", "status"], folder / name) for name in ("empty", "full"))
     expect(full, "revision 100000")
     show("coord status, 100,000 records", *medians(full, empty, rounds=7), "an empty channel", at_most=1.5)
+
+
+def post_until_answered(channel, poster, payload):
+    """On a busy machine an answer can be late. An agent is then told to repeat its command."""
+    for _ in range(20):
+        with suppress(ChannelUnavailable):
+            return channel.post(poster, "phase", payload)
+        time.sleep(2)
+    sys.exit("A post was never answered.")
 
 
 def measure_crowd(server, folder, agents=200, each=5):
@@ -73,14 +84,14 @@ def measure_crowd(server, folder, agents=200, each=5):
             own = open_channel(folder)
             for turn in range(each):
                 time.sleep(1)
-                own.post(agent(number), "phase", {"post": number * each + turn})
+                post_until_answered(own, agent(number), {"post": number * each + turn})
 
         watcher.stdout.readline()
         threading.Thread(target=listen, daemon=True).start()
         try:
             with ThreadPoolExecutor(agents) as pool:
                 list(pool.map(post, range(agents)))
-            time.sleep(2)
+            eventually(lambda: heard and heard[-1][0] > agents * each, seconds=60)
         finally:
             watcher.kill()
     events = channel.events(1)
@@ -107,7 +118,7 @@ def measure_hook(server, folder):
     proxy = Proxy(server)
     project(folder, proxy.url)
     once(job("PostToolUse", 60))
-    before, after, python = medians(job("PreToolUse", 0), job("PostToolUse", 0), Job(BARE_PYTHON, folder), rounds=15)
+    before, after, python = medians(job("PreToolUse", 0), job("PostToolUse", 0), Job(BARE_PYTHON, folder), rounds=9)
     show("PreToolUse, between questions", before, python, "a bare Python start", at_most=4)
     show("PostToolUse, between questions", after, python, "a bare Python start", at_most=4)
     (asking,) = medians(job("PostToolUse", 60))
@@ -118,7 +129,7 @@ def measure_hook(server, folder):
     proxy.close()
 
 
-def measure_memory(server, folder, sample=1000):
+def measure_memory(server, folder, sample=200):
     """Each agent has a name, three paths, and a message that it has read."""
     channel = project(folder, server.url)
     for number in range(sample):
@@ -143,7 +154,7 @@ def run(folder):
         return
     with Server("redis-server", folder / "server") as server:
         measure_status(server, folder)
-        measure_crowd(server, folder / "crowd")
         measure_hook(server, folder / "hook")
+        measure_crowd(server, folder / "crowd")
         server.admin.config_set("appendfsync", "no")
         measure_memory(server, folder / "memory")

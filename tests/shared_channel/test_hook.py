@@ -8,18 +8,23 @@ import pytest
 
 from rally_lint.channel.types import Agent
 from rally_lint.ops.hook_notes import FOLDER, LAST_ERROR
-from tests.hooks.hosts import context, denial
+from tests.hooks.hosts import ask, ask_write, context, denial
 from tests.servers import PASSWORD
 from tests.support import MEMORY
 
 LARK = Agent("lark-1", "codex", "m", "r", "lark")
 
 
-def hook(clone, event, path=None, *, since=0):
-    """The answer, and the modules that were loaded for it. `since` is the seconds since the server was last asked."""
+def last_asked(clone, seconds_ago):
     for pattern in ("server-*", "session-asked-*"):
         for note in (clone.root / FOLDER).glob(pattern):
-            os.utime(note, (time.time() - since,) * 2)
+            os.utime(note, (time.time() - seconds_ago,) * 2)
+    return clone
+
+
+def hook(clone, event, path=None, *, since=0):
+    """The answer, and the modules that were loaded for it. `since` is the seconds since the server was last asked."""
+    last_asked(clone, since)
     payload = {"hook_event_name": event, "cwd": str(clone.root), "session_id": "one"}
     if path:
         payload |= {"tool_name": "Write", "tool_input": {"file_path": str(clone.root / path), "content": ""}}
@@ -29,9 +34,12 @@ def hook(clone, event, path=None, *, since=0):
     return json.loads(done.stdout), {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
-def test_between_questions_it_uses_what_it_last_heard(proxy, wren, lark):
+def test_between_questions_it_uses_what_it_last_heard(proxy, wren, lark, monkeypatch):
+    # The calls that ask run in this process, where a busy machine cannot be taken for a silent server.
+    monkeypatch.setattr("rally_lint.ops.last_heard._PATIENCE_SECONDS", 60)
     lark.channel.post(LARK, "escalation", {"reason": "Feet?"}, owns=["web/"])
-    assert "Feet?" in context(hook(wren.use(proxy.url), "SessionStart")[0])
+    assert "Feet?" in context(ask(wren.use(proxy.url), "SessionStart"))
+    assert len(proxy.requests) <= 9
     lark.channel.send(LARK, "wren", "Tides are done", "s")
     proxy.connections = 0
     assert "lark" in context(hook(wren, "PreToolUse", "web/a.py")[0])
@@ -39,8 +47,8 @@ def test_between_questions_it_uses_what_it_last_heard(proxy, wren, lark):
         answer, modules = hook(wren, event, "a.py")
         assert (answer, modules & {"redis", "subprocess"}) == ({}, set())
     assert proxy.connections == 0
-    assert "Tides are done" in context(hook(wren, "PostToolUse", "a.py", since=6)[0])
-    hook(wren, "Stop")
+    assert "Tides are done" in context(ask_write(last_asked(wren, 6), "a.py", event="PostToolUse"))
+    ask(wren, "Stop")
     assert proxy.connections == 2
     assert sorted(session.name for session in lark.channel.sessions().live) == ["lark", "wren"]
 

@@ -1,4 +1,4 @@
-"""Decides when the hook asks a shared channel's server: at the start, at stop, and every few seconds in between."""
+"""The hook's dealings with a shared channel's server, which it asks at the start, at stop and every few seconds."""
 
 from contextlib import suppress
 
@@ -6,22 +6,20 @@ from rally_lint.channel.types import ChannelUnavailable
 from rally_lint.hooks import late
 from rally_lint.hooks.call import Call
 from rally_lint.hosts.event import EventType
-from rally_lint.ops.last_heard import ASK_EVERY_SECONDS, Channel, LastHeard, is_younger
+from rally_lint.ops.last_heard import Channel, LastHeard
 
 
 def channel_for(call: Call, root: str) -> Channel:
     heard = _heard(call, root)
-    if heard.is_stale or _always_asks(call):
+    if heard.is_stale or call.event.type is EventType.START:
         heard.ask_server()
     return heard.as_channel()
 
 
 def keep_alive_and_read(call: Call, root: str, limit: int) -> str:
     """The agent's new messages, or, once for each outage, why there are none."""
-    asked, told = call.agent_note("asked"), call.agent_note("told-of-outage")
-    if is_younger(call.notes, asked, ASK_EVERY_SECONDS) and not _always_asks(call):
-        return ""
-    call.notes.write(asked)
+    told = call.agent_note("told-of-outage")
+    call.notes.write(call.agent_note("asked"))
     heard = _heard(call, root)
     heard.ask_server()
     messages = ""
@@ -36,10 +34,6 @@ def keep_alive_and_read(call: Call, root: str, limit: int) -> str:
     if call.event.type is not EventType.START and call.notes.is_first(told):
         return f"rally-lint: peers' paths, messages and escalations are not being checked. {heard.failure}"
     return ""
-
-
-def _always_asks(call: Call) -> bool:
-    return call.event.type in (EventType.START, EventType.STOP)
 
 
 def _heard(call: Call, root: str) -> LastHeard:
