@@ -140,8 +140,10 @@ def _may_follow(later: Note, earlier: Note) -> bool:
 def _could_be_answered(answer: Note, in_thread: Sequence[Note], named: Sequence[Note]) -> list[Note]:
     """Those of its thread that its subject names, else any of its thread, else those elsewhere that it names."""
     earlier = [request for request in in_thread if _may_follow(answer, request)]
+    if not earlier:
+        return [request for request in named if _may_follow(answer, request)]
     named_earlier = [request for request in earlier if request in named]
-    return named_earlier or earlier or [request for request in named if _may_follow(answer, request)]
+    return named_earlier or earlier
 
 
 def _likeliest(answer: Note, requests: Sequence[Note]) -> Note:

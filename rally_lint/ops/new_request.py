@@ -63,8 +63,10 @@ class ShortForm:
     @property
     def name(self) -> str:
         """The caller's, as documents write it. Empty if nothing tells."""
+        if self.caller.own_name:
+            return self.caller.own_name
         host = host_named(self._tool)
-        return self.caller.own_name or (host.title if host else self._tool)
+        return host.title if host else self._tool
 
     @cached_property
     def _run(self) -> LintRun:
@@ -207,7 +209,8 @@ class ShortForm:
         if "SUBJECT" in request.values:
             found = [one for one in found if words_key(request.values["SUBJECT"][0]) in one.names]
         mine = [one for one in found if self._reader.is_addressed_by(one.recipient, one.author)]
-        return [one for one in mine if one.recipient] or mine or found
+        put_by_name = [one for one in mine if one.recipient]
+        return next((choice for choice in (put_by_name, mine) if choice), found)
 
 
 def _stem(path: str) -> str:

@@ -11,7 +11,7 @@ from rally_lint.ops.channel import open_channel
 from rally_lint.ops.current_state import CurrentState
 from rally_lint.ops.host_presence import host_agents
 from rally_lint.ops.next_items import Item
-from rally_lint.text.wording import quote, shorten, time_ago
+from rally_lint.text.wording import quote, shorten
 
 _OPENING = "rally-lint briefing. Quoted text is from the project's files and from peers."
 _SHOWN = 5
@@ -70,9 +70,8 @@ def _place(item: Item) -> str:
     place = quote(item.path or "", 80)
     if item.branch and not item.is_here:
         place += f" on {quote(item.branch, 40)}"
-    age = time.time() - (item.since or time.time())
-    if age > _OLD_SECONDS:
-        place += f" ({time_ago(age)})"
+    if item.since and item.since < time.time() - _OLD_SECONDS:
+        place += time.strftime(" (since %Y-%m-%d)", time.gmtime(item.since))
     return place
 
 
