@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from rally_lint.disk import files, in_place
@@ -40,10 +40,29 @@ def state_name(path: str) -> str:
 @contextmanager
 def editing(root: Path) -> Iterator[None]:
     folder = state_folder(root)
-    with locked(folder / "edit.lock"):
+    with ExitStack() as stack:
+        _wait_in_line(stack, folder / "edit.lock")
         for journal in folder.glob(f"*{_JOURNAL}"):
             in_place.finish_interrupted(root, journal)
         yield
+
+
+def _wait_in_line(stack: ExitStack, lock: Path) -> None:
+    """Gives up only if one holder keeps the lock. Each holder touches it, which shows that the line is moving."""
+    while True:
+        last_taken = _touched_at(lock)
+        try:
+            stack.enter_context(locked(lock))
+        except RallyError:
+            if _touched_at(lock) == last_taken:
+                raise
+        else:
+            os.utime(lock)
+            return
+
+
+def _touched_at(lock: Path) -> int | None:
+    return lock.stat().st_mtime_ns if lock.exists() else None
 
 
 class Draft:
@@ -114,8 +133,10 @@ class Draft:
     def _written(self) -> bool:
         on_disk = self._read()
         real = files.resolve_inside(self.root, self.path)
+        if self.original is None and on_disk is None:
+            return create_atomically(real, self.data)
         if self.original is None or on_disk is None:
-            return on_disk is self.original and create_atomically(real, self.data)
+            return False
         if not os.access(real, os.W_OK):
             raise RallyError(f"{printable(self.path)} is read-only, and was left as it is.")
         if self.is_deletion and on_disk == self.original:

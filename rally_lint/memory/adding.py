@@ -106,7 +106,10 @@ def _reads_as_given(memory: MemoryFiles, entry: NewEntry, fields: Fields) -> boo
 def draft_for(memory: MemoryFiles, entry: NewEntry, open_drafts: Sequence[Draft] = ()) -> Draft:
     """Of the file that a new entry goes to: the memory or, if the team keeps one for each entry, a new one."""
     if memory.entry_folder is None:
-        return next((draft for draft in open_drafts if draft.path == memory.path), None) or memory.draft(memory.path)
+        for draft in open_drafts:
+            if draft.path == memory.path:
+                return draft
+        return memory.draft(memory.path)
     words = "-".join(spelling.words(entry.heading))[:_MAX_NAME_LENGTH].rstrip("-")
     # Two branches may each add an entry with this heading. Their files must not have one name.
     digest = hashlib.sha256(entry.as_memory.encode(errors="replace")).hexdigest()[:6]

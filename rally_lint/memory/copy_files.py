@@ -61,11 +61,17 @@ class CopyFiles:
         return [file for file in dict.fromkeys(files) if file.is_file()]
 
     def _own(self, path: str) -> list[Path]:
-        return self._present(path, [self._branch, _NO_BRANCH]) or self._present(path, self._former_names)
+        files = self._present(path, [self._branch, _NO_BRANCH])
+        if not files:
+            files = self._present(path, self._former_names)
+        return files
 
     def of(self, path: str) -> list[Path]:
         """The copies of a file that hold for this branch."""
-        return self._own(path) or self._present(path, self._just_left)
+        files = self._own(path)
+        if not files:
+            files = self._present(path, self._just_left)
+        return files
 
     def paths(self) -> list[str]:
         """The files that have one."""
@@ -118,7 +124,9 @@ class CopyFiles:
 
 def _branch_of(git: Git, head: str) -> str:
     """Its full name, or the commit where there is no branch."""
-    name = git.answer("symbolic-ref", "-q", head) or git.answer("rev-parse", "--symbolic-full-name", head)
+    name = git.answer("symbolic-ref", "-q", head)
+    if name is None:
+        name = git.answer("rev-parse", "--symbolic-full-name", head)
     if name == "HEAD":
         name = git.commit(head)
     return name or _NO_BRANCH

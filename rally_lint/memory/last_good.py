@@ -68,7 +68,10 @@ class LastGood:
         return losses
 
     def _copies_of(self, path: str) -> list[Path]:
-        return self.files.of(path) or self.by_present_path.get(path, [])
+        files = self.files.of(path)
+        if not files:
+            files = self.by_present_path.get(path, [])
+        return files
 
     @cached_property
     def by_present_path(self) -> dict[str, list[Path]]:
@@ -124,7 +127,7 @@ class LastGood:
         if copy.text == now.text or only_adds_lines(copy.text, now.text):
             return []
         after = self._memories | {path: now}
-        guards = {one: guard for one in after if (guard := self.guard_of(one))}
+        guards = self._project.settings.layout.protected(after)
         change = Change(guards, self._memories | {path: copy}, after, self._project.settings.catalog, utc_today())
         change.other_texts = cache(partial(possible_archives, self._project))
         losses = change.losses(path)

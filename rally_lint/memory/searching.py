@@ -39,8 +39,11 @@ class _Words(Generic[E]):
     def frequency(self, word: str) -> float:
         whole = self.all.count(word)
         in_parts = self.joined.count(word) - whole
+        frequency = whole + _PART_WEIGHT * in_parts
         in_heading = any(one.startswith(word) for one in self.heading)
-        return whole + _PART_WEIGHT * in_parts + (_HEADING_WEIGHT if in_heading else 0)
+        if in_heading:
+            frequency += _HEADING_WEIGHT
+        return frequency
 
 
 def ranked(entries: Sequence[E], query: str) -> list[E]:

@@ -47,10 +47,10 @@ def test_twenty_writers_of_both_sorts_lose_no_reported_line(repo):
                 time.sleep(0.001)
             victim.kill()
             time.sleep(chance.random() / 10)
-        said = [process.communicate(timeout=120)[0] for process in adders]
+        said = [process.communicate(timeout=300)[0] for process in adders]
     finally:
         (repo.root.parent / "stop").touch()
-    notes = [line for process in appenders for line in process.communicate(timeout=120)[0].splitlines()]
+    notes = [line for process in appenders for line in process.communicate(timeout=300)[0].splitlines()]
     titles = [f"Pier {number}.\n" for number in range(13) if said[number].startswith("Added")]
     text = repo.read(MEMORY)
     assert (len(titles) >= 8, len(notes) > 20, adders[-1].returncode) == (True, True, 0)

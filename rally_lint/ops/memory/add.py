@@ -45,7 +45,8 @@ def add_memory(project: Project, decision: Decision, folder: Path, file: Path | 
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = adding.draft_for(memory, entry)
     # Each change to the system rules needs an amendment of its own.
-    if not decision.amends and (copy := adding.heading_of_copy(memory, draft, entry)):
+    copy = None if decision.amends else adding.heading_of_copy(memory, draft, entry)
+    if copy:
         return Added(drafts=[], path=draft.path, heading=copy, is_new=False)
     heading = adding.insert(memory, draft, entry, today)
     notes = [_FENCED] if entry.is_fenced else []

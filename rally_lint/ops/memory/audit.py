@@ -144,7 +144,10 @@ def restore_lost_in(project: Project, revision: str, file: Path | None = None) -
 
 def _record_of(losses: Sequence[OldLoss], present: Present) -> adding.Fields:
     quoted = [row.line.text for one in losses for row in present.missing_rows(one)]
-    said = "\n".join(quoted) or losses[0].loss.text or losses[0].loss.title
+    if not quoted:
+        # A verdict that was only moved or overruled has lost no line.
+        quoted = [one.loss.text for one in losses]
+    said = "\n".join(quoted)
     fence = "`" * (3 + said.count("```") * 3)
     return {
         "Decision": ["The present wording stands"],

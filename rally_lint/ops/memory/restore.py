@@ -64,12 +64,13 @@ def restore(project: Project, file: Path | None = None, commit: str | None = Non
             _keep_saved_form(project, draft, path)
             drafts[draft.path], losses[draft.path] = draft, lost
     for path in copied:
-        draft = drafts.get(path) or Draft(project.root, path)
+        draft = drafts[path] if path in drafts else Draft(project.root, path)
         lost = copies.restore(draft, {one.path: one.source for one in drafts.values()})
         if lost:
             drafts[path], losses[path] = draft, [*losses.get(path, ()), *lost]
 
-    backups = {path: backup for path, draft in drafts.items() if (backup := backup_of(draft))}
+    possible_backups = {path: backup_of(draft) for path, draft in drafts.items()}
+    backups = {path: backup for path, backup in possible_backups.items() if backup}
     files = [
         RestoredFile(path, tuple(map(_name_of, losses[path])), backups[path].path if path in backups else None)
         for path in drafts
