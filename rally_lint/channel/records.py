@@ -102,6 +102,7 @@ def verdict_of(record: Json) -> PostedVerdict:
         requested_action=data.text(payload.get("requested_action")),
         entry=data.text(payload.get("entry")),
         owners=data.text(payload.get("owners")),
+        after=data.seconds(payload.get("after")) or 0,
     )
 
 

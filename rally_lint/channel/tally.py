@@ -10,6 +10,10 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.types import Event, PostedVerdict, Summary
 
 CLOSEOUT = "run-closeout"
+# In a closeout of ours: the paths under which the run's verdicts were posted, where its file's name does not tell,
+# and whether another run is blocked, so that those paths' verdicts are the only ones to end.
+CLOSED_PATHS = "closed_paths"
+OTHERS_BLOCKED = "others_blocked"
 
 
 def matters(record: Json) -> bool:
@@ -28,7 +32,8 @@ class Tally:
         self.escalations: list[tuple[Event, str]] = []
         # The latest of each verdict that an agent gave on a step, which is all that can decide the step.
         self.verdicts: dict[str, PostedVerdict] = {}
-        # What this stretch ends, which may have begun in an earlier one: revisions and ids, and runs by file name.
+        # What this stretch ends, which may have begun in an earlier one: revisions and ids, and runs.
+        # A run goes by its file's name, or by a slash and its whole path.
         self.acknowledged: list[int | str] = []
         self.closed_runs: list[str] = []
 
@@ -79,10 +84,16 @@ class Tally:
         self.verdicts[key] = max(verdict, self.verdicts.get(key, verdict))
 
     def _add_closeout(self, record: Json) -> None:
-        # Any closeout ends the verdicts that name no run. Only ours is known to have waited for the run's own.
+        # A closeout ends the verdicts that name no run. Only ours is known to have waited for the run's own.
+        payload = data.inner(record, "payload")
         names = {""}
         if record.get("producer_name") == records.PRODUCER:
-            names.add(records.file_name_in(data.inner(record, "payload").get("coord_file")))
+            names.add(records.file_name_in(payload.get("coord_file")))
+            if payload.get(OTHERS_BLOCKED):
+                names = set()
+            paths = payload.get(CLOSED_PATHS)
+            if isinstance(paths, list):
+                names.update(f"/{path}" for path in paths)
         self._drop_verdicts(names)
         self.closed_runs += names.difference(self.closed_runs)
 
@@ -94,9 +105,9 @@ class Tally:
     def _drop_escalations(self, names: set[int | str]) -> None:
         self.escalations = [one for one in self.escalations if names.isdisjoint((one[0].revision, one[1]))]
 
-    def _drop_verdicts(self, file_names: set[str]) -> None:
+    def _drop_verdicts(self, names: set[str]) -> None:
         self.verdicts = {
             key: verdict
             for key, verdict in self.verdicts.items()
-            if records.file_name_in(verdict.run) not in file_names
+            if names.isdisjoint((records.file_name_in(verdict.run), f"/{verdict.run}"))
         }

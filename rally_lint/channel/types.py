@@ -96,6 +96,8 @@ class PostedVerdict(NamedTuple):
     # What tells its entry in the coord file, and the keys of the step's owners. Empty where the record does not say.
     entry: str
     owners: str
+    # The time of a lift that was in the file already and is dated after `ts`, as one in local time may be.
+    after: float = 0
 
 
 class Summary(NamedTuple):

@@ -67,7 +67,9 @@ class _Posted:
         self.word = _BLOCKING[posted.word]
         self.id = EntryId.of(posted.entry or f"{_key_of_tool(posted.tool)}|{self.word}|{self.step}")
         self.holders = [copy for copy in copies if _has(copy, self.id)]
-        self.lifts = [lift for copy in copies for lift in copy.state.lifts if lift.step == self.step]
+        self.has_file = bool(copies)
+        lifts = (lift for copy in copies for lift in copy.state.lifts)
+        self.lifts = [lift for lift in lifts if lift.step == self.step and not 0 < lift.time <= posted.after]
         # Its owners when it was posted, whatever the file says by now.
         self.owners = set(posted.owners.split())
         if not posted.run:
@@ -96,6 +98,8 @@ class _Posted:
     def as_entry(self) -> OpenEntry:
         posted = self.posted
         note = "the channel has this verdict, and the file does not; `coord verdict` lifts it"
+        if not self.has_file:
+            note = "the channel has this verdict, and its file is gone; `coord verdict --coordination-file` lifts it"
         if self.holders:
             note = "the channel has this verdict, and no other agent has lifted it"
         stamp = data.iso(posted.ts)[:16].replace("T", " ") + " UTC"

@@ -1,16 +1,18 @@
 """Ends a run."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from rally_lint.channel import data
 from rally_lint.channel.interface import Channel
 from rally_lint.channel.lease import LeaseChange
-from rally_lint.channel.types import Agent
+from rally_lint.channel.tally import CLOSED_PATHS, OTHERS_BLOCKED
+from rally_lint.channel.types import Agent, PostedVerdict
 from rally_lint.coord.checkouts import checkouts_of
 from rally_lint.coord.own_word import is_the_user
-from rally_lint.coord.run_state import ARCHIVE_FOLDER, archived
+from rally_lint.coord.run_state import ARCHIVE_FOLDER, EntryId, RunCopy, archived
 from rally_lint.ops.coord_results import Closed, CloseRefused, Refused
 from rally_lint.ops.run_files import SavedRunFiles, writable_path
 from rally_lint.ops.run_survey import RunSurvey
@@ -27,9 +29,11 @@ def close(
     checkouts = checkouts_of(project.root)
     SavedRunFiles(checkouts).require_configuration()
     target = None
+    scope: data.Json = {}
     channel.heartbeat(agent)
     with channel.lock_runs():
-        runs = RunSurvey(checkouts).runs
+        survey = RunSurvey(checkouts)
+        runs = survey.runs
         named = runs.find(coord_file, workdir or project.root) if coord_file else None
         file = runs.only(named)
         now = status(project, channel, agent, coord_file=coord_file, workdir=workdir)
@@ -43,6 +47,7 @@ def close(
             target = archived(file)
             if target.exists() or file.parent.name == ARCHIVE_FOLDER:
                 return Refused(f"{file.name} is already in {ARCHIVE_FOLDER}/. Rename one of the two.")
+            scope = _scope(survey, runs.copy_at(file), channel.summary().verdicts)
             target.parent.mkdir(exist_ok=True)
             os.rename(file, writable_path(checkouts, target))
             _remove_pointer_to(file)
@@ -55,10 +60,21 @@ def close(
         "coord_file": str(target) if target else None,
         "outcomes": [],
     }
-    revision = channel.post(agent, "phase", payload)
+    revision = channel.post(agent, "phase", payload | scope)
     rotated = channel.archive_events()
     channel.leave(agent)
     return Closed(revision, target, rotated)
+
+
+def _scope(survey: RunSurvey, run: RunCopy, posted: Sequence[PostedVerdict]) -> data.Json:
+    """Which posted verdicts end with the run. Empty if they are those under its file's name, and those under none."""
+    live_paths = {copy.path for copy in survey.runs.all_copies()}
+    entry_ids = {str(EntryId.of(key)) for key in run.state.log}
+    former_paths = sorted({one.run for one in posted if one.entry in entry_ids} - live_paths)
+    # Another run's file may have the same name, and build-loop's verdicts name no run.
+    if survey.findings(posted).blocks:
+        return {CLOSED_PATHS: [run.path, run.file.name, *former_paths], OTHERS_BLOCKED: True}
+    return {CLOSED_PATHS: former_paths} if former_paths else {}
 
 
 def _why_it_stays_open(now: Status, agent: Agent) -> str | None:

@@ -202,30 +202,49 @@ def _refuse_own_word(
 def _lift_without_file(
     project: Project, channel: Channel, agent: Agent, payload: Json, coord_file: str | None
 ) -> StepChanged | Refused | None:
-    """For a block that only the channel has, of a run whose file is gone. None if that is not the case."""
+    """For a block that only the channel has, of a run whose file or piece is gone. None if that is not the case."""
     posted = channel.summary().verdicts
     if not posted:
         return None
     found = RunSurvey(checkouts_of(project.root)).findings(posted)
-    gone = {one.run for one in posted} - {name for copy in found.copies for name in (copy.path, copy.file.name)}
+    keys = _keys_meant_by(payload["step"])
+    usable = [copy for copy in found.copies if _takes_verdict_on(copy, keys)]
+    gone = {one.run for one in posted} - {name for copy in usable for name in (copy.path, copy.file.name)}
     if coord_file:
         gone = {run for run in gone if posixpath.basename(run) == Path(coord_file).name}
-    elif found.copies:
+    elif usable:
         return None
-    on_step = [block for block in found.blocks if key_of(payload["step"]) in block.entry.steps and block.path in gone]
+    on_step = [block for block in found.blocks if keys.intersection(block.entry.steps) and block.path in gone]
     if not on_step or any(block.copy for block in on_step):
         return None
     if len({block.path for block in on_step}) > 1:
         raise RallyError("Several runs have such a block. Name one with `--coordination-file`.")
+    step = on_step[0].entry.logged.step
     try:
         if "relayed_by" not in payload:
-            _refuse_own_word(agent, payload["verdict"], payload["step"], on_step, posted)
+            _refuse_own_word(agent, payload["verdict"], step, on_step, posted)
     except RefusedError as refusal:
         return Refused(str(refusal))
-    revision = channel.post(agent, "feedback", payload | {"run": on_step[0].path, "session_id": agent.session_id})
-    return StepChanged(
-        revision, None, payload["step"], payload["verdict"], ("The coord file is gone, so only the channel has it.",)
-    )
+    about = {"step": step, "run": on_step[0].path, "session_id": agent.session_id}
+    revision = channel.post(agent, "feedback", payload | about)
+    note = "The coord file or the piece is gone, so only the channel has it."
+    return StepChanged(revision, None, step or "the run", payload["verdict"], (note,))
+
+
+def _keys_meant_by(name: str) -> set[str]:
+    """With no file to look a step up in, it goes by its words or by the one id in them."""
+    keys = {key_of(name)}
+    if len(ids_in(name)) == 1:
+        keys.add(key_of(ids_in(name)[0]))
+    if keys == {"run"}:
+        keys.add(WHOLE_RUN)
+    return keys
+
+
+def _takes_verdict_on(copy: RunCopy, keys: set[str]) -> bool:
+    """A run with no pieces takes one on anything."""
+    ids = [*copy.state.finished_ids, *(piece.id for piece in copy.state.unfinished_pieces)]
+    return not ids or any(key_of(one) in keys for one in ids)
 
 
 def refusal_of_draft(project: Project, path: str, text: str) -> Refused | None:
@@ -281,6 +300,8 @@ def _apply(
             old_ids = set(map(EntryId.of, run.state.log))
             new_ids = [one for one in map(EntryId.of, state.log) if one not in old_ids and one.verdict == change.value]
             payload["entry"] = str(new_ids[0]) if new_ids else ""
+        if change.kind == "feedback" and change.value in BLOCKING:
+            payload |= _lift_dated_ahead(survey.runs.live(file), key_of(payload["step"]), channel.now())
         if change.kind == "feedback" and change.value not in BLOCKING:
             notes = _still_blocked(RunEditor(parse(draft.source, catalog, catalog["coord"])), blocks, run, step_key)
         # Still under the lock, so that the channel has verdicts in the order of the file.
@@ -289,6 +310,12 @@ def _apply(
         except RallyError as error:
             raise RallyError(f"{file.name} was changed, but nothing was posted. {error}") from None
     return StepChanged(revision, file, change.payload["step"] or "the run", change.value, tuple(notes))
+
+
+def _lift_dated_ahead(copies: Sequence[RunCopy], step_key: str, now: float) -> Json:
+    """If the file lost the new block, such an earlier entry would seem to have come after it."""
+    times = [lift.time for copy in copies for lift in copy.state.lifts if lift.step == step_key and lift.time > now]
+    return {"after": max(times)} if times else {}
 
 
 def _still_blocked(editor: RunEditor, blocks: Sequence[Block], run: RunCopy, step_key: str) -> list[str]:

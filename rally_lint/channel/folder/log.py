@@ -31,7 +31,7 @@ _WAY_OUT = "Restore it, or let the user accept the loss with `coord ack --damage
 def append(folder: Folder, record: Json) -> int:
     """Gives the record's revision, once it is in the log."""
     with folder.lock(_LOCK):
-        counted, logged = _counter(folder) or 0, _last_logged(folder)
+        counted, logged = _given_out(folder), _last_logged(folder)
         revision = max(counted, logged) + 1
         record = records.numbered(record, revision, time.time())
         if counted > logged:
@@ -64,7 +64,7 @@ def rotate(folder: Folder) -> str | None:
 
 def summary(folder: Folder) -> Summary:
     # The counter is read first, because a post moves it last.
-    counted = _counter(folder) or 0
+    counted = _given_out(folder)
     tally, problems = _add_up(folder)
     if counted > tally.revision:
         problems.append(_lacks(counted))
@@ -108,6 +108,17 @@ def _counter(folder: Folder) -> int | None:
     except DamagedError:
         return None
     return int(content) if content.isdigit() and len(content) < 19 else None
+
+
+def _given_out(folder: Folder) -> int:
+    """Without the counter, the spare copy's verdicts still count: a new one must get a higher revision than they."""
+    counted = _counter(folder)
+    if counted is not None:
+        return counted
+    try:
+        return max((verdict.revision for verdict in _spare(folder).verdicts.values()), default=0)
+    except DamagedError:
+        return 0
 
 
 def _last_logged(folder: Folder) -> int:
