@@ -26,6 +26,13 @@ class Choice(NamedTuple):
     guarded: tuple[str, ...] = ()
 
     @property
+    def guarded_but_left_out(self) -> list[str]:
+        if self.pinned is None:
+            return []
+        names = {one["name"] for one in self.candidates}
+        return [name for name in self.guarded if name not in names]
+
+    @property
     def candidates(self) -> list[Convention]:
         """All that could apply, in the order in which they claim a path."""
         others = [one for one in loader.built_in() if not one.get("is-protocol")]

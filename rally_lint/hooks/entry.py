@@ -43,7 +43,7 @@ def main(host_id: str | None, usage_error: str | None = None) -> int:
             notes.write(LAST_ERROR, _one_line(errors))
             print(f"rally-lint: {_one_line(errors)}", file=sys.stderr, flush=True)
         if call and call.problems():
-            print(f"rally-lint: {_one_line(call.problems())}", file=sys.stderr, flush=True)
+            print(f"rally-lint could not use {_one_line(call.problems())}", file=sys.stderr, flush=True)
     return 0
 
 

@@ -67,6 +67,8 @@ class LintRun:
         found = [problem.not_checked for problem in self.project.problems_in(*self.options.parts_needed)]
         if self.history is None:
             found.append(f"history ({self.project.why_no_history})")
+        for name in self.project.configuration.conventions.guarded_but_left_out:
+            found.append(f"the logs of {name} (`guard-logs` names it, but `conventions` leaves it out)")
         return found
 
     @cached_property

@@ -18,6 +18,7 @@ from rally_lint.parse.node import Node
 from rally_lint.text import spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
+from rally_lint.text.wording import safe_text
 
 Kind = types.CompletionItemKind
 # What the list shows, and what is written.
@@ -44,7 +45,7 @@ def completions(shown: Shown, offset: int) -> list[types.CompletionItem]:
     def items(choices: Iterable[Choice], kind: Kind, kept: int) -> list[types.CompletionItem]:
         """Each replaces what was typed, but for its first `kept` characters."""
         place = shown.positions.range(Span(offset - len(typed) + kept, offset))
-        return [_item(label, text, kind, place) for label, text in choices]
+        return [_item(label, text, kind, place) for label, text in choices if _is_safe(text)]
 
     holder = _holder_at(parsed, offset)
     labelled, list_item = _LABELLED.match(typed), _LIST_ITEM.match(typed)
@@ -62,6 +63,11 @@ def completions(shown: Shown, offset: int) -> list[types.CompletionItem]:
         indent = len(typed) - len(typed.lstrip(" -"))
         found = items(_missing_parts(parsed, holder), Kind.Field, indent)
     return found + items(snippets(parsed), Kind.Snippet, 0)
+
+
+def _is_safe(text: str) -> bool:
+    """A name or path from the user's files may hold a token or hidden characters, which must not spread."""
+    return safe_text(text) == text
 
 
 def _item(label: str, text: str, kind: Kind, place: types.Range) -> types.CompletionItem:

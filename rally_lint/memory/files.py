@@ -1,5 +1,6 @@
 """Finds the files that make up a project's memory."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,9 +30,15 @@ def memory_path(project: Project, folder: Path) -> str:
     memories = layout.files_of_kind("memory")
     here = project.relative(folder) + "/"
 
-    def nearness(path: str) -> int:
+    def nearness(path: str) -> tuple[int, bool, int, int]:
+        """A memory at a configured path speaks for the folder that it is in, and else for those nearest to it."""
         package = layout.classify(path).project
-        return -1 if package is None else len(package)
+        if package is not None:
+            return package.count("/"), True, 0, 0
+        depth = path.count("/")
+        shared = posixpath.commonprefix([here, path]).count("/")
+        is_above = shared == depth
+        return depth if is_above else -1, False, shared, -depth
 
     # A package may keep all its entries in files of their own, and have no memory beside them.
     packages = {layout.classify(path).project for path in layout.archives_of("memory")}
@@ -90,6 +97,13 @@ class MemoryFiles:
         """Where each new entry gets a file of its own, if the team has chosen that."""
         is_another_log = self.layout.classify(self.path).kind != "memory"
         return None if is_another_log else self.layout.entry_folder(self.package)
+
+    @cached_property
+    def neighbours(self) -> list[str]:
+        """The other memories in its folder, which a configured folder or glob can have."""
+        folder = posixpath.dirname(self.path)
+        memories = self.layout.files_of_kind("memory")
+        return [path for path in memories if path != self.path and posixpath.dirname(path) == folder]
 
     def is_entry_file(self, path: str) -> bool:
         return self.layout.classify(path).is_entry_file

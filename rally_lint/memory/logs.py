@@ -1,6 +1,6 @@
 """Reads the logs of other conventions, which stand in for the memory in a project that has adopted them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,8 +9,11 @@ from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.log_entries import Form, LogEntry, read_entries
 from rally_lint.history.lost_entries import is_header_line
 from rally_lint.project.project import Project
+from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 from rally_lint.text.wording import printable
+
+_SUPERSEDES = lazy(r"(?m)^\*\*Supersedes:\*\* (.+)")
 
 
 class Listed(NamedTuple):
@@ -30,6 +33,25 @@ def guarded_logs(project: Project) -> list[str]:
         return []
     layout = project.settings.layout.over(project.listing.paths)
     return [path for path, guard in layout.protected().items() if guard is Guard.LOG]
+
+
+def unguarded_logs(project: Project) -> list[str]:
+    """Those of a convention that `guard-logs` does not name. The memory's commands pass over them."""
+    layout = project.settings.layout.over(project.listing.paths)
+    abouts = ((path, layout.classify(path)) for path in layout.checked_files)
+    return [path for path, about in abouts if about.is_foreign and about.role == "log" and not about.protection]
+
+
+def superseded_by(entries: Sequence[Listed]) -> dict[Listed, Listed]:
+    """For each entry that a `Supersedes` line of the same log names, the entry that has the line."""
+    by_title = {(entry.path, entry.title): entry for entry in entries}
+    found = {}
+    for newer in entries:
+        for title in _SUPERSEDES.findall(newer.text):
+            older = by_title.get((newer.path, title.strip()))
+            if older is not None and older is not newer:
+                found[older] = newer
+    return found
 
 
 def read_log(project: Project, path: str) -> list[Listed]:

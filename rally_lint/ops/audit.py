@@ -43,7 +43,7 @@ def audit(project: Project, options: CheckOptions = _USUAL) -> AuditReport:
     run = start_run(project, replace(options, every_record=True, is_audit=True))
     run.purpose = "audit"
     past = run.mentioning.lookups.repository.past if run.mentioning else None
-    lost, unread = _lost_from_memories(run, past) if past else ([], [])
+    lost, unread = _lost_from_memories(run, past) if past else ([], _logs_not_followed(run))
     report = report_on(run)
 
     def harm(found: Diagnostic) -> tuple[object, ...]:
@@ -54,6 +54,15 @@ def audit(project: Project, options: CheckOptions = _USUAL) -> AuditReport:
     diagnostics = tuple(sorted([*report.diagnostics, *lost], key=harm))
     report = replace(report, diagnostics=diagnostics, not_checked=(*report.not_checked, *unread))
     return AuditReport(**vars(report), commits=len(past) if past else 0)
+
+
+def _logs_not_followed(run: LintRun) -> list[str]:
+    """For a repository whose history cannot be read. The run itself says why."""
+    layout = run.project.layout
+    has_log = any(layout.classify(path).role == "log" for path in layout.checked_files)
+    if has_log and run.history:
+        return ["whether earlier commits lost entries"]
+    return []
 
 
 def _lost_from_memories(run: LintRun, past: Past) -> tuple[list[Diagnostic], list[str]]:

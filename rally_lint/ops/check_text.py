@@ -8,10 +8,18 @@ from rally_lint.parse.file import parse
 from rally_lint.project import clock
 from rally_lint.project.project import Project
 from rally_lint.results import Part, Report
+from rally_lint.rules.unsafe_text import secret
 from rally_lint.settings import Settings
 from rally_lint.text.source import Source
+from rally_lint.text.wording import refuse_tokens
 
 _USUAL = CheckOptions()
+
+
+def refuse_tokens_in(project: Project, *texts: object) -> None:
+    """For what is about to be written to a project's files. Like the hook, it obeys a team that turned the rule off."""
+    if engine.level_of(secret, project.configuration) != "off":
+        refuse_tokens(*texts)
 
 
 def check_text(project: Project | None, path: str, text: str, options: CheckOptions = _USUAL) -> Report:

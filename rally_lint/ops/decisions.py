@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rally_lint.conventions.protection import Guard
-from rally_lint.errors import UnreadableError
+from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.protected_text import ProtectedText
+from rally_lint.memory import logs
 from rally_lint.memory.entries import Entry, dated_entries, superseded_by
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.project import Project
+from rally_lint.text.wording import safe_text
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Decisions:
 
 
 def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
-    """From those of the files that are memories or archives."""
+    """From those of the files that are memories or archives, and from the guarded logs."""
     memories = []
     for parsed in files:
         guard = project.settings.layout.classify(parsed.source.path).protection
@@ -53,14 +55,46 @@ def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
     entries = dated_entries(memories)
     places = {entry.block: place for place, entry in enumerate(entries)}
     superseded = {block: places[newer.block] for block, newer in superseded_by(entries).items()}
-    decisions = (_decision(project, entry, superseded.get(entry.block)) for entry in entries)
+    decisions = [_decision(project, entry, superseded.get(entry.block)) for entry in entries]
+    log_paths = logs.guarded_logs(project)
+    for path in log_paths:
+        # The health page reports a log that cannot be read.
+        with suppress(RallyError):
+            decisions += _decisions_in_log(project, path, len(decisions))
+    if log_paths:
+        decisions = _newest_first(decisions)
     topics = (
         Topic(memory.source.path, block.title, _body(Entry(memory, block)))
         for memory in memories
         for block in memory.blocks
         if block.heading and block.rows and not block.is_entry
     )
-    return Decisions(tuple(memory.source.path for memory in memories), tuple(decisions), tuple(topics))
+    return Decisions((*(memory.source.path for memory in memories), *log_paths), tuple(decisions), tuple(topics))
+
+
+def _decisions_in_log(project: Project, path: str, first_place: int) -> list[Decision]:
+    entries = [entry for entry in logs.read_log(project, path) if entry.is_entry]
+    places = {entry: place for place, entry in enumerate(entries, first_place)}
+    superseded = {older: places[newer] for older, newer in logs.superseded_by(entries).items()}
+    return [
+        Decision(
+            path=path,
+            line=entry.line,
+            heading=safe_text(entry.title),
+            title=safe_text(entry.title),
+            date=entry.date,
+            body=safe_text(entry.text).partition("\n")[2],
+            is_archived=False,
+            superseded_by=superseded.get(entry),
+        )
+        for entry in entries
+    ]
+
+
+def _newest_first(decisions: list[Decision]) -> list[Decision]:
+    order = sorted(range(len(decisions)), key=lambda place: decisions[place].date, reverse=True)
+    new_places: dict[int | None, int] = {old: new for new, old in enumerate(order)}
+    return [replace(decisions[old], superseded_by=new_places.get(decisions[old].superseded_by)) for old in order]
 
 
 def _decision(project: Project, entry: Entry, newer: int | None) -> Decision:

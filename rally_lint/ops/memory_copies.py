@@ -32,4 +32,13 @@ def keep_copy(project: Project, path: str) -> KeptCopy | None:
         return None
     with editing(project.root):
         losses = last_good.keep(project, path)
+    if losses and _is_rule_off(project):
+        return KeptCopy(path, ())
     return KeptCopy(path, tuple(loss.title for loss in losses if loss.whole and loss.is_entry))
+
+
+def _is_rule_off(project: Project) -> bool:
+    """Then `check` sees no loss either. A change cannot turn it off for itself, so the base must agree."""
+    return all(
+        settings.levels.get(Guard.MEMORY.rule) == "off" for settings in (project.settings, project.base_settings)
+    )

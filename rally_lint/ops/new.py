@@ -17,6 +17,7 @@ from rally_lint.memory.files import memory_path
 from rally_lint.model.review_words import agents_in
 from rally_lint.model.threads import DIGEST_FIELD, Turn, thread_file
 from rally_lint.ops.check import check_draft
+from rally_lint.ops.check_text import refuse_tokens_in
 from rally_lint.ops.new_request import ADDRESS_FIELDS, ADDRESSED_KINDS, NewRequest, ShortForm
 from rally_lint.ops.plan import Plan
 from rally_lint.parse.document import ParsedFile
@@ -33,7 +34,7 @@ from rally_lint.review.thread_state import ThreadState
 from rally_lint.text import spelling
 from rally_lint.text.source import Source, Span
 from rally_lint.text.splice import Edit, paragraph_at
-from rally_lint.text.wording import quote, refuse_tokens
+from rally_lint.text.wording import quote
 
 __all__ = ["NewDocument", "NewRequest", "blank_options", "caller", "new_document"]
 
@@ -64,7 +65,7 @@ def blank_options(project: Project, template: str) -> dict[str, str]:
 
 
 def new_document(project: Project, request: NewRequest) -> NewDocument:
-    refuse_tokens(request.thread, request.argument, *request.values.values())
+    refuse_tokens_in(project, request.thread, request.argument, *request.values.values())
     project.require(*_WITHOUT_BASELINE.parts_needed)
     writing = _Writing(project, request)
     text = writing.text()

@@ -10,6 +10,7 @@ from pytest_lsp import ClientServerConfig
 from tests.bench.audit import memory
 from tests.lsp.connection import Connection
 from tests.support import APPROVAL, COORD, HANDOFF, MEMORY, PROGRAM, THREAD, edited
+from tests.unsafe_text.planted import BODY, TOKEN
 
 
 @pytest_lsp.fixture(config=ClientServerConfig(server_command=[PROGRAM, "lsp"]))
@@ -139,6 +140,13 @@ async def test_quick_fix_and_fix_all(editing):
     )
     assert len(await editing.apply("Change to `From`", found[0].range)) == 2
     assert (await editing.apply("Apply all", found[0].range), editing.text) == ([], HANDOFF)
+
+
+async def test_completion_offers_no_token(editing):
+    await editing.start()
+    names = await editing.complete(THREAD, f"## Handoff: a\n**From:** {TOKEN}, Gull\n**To:** ‸")
+    assert "Gull" in names
+    assert not any(BODY in name for name in names)
 
 
 async def test_completion(editing, ferry):

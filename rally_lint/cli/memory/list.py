@@ -27,10 +27,13 @@ def list_command(limit: int | None, as_json: bool, file: Path | None) -> None:
 
 def show_entries(found: MemoryEntries, *, as_json: bool, with_text: bool) -> None:
     more = f"{found.left_out:,} more not shown. `--limit 0` shows all."
+    not_read = [f"Not read: {logs}." for logs in found.not_checked]
     if as_json:
         output.write(json.dumps([asdict(entry) for entry in found.entries], indent=2) + "\n")
         if found.left_out:
             print(more, file=sys.stderr)
+        for line in not_read:
+            print(line, file=sys.stderr)
         return
     lines = []
     for entry in found.entries:
@@ -42,7 +45,7 @@ def show_entries(found: MemoryEntries, *, as_json: bool, with_text: bool) -> Non
         lines.append("No entries.")
     if found.left_out:
         lines.append(more)
-    output.say(*lines)
+    output.say(*lines, *not_read)
 
 
 def _headline(entry: MemoryEntry) -> str:

@@ -8,6 +8,7 @@ from rally_lint.hosts.event import command_of
 from rally_lint.ops.guard import Denied, Guard, Loss, guard_write
 from rally_lint.ops.guard_tokens import new_token, without_redactions
 from rally_lint.ops.writes import Write
+from rally_lint.text.paths import is_markdown
 from rally_lint.text.wording import printable, quote, shell_word, token_refusal
 
 _SHOWN = 5
@@ -54,12 +55,17 @@ def _remedy(denied: Denied) -> str:
             "This log keeps its entries. Add yours beside them, under a heading of its own. To archive entries, write "
             "them to the other file first. To remove one on purpose, add the line `**Redacts:** HEADING` to the log."
         )
-    command = _MEMORY_ADD
+    if denied.guard is Guard.APPEND_ONLY and not is_markdown(denied.path):
+        # `memory add` would put Markdown in it.
+        return "The file is append-only. Add your lines at its end, as with `>>`."
+    command, redact = _MEMORY_ADD, "rally-lint memory redact"
     if not denied.is_default_file and denied.guard is not Guard.ARCHIVE:
-        command = command.replace("memory add", f"memory add --file {shell_word(denied.path)}")
+        option = f"--file {shell_word(denied.path)}"
+        command = command.replace("memory add", f"memory add {option}")
+        redact += f" {option}"
     return (
         f'The file is append-only. Add to it with `{command}`, with `--supersedes "HEADING"` to outdate an entry. '
-        "`rally-lint memory redact` removes one on purpose."
+        f"`{redact}` removes one on purpose."
     )
 
 

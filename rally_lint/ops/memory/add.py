@@ -8,12 +8,11 @@ from rally_lint.errors import RallyError
 from rally_lint.lint.options import CheckOptions
 from rally_lint.memory import adding, entries
 from rally_lint.memory.files import MemoryFiles
-from rally_lint.ops.check_text import check_text
-from rally_lint.ops.memory.entries import open_to_write
+from rally_lint.ops.check_text import check_text, refuse_tokens_in
+from rally_lint.ops.memory.entries import about_unguarded_logs, open_to_write
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
-from rally_lint.text.wording import refuse_tokens
 
 _FENCED = "Some of its text is in a code fence, because it would have been read as headings or fields."
 
@@ -40,7 +39,7 @@ class Added(Plan):
 
 def add_memory(project: Project, decision: Decision, folder: Path, file: Path | None = None) -> Added:
     """To the memory `file`, or else the one that belongs to `folder`. `ops.memory.writing.write` applies the plan."""
-    refuse_tokens(astuple(decision))
+    refuse_tokens_in(project, astuple(decision))
     memory, today = open_to_write(project, folder, file), clock.utc_today()
     entry = checked_entry(memory, decision.title, _fields(memory, decision))
     draft = adding.draft_for(memory, entry)
@@ -50,6 +49,8 @@ def add_memory(project: Project, decision: Decision, folder: Path, file: Path | 
         return Added(drafts=[], path=draft.path, heading=copy, is_new=False)
     heading = adding.insert(memory, draft, entry, today)
     notes = [_FENCED] if entry.is_fenced else []
+    if file is None and not any(map(project.tree.exists, memory.paths)):
+        notes += [f"That is a new memory, beside {logs}." for logs in about_unguarded_logs(project)]
     return Added(drafts=[draft], notes=notes, path=draft.path, heading=heading)
 
 

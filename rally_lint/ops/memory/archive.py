@@ -8,7 +8,7 @@ from pathlib import Path
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError
 from rally_lint.memory.archiving import move_old_entries
-from rally_lint.ops.memory.entries import open_memory
+from rally_lint.ops.memory.entries import open_to_write
 from rally_lint.ops.plan import Plan
 from rally_lint.project import clock
 from rally_lint.project.project import Project
@@ -22,7 +22,7 @@ class Archived(Plan):
 
 
 def archive(project: Project, before: date, folder: Path, file: Path | None = None) -> Archived:
-    memory = open_memory(project, folder, file)
+    memory = open_to_write(project, folder, file)
     if memory.layout.classify(memory.path).protection is Guard.LOG:
         raise RallyError(
             f"{printable(memory.path)} belongs to another convention. Move its old entries to another file by hand."

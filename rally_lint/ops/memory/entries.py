@@ -36,6 +36,8 @@ class MemoryEntries:
     entries: tuple[MemoryEntry, ...]
     # How many more there are past the limit.
     left_out: int = 0
+    # The logs that were passed over, when that left nothing to show.
+    not_checked: tuple[str, ...] = ()
 
 
 def open_memory(project: Project, folder: Path, file: Path | None = None) -> MemoryFiles:
@@ -58,25 +60,31 @@ def list_entries(
     project: Project, folder: Path, file: Path | None = None, *, limit: int | None = None
 ) -> MemoryEntries:
     """The entries, newest first, with those of archives and guarded logs. A broken configuration does not stop it."""
-    return _result(_read(project, folder, file, with_topics=False), limit)
+    return _result(project, _read(project, folder, file, with_topics=False), limit)
 
 
 def search_entries(
     project: Project, query: str, folder: Path, file: Path | None = None, *, limit: int | None = None
 ) -> MemoryEntries:
     """The entries and topics that have every word of the query, best first."""
-    return _result(searching.ranked(_read(project, folder, file, with_topics=True), query), limit)
+    return _result(project, searching.ranked(_read(project, folder, file, with_topics=True), query), limit)
 
 
 def _read(project: Project, folder: Path, file: Path | None, *, with_topics: bool) -> list[MemoryEntry]:
     memory, log_paths = MemoryFiles.chosen(project, folder, file), logs.guarded_logs(project)
     found = [] if memory.path in log_paths else _in_memory(memory, with_topics=with_topics)
+    neighbours = [] if file else memory.neighbours
     if file:
         log_paths = [path for path in log_paths if path == memory.path]
-    if not log_paths:
+    if not (log_paths or neighbours):
         return found
+    for path in neighbours:
+        # They share their archives, which have been read.
+        found += [one for one in _in_memory(MemoryFiles(project, path), with_topics=with_topics) if one.path == path]
     for path in log_paths:
-        found += [_described_in_log(one) for one in logs.read_log(project, path) if one.is_entry or with_topics]
+        listed = [one for one in logs.read_log(project, path) if one.is_entry or with_topics]
+        superseded = logs.superseded_by(listed)
+        found += [_described_in_log(one, superseded.get(one)) for one in listed]
     return sorted(found, key=lambda entry: entry.date or "", reverse=True)
 
 
@@ -89,18 +97,31 @@ def _in_memory(memory: MemoryFiles, *, with_topics: bool) -> list[MemoryEntry]:
     return [_described(entry, superseded.get(entry.block)) for entry in found]
 
 
-def _result(found: Sequence[MemoryEntry], limit: int | None) -> MemoryEntries:
+def about_unguarded_logs(project: Project) -> tuple[str, ...]:
+    """Words for the logs that the memory's commands neither read nor write, if there are any."""
+    paths = logs.unguarded_logs(project)
+    if not paths:
+        return ()
+    names = ", ".join(map(printable, paths[:_LOGS_NAMED]))
+    if len(paths) > _LOGS_NAMED:
+        names += f" and {len(paths) - _LOGS_NAMED:,} more"
+    return (f"{names} (a log is used only once it is guarded; run `rally-lint init`)",)
+
+
+def _result(project: Project, found: Sequence[MemoryEntry], limit: int | None) -> MemoryEntries:
+    if not found:
+        return MemoryEntries((), not_checked=about_unguarded_logs(project))
     shown = tuple(found[:limit])
     return MemoryEntries(shown, left_out=len(found) - len(shown))
 
 
-def _described_in_log(entry: logs.Listed) -> MemoryEntry:
+def _described_in_log(entry: logs.Listed, newer: logs.Listed | None) -> MemoryEntry:
     return MemoryEntry(
         heading=shorten(entry.title, _LONGEST_HEADING),
         date=entry.date or None,
         path=entry.path,
         line=entry.line,
-        superseded_by=None,
+        superseded_by=shorten(newer.title, _LONGEST_HEADING) if newer else None,
         text=safe_text(entry.text),
     )
 
