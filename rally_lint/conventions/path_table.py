@@ -120,7 +120,7 @@ class PathTable:
             found = found._replace(is_readable=False)
         if globs.matches_any(self.configured.exclude, path):
             return found._replace(left_out=found.left_out or "excluded", protection=None)
-        if paths.is_template_or_package(path):
+        if paths.is_template_or_package(path) and not _is_named_in_full(rows, path):
             protection = found.protection if self._is_append_only(path) else None
             return found._replace(left_out=found.left_out or "template", protection=protection)
         return found
@@ -232,6 +232,11 @@ def _with_one_kind(rows: list[Row], path: str) -> list[Row]:
 def _gives_kind(row: Row, path: str) -> bool:
     """A README has a kind only if it is named in full."""
     return row.pattern.text == path or not paths.is_readme(path)
+
+
+def _is_named_in_full(rows: list[Row], path: str) -> bool:
+    """Then the team means this very file, whatever its folder is called."""
+    return any(row.pattern.text == path for row in rows if isinstance(row.pattern, ConfiguredPattern))
 
 
 def _thread_folder(rows: list[Row], path: str) -> str | None:

@@ -67,6 +67,9 @@ class MemoryFiles:
         if file is None:
             return cls(project, memory_path(project, folder))
         path = project.relative(file)
+        if not project.tree.exists(path) and file.as_posix() in project.listing.paths:
+            # The hook's advice gives the path from the root, wherever its reader is.
+            path = file.as_posix()
         guard = project.settings.layout.protection_unless_excluded(path)
         if guard is None or guard.kind != "memory":
             usual = project.settings.layout.path_for("memory", _NEW_NAME) or ""
@@ -76,7 +79,7 @@ class MemoryFiles:
             )
         if project.settings.layout.classify(path).archive_of:
             # An archive, or the file of one entry, is a part of the memory above it.
-            return cls(project, memory_path(project, file.parent))
+            return cls(project, memory_path(project, (project.root / path).parent))
         return cls(project, path)
 
     @cached_property

@@ -98,7 +98,9 @@ class _Proposal:
             with suppress(FileNotFoundError, UnreadableError):
                 on_disk[path] = project.tree.source(path)
         after = {path: source for path, source in on_disk.items() if path not in texts}
-        after |= {path: Source(path, text) for path, text in texts.items() if text is not None}
+        # `check` looks for moved entries only in Markdown and in protected files.
+        readable = {path: text for path, text in texts.items() if path in guards or _is_read(project, path)}
+        after |= {path: Source(path, text) for path, text in readable.items() if text is not None}
         self._since_disk = Change(guards, on_disk, after, project.settings.catalog, self._today)
         self._since_disk.other_texts = cache(lambda: _archives_after(project, texts))
 
@@ -165,6 +167,10 @@ class _Proposal:
         starters = [file.read_text("utf-8") for file in (TEMPLATES / "starter").iterdir()]
         staying = [source.text for other, source in change.after.items() if other in change.before and other != path]
         return change.before[path].text in (*starters, *staying)
+
+
+def _is_read(project: Project, path: str) -> bool:
+    return is_markdown(path) or project.layout.classify(path).archive_of is not None
 
 
 def _archives_after(project: Project, written: dict[str, str | None]) -> dict[str, str]:

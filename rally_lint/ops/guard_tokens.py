@@ -32,9 +32,14 @@ def new_token(project: Project, writes: Sequence[Write], command: str = "") -> N
     texts |= dict.fromkeys(results.assumed | results.unknown, command)
     # Moving a file takes its tokens along, and adds none.
     moved = [path for path, text in results.texts.items() if text is None]
-    for path, text in texts.items():
-        about = project.layout.classify(path)
-        if not (about.role or about.kind or about.protection) or not tokens_in(text):
+    with_token = {path: text for path, text in texts.items() if tokens_in(text)}
+    if not with_token:
+        return None
+    # A new file may be the first sign of its convention.
+    layout = project.with_unsaved({path: b"" for path in texts if not project.tree.exists(path)}).layout
+    for path, text in with_token.items():
+        about = layout.classify(path)
+        if not (about.role or about.kind or about.protection):
             continue
         added = added_tokens("\n".join(_text_now(project, one) for one in [path, *moved]), text)
         if added and engine.level_of(secret, project.settings) != "off":

@@ -13,7 +13,7 @@ from rally_lint.ops.memory.writing import write
 from rally_lint.ops.project import open_project
 from tests.adoption.logs import ROO, adopted, with_log
 from tests.agreement.front_ends import FrontEnds
-from tests.hooks.hosts import ask, ask_shell, context, denial
+from tests.hooks.hosts import ask, ask_shell, ask_write, context, denial
 from tests.unsafe_text.planted import BODY, TOKEN
 
 CONFIG = "rally-lint.toml"
@@ -118,3 +118,31 @@ def test_a_shallow_audit_says_that_it_looked_for_no_lost_entry(repo, tmp_path_fa
     repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(clone))
     assert "whether earlier commits lost entries" in audit(open_project(clone)).not_checked
     assert audit(open_project(repo.root)).not_checked == ()
+
+
+@pytest.mark.parametrize("path", ["memory-bank/activeContext.md", ".kiro/steering/tech.md"])
+def test_a_token_is_refused_in_the_first_file_of_a_convention(repo, path):
+    assert "token" in denial(ask_write(repo, path, f"Use {TOKEN}\n"))
+    assert repo.write(path, f"Use {TOKEN}\n").rules() == ["secret"]
+
+
+@pytest.mark.parametrize(("target", "is_lost"), [("old.md", False), ("old.txt", True)])
+def test_the_hook_and_check_agree_on_where_a_log_may_move(repo, target, is_lost):
+    answer = ask_shell(adopted(repo, ROO), f"mv {ROO} {target}")
+    repo.git("mv", ROO, target)
+    assert bool(answer) == ("memory-rewritten" in repo.rules()) == is_lost
+
+
+def test_a_memory_that_is_named_in_full_is_protected_among_templates(repo):
+    path = "web/templates/notes.md"
+    repo.write(CONFIG, f'kinds.memory.paths = ["{path}"]').write(path, memory("Ropes", "Flags")).commit()
+    assert "Flags" in denial(ask_write(repo, path, memory("Ropes")))
+    assert repo.write(path, memory("Ropes")).rules() == ["memory-rewritten"]
+
+
+def test_the_advised_file_is_found_from_a_subfolder(repo):
+    repo.write(CONFIG, 'append-only = ["docs/rulings.md"]').write("docs/rulings.md", memory("Ropes"))
+    repo.write("src/tides.py", "")
+    command = ["memory", "add", "--file", "docs/rulings.md", "Buoys", "--decision", "Paint", "--rationale", "Rust"]
+    assert repo.run(*command, cwd="src").returncode == 0
+    assert "Buoys" in repo.read("docs/rulings.md")
