@@ -87,6 +87,8 @@ class FileReview:
     passed_by: str | None = None
     # For a stale approval, the lines of a diff of what it does not cover.
     since_approval: tuple[str, ...] = ()
+    # What to do, where one more approval in its thread would not help.
+    remedy: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,16 +18,19 @@ _HARMLESS_SEQUEL = lazy(r"(?:with|for|to|by|and|on|at|as|from|again|now|thanks|s
 _HARMLESS_PHRASE = lazy(
     r"\b(?:no|nothing|without)(?: (?:further|more|other|remaining|open|major|new|blocking|critical|security))*"
     r" (?:blockers?|issues?|concerns?|changes?|comments?|nits?|findings?|objections?|problems?|conditions?|notes?"
-    r"|reservations?|revisions?|regressions?|action|blocking|else|to add)"
+    r"|reservations?|revisions?|regressions?|failures?|must fix(?: items?)?|action|blocking|else|to add)"
     r"(?: (?:are |is )?(?:needed|required|requested))?\b"
-    r"|\b(?:non|not) blocking\b"
+    r"|\b(?:non|not|none) blocking\b|\b(?:nits|suggestions) only\b|\bonly (?:minor )?(?:nits|suggestions)\b"
+    r"|(?:^|\bthe )fix(?:es)? (?:looks?|is|are) (?:good|right|correct|fine)\b"
     r"|\bafter (?:a |the )?(?:re|second|third|final|careful|full) (?:review|pass|look|round)\b"
-    r"|\b(?:all |the )?(?:requested |required )?(?:changes|fixes|revisions|blockers) (?:were |are |have been )?"
-    r"(?:made|applied|addressed|verified|resolved)$"
+    r"|\b(?:all |the )?(?:requested |required |previous |earlier )?"
+    r"(?:changes|fixes|revisions|blockers|issues|comments|concerns) (?:were |are |have been )?"
+    r"(?:made|applied|addressed|verified|resolved)(?: thanks)?$"
 )
 _CONDITION = lazy(
     r"\b(?:if|unless|once|after|when|until|before|pending|provided|providing|assuming|subject to|long as|modulo|upon"
-    r"|condition\w*|contingent|depend(?:s|ing|ent)|await\w*|wait\w*|but|except\w*|excluding|however|only|apart from)\b"
+    r"|condition\w*|contingent|depend(?:s|ing|ent)|await\w*|wait\w*|but|except\w*|excluding|however|only|apart from"
+    r"|soon as|on green|although|minus|other than|aside from|please \w+(?: \w+)* first|to address|to be addressed)\b"
 )
 _DENIAL = lazy(
     r"\b(?:no|not|nope|never|cannot|false|\w+n t|partial\w*|partly|in part|in principle|mostly|almost|provisional\w*"
@@ -35,7 +38,8 @@ _DENIAL = lazy(
     r"|refused|reject\w*|cancel\w*|void\w*|invalid\w*|supersede\w*|overrul\w*|overturn\w*|expired|outdated|stale|obsolete"
     r"|block\w*|hold|fail\w*|must|needs?|needed|require\w*|request\w*|fix|fixes|revisions?|reservations?|caveats?"
     r"|with(?: \w+){0,2} (?:changes?|corrections?|modifications?)|by mistake|in error|previous\w*|formerly|earlier"
-    r"|tbd|todo)\b"
+    r"|tbd|todo|assumed|presumed|placeholder|unreviewed|by default|on behalf|(?:self|auto) approv\w*"
+    r"|review (?:skipped|later)|skipped review)\b"
 )
 _WITHHELD = lazy(
     r"(?:no|none|not yet|not (?:given|granted|approved)|pending|denied|withheld|withdrawn|revoked|refused|on hold)$"
@@ -50,7 +54,7 @@ _NOBODY = lazy(
 # A session, a model or a remark after a name: `codex:01`, `codex#2`, `codex/gpt-5`, `Codex: second pass`.
 _AFTER_NAME = lazy(r"(?<=\w)\s*[:#@/]")
 # These may follow a host's name, and do not make it another agent.
-_SAME_AGENT = lazy(r"(?:v?\d\w*|agent|session|instance|again|itself|self|review|cli|gpt\w*|opus|sonnet|haiku)")
+_SAME_AGENT = lazy(r"(?:v?\d\w*|agent|session|instance|again|subagent|itself|self|review|cli|gpt\w*|opus|sonnet|haiku)")
 
 
 def is_unconditional(status: str) -> bool:

@@ -10,12 +10,10 @@ from rally_lint.review.change import Change
 from rally_lint.review.claims import named_by, readings
 from rally_lint.review.content_digest import content_digest, digested_paths
 from rally_lint.review.patches import Patch
-from rally_lint.review.records import Record
-from rally_lint.text.patterns import lazy
+from rally_lint.review.records import Record, content_digest_in
 from rally_lint.text.wording import shorten
 
 FETCH_ALL = "Fetch the full history (`fetch-depth: 0`, `GIT_DEPTH: 0` or `git fetch --unshallow`)."
-_CONTENT_DIGEST = lazy(r"(?i)sha256\s*:\s*[0-9a-z]*|^\W*[0-9a-f]{7,64}\W*$")
 _MISMATCH = "the claimed files do not match its `Reviewed` digest"
 
 
@@ -99,10 +97,8 @@ def binding_of(change: Change, approval: Record, thread: Sequence[Record]) -> Bi
     turn = approval.turn
     if turn.has_patch_digest:
         return PatchBinding(approval)
-    digest = _CONTENT_DIGEST.search(turn.digest)
-    if digest:
-        value = "".join(digest[0].lower().split())
-        return ContentBinding(change, approval.step, value, _readings_of(thread, approval))
+    if digest := content_digest_in(turn):
+        return ContentBinding(change, approval.step, digest, _readings_of(thread, approval))
     if change.history.own_commits.cut_off:
         raise RallyError(
             f"The commit that added the approval in {shorten(turn.path, 200)} is not in this shallow clone. {FETCH_ALL}"

@@ -8,7 +8,7 @@ from rally_lint.model.threads import Turn
 from rally_lint.project.commits import text_of
 from rally_lint.review.change import Change
 from rally_lint.review.patches import patch_digest_in
-from rally_lint.review.records import Record
+from rally_lint.review.records import Record, content_digest_in
 from rally_lint.review.statements import statements_in
 from rally_lint.review.timeline import Timeline
 
@@ -49,8 +49,14 @@ class Copies:
 
     @cached_property
     def _old_digests(self) -> set[str]:
-        approvals = (turn for turn in self._of_the_base if turn.is_approval and turn.has_patch_digest)
-        return {str(patch_digest_in(turn.digest)) for turn in approvals}
+        reviews = (turn for turn in self._of_the_base if turn.kind == "review" and turn.has_patch_digest)
+        return {str(patch_digest_in(turn.digest)) for turn in reviews}
+
+    @cached_property
+    def merged_approvals(self) -> dict[str, Record]:
+        """Those of the base that have a patch digest, by key."""
+        records = (Record(turn, None) for turn in self._of_the_base if turn.is_approval and turn.has_patch_digest)
+        return {record.key: record for record in records}
 
     @cached_property
     def _old_by_subject(self) -> dict[str, list[Turn]]:
@@ -98,4 +104,6 @@ class Copies:
 
 
 def _wording(record: Record) -> object:
-    return (record.digest_text, record.turn.author) if record.digest else (record.turn.words, record.turn.digest)
+    if record.digest:
+        return record.digest_text, record.turn.author
+    return record.turn.words, content_digest_in(record.turn)

@@ -17,6 +17,7 @@ from rally_lint.review.moves import chains_across_moves
 from rally_lint.review.rejections import Rejections
 from rally_lint.review.reverts import reverts
 from rally_lint.review.reviews import Reviews
+from rally_lint.review.stacking import remainders
 from rally_lint.review.thread_approvals import Refusal, ThreadApprovals
 from rally_lint.text.wording import counted, printable, shorten
 
@@ -121,6 +122,8 @@ class Coverage:
         offers = [*self._from_threads.of(path), *self._from_settings.get(path, [])]
         approvals = (offer for offer in offers if isinstance(offer, Approval))
         standing = [one for one in approvals if not self._rejections.against([one], path, one.patch)]
+        rests = [rest for one in standing for rest in remainders(self.reviews, one)]
+        standing += [rest for rest in rests if not self._rejections.against([rest], path, rest.patch)]
         return sorted(standing, key=lambda approval: bool(approval.caveat))
 
     @property

@@ -14,6 +14,7 @@ from rally_lint.parse.page import LineType
 from rally_lint.project.history import History
 from rally_lint.project.project import Project
 from rally_lint.text import globs, paths
+from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 
 _EXECUTABLE_MODE = "100755"
@@ -21,6 +22,9 @@ _EXECUTABLE_MODE = "100755"
 _FOLDER_MARKERS = (".gitkeep", ".keep", ".gitignore")
 # The files of a channel, beside its data.
 _CHANNEL_SUFFIXES = (*paths.DATA_SUFFIXES, ".lock")
+# Hosts also read `NAME.local.md` and `NAME.override.md`, where they read `NAME.md`.
+_VARIANT = lazy(r"\.(?:local|override)\.md$")
+_SKILL_OR_RULE = lazy(r"(?:^|/)(?:SKILL\.md$|\.[^/]+/(?:skills|rules|prompts)/)")
 
 
 def needs_review(project: Project, history: History, path: str) -> bool:
@@ -49,7 +53,8 @@ def _names_that_hosts_read() -> frozenset[str]:
 
 
 def _instructs_agents(project: Project, path: str) -> bool:
-    if not _names_that_hosts_read().isdisjoint(path.lower().split("/")):
+    names = _VARIANT.sub(".md", path.lower()).split("/")
+    if _SKILL_OR_RULE.search(path) or not _names_that_hosts_read().isdisjoint(names):
         # Unless the team keeps its records there on purpose.
         return not project.base_settings.layout.is_configured(path)
     layouts = (project.settings.layout, project.base_settings.layout)

@@ -14,8 +14,10 @@ from rally_lint.review.records import Record
 from rally_lint.review.rejections import Rejections
 from rally_lint.review.reverts import REVERTS
 from rally_lint.review.since_approval import since_approval
-from rally_lint.review.thread_approvals import AWAITS_REVIEW, Refusal
+from rally_lint.review.thread_approvals import AWAITS_REVIEW, IGNORED, Refusal
 from rally_lint.text.wording import shorten
+
+_HAND_OFF_AGAIN = "Hand it off with `rally-lint new handoff`, and have another agent approve that."
 
 
 def covered_file(file: FileReview, chain: Chain) -> FileReview:
@@ -43,7 +45,8 @@ def uncovered_file(
     if isinstance(newest, Approval):
         for patch in (change, newest.patch):
             if rejection := rejections.against([newest], file.path, patch):
-                return _rejected(file, rejection)
+                is_answerable = rejection.is_present and bool(reviews.thread_of[rejection].handoffs)
+                return replace(_rejected(file, rejection), remedy="" if is_answerable else _HAND_OFF_AGAIN)
         reason = _why_stale(newest, reviews.change)
         file = replace(file, state="stale", reason=reason, since_approval=since_approval(newest, change))
         return _about(file, _review_of(newest).turn)
@@ -55,9 +58,13 @@ def uncovered_file(
     last = next((thread.records[-1] for thread in reversed(threads) if thread.records), None)
     if last is None:
         return replace(file, reason="no handoff claims it")
+    if not any(thread.has_new_handoff for thread in threads):
+        file = replace(file, remedy=_HAND_OFF_AGAIN)
     if last.turn.is_rejection:
         return _rejected(file, last)
     refusal = next((offer for offer in offers if isinstance(offer, Refusal) and offer.approval is last), None)
+    if refusal and refusal.reason == IGNORED:
+        file = replace(file, remedy=f"Commit {shorten(last.turn.path, 200)}, with `git add --force`.")
     if refusal:
         return replace(_about(file, last.turn), reason=refusal.reason)
     return replace(_about(file, last.turn), reason=AWAITS_REVIEW)

@@ -1,6 +1,6 @@
 """One file's change, and the patch digest in which a document records the changes that it speaks of.
 
-A digest is one word: `patch:BASE:FILE,FILE...`, and `:REJECTION,REJECTION...` after that in a review that follows some.
+A digest is one word: `patch:BASE:FILE,FILE...`, and `:REVIEW,REVIEW...` after that in a review that follows some.
 Each FILE is `KEY.BEFORE.AFTER`, and `.HINTS` after that if lines were edited. docs/gate.md describes the parts.
 """
 
@@ -58,7 +58,7 @@ class PatchDigest(NamedTuple):
     base: str
     # By `key_of` their paths.
     patches: Mapping[str, Patch]
-    # The keys of the rejections that had been written before it.
+    # The keys of the rejections that had been written before it, and of the approvals that it was built on.
     follows: tuple[str, ...] = ()
 
     def __str__(self) -> str:

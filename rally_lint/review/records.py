@@ -8,6 +8,9 @@ from rally_lint.model.review_words import agents_in
 from rally_lint.model.threads import Turn
 from rally_lint.review.patches import Patch, PatchDigest, key_of, patch_digest_in
 from rally_lint.text import spelling
+from rally_lint.text.patterns import lazy
+
+_CONTENT_DIGEST = lazy(r"(?i)sha256\s*:\s*[0-9a-z]*|^\W*[0-9a-f]{7,64}\W*$")
 
 
 @dataclass(eq=False)
@@ -36,6 +39,12 @@ class Record:
     def key(self) -> str:
         """How a later review's digest refers to this one. A change of wording below the heading leaves it alone."""
         return key_of(" ".join([*agents_in(self.turn.author), self.turn.subject, self.digest_text]))
+
+
+def content_digest_in(turn: Turn) -> str:
+    """Nothing if its `Reviewed` field has only other words, such as a date or "all files"."""
+    found = _CONTENT_DIGEST.search(turn.digest)
+    return "".join(found[0].lower().split()) if found else ""
 
 
 def identity_of(turn: Turn) -> tuple[str, str]:
@@ -86,6 +95,6 @@ def _body(turn: Turn) -> list[str]:
 
 def _is_renewed(turn: Turn, earlier: Record) -> bool:
     """A reviewer may give its approval a new digest. One that the base has is not renewed by a line added to it."""
-    if not turn.digest or turn.digest == earlier.turn.digest:
-        return False
-    return earlier.step is not None or turn.has_patch_digest
+    if turn.has_patch_digest:
+        return turn.digest != earlier.turn.digest
+    return earlier.step is not None and content_digest_in(turn) not in ("", content_digest_in(earlier.turn))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from rally_lint.model.review_words import names_a_reviewer
 from rally_lint.review.approval import Approval
 from rally_lint.review.patches import Patch
 from rally_lint.review.rebasing import is_same_change
@@ -68,7 +69,11 @@ class Rejections:
         if rejection.digest or thread is self.reviews.thread_of[approval] or not thread.records:
             return False
         last = thread.records[-1]
-        return last.turn.is_approval and self.reviews.is_surely_before(rejection, last)
+        if not (last.turn.is_approval and names_a_reviewer(last.turn.author)):
+            return False
+        if thread.handoffs and last.turn.is_by_author_of(thread.handoffs[-1].turn):
+            return False
+        return self.reviews.is_surely_before(rejection, last)
 
     def _rejects(self, rejection: Record, thread: Thread, path: str, change: Patch) -> bool:
         if rejection.digest:

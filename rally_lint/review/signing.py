@@ -10,6 +10,7 @@ from rally_lint.review.handed_off import differs_from_handoff, patch_handed_off
 from rally_lint.review.patches import PatchDigest, key_of
 from rally_lint.review.rebasing import hints_of, is_same_change
 from rally_lint.review.reviews import Reviews
+from rally_lint.review.stacking import approvals_built_on
 from rally_lint.review.thread import Thread, as_listed, claimed_paths
 from rally_lint.text.wording import counted, shorten
 
@@ -59,7 +60,8 @@ def review_digest(reviews: Reviews, thread: Thread) -> PatchDigest | None:
     digest = _digest(reviews.change, paths)
     if digest is None:
         return None
-    return digest._replace(follows=tuple(one.key for other in reviews.threads for one in other.rejections))
+    rejections = [one.key for other in reviews.threads for one in other.rejections]
+    return digest._replace(follows=(*rejections, *approvals_built_on(reviews, digest)))
 
 
 def require_as_handed_off(reviews: Reviews, thread: Thread) -> None:

@@ -15,9 +15,14 @@ from rally_lint.project.project import Project
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
-_REJECTING = ("Needs Revisions", "Rejected")
+REJECTING = ("Needs Revisions", "Rejected")
 _MAY_HOLD_ONE = lazy(r"(?i)review|hand.?off|verdict")
 _REVIEW_HEADING = lazy(r"(?i)review|verdict|reject")
+# Such a heading starts a later word on the work, even if it stands within the review that it takes back.
+_AFTERTHOUGHT = lazy(
+    r"(?i)^[\W\d]*(?:status |approval |review )?(?:re-?review|second (?:review|look|thoughts?)|update|addendum"
+    r"|correction|reopen|withdr[ae]w|revo[kc]|retract)"
+)
 
 
 def statements_in(project: Project, path: str, text: str) -> ThreadFile:
@@ -65,12 +70,13 @@ def _other_rejections(parsed: ParsedFile, file: ThreadFile, catalog: Catalog) ->
         heading = page.span(lines[0])
         # With no reviewer, it may be a document's own account of an earlier round.
         is_headed_as_review = _REVIEW_HEADING.search(lines[0].text) and not _overlaps(heading, documents)
-        if not (reviewer or is_headed_as_review):
+        is_afterthought = lines[0].level > 0 and _AFTERTHOUGHT.search(lines[0].text)
+        if not (reviewer or is_headed_as_review or is_afterthought):
             continue
         for label in statuses:
             span = page.passage.span(label.value_start, label.value_start + len(label.value))
             status = str(canonical(shape.parts["Status"], label.value))
-            if status in _REJECTING and not _overlaps(span, known):
+            if status in REJECTING and not _overlaps(span, known):
                 yield Turn(
                     path=parsed.source.path,
                     line=parsed.source.position(heading.start)[0],

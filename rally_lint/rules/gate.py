@@ -44,7 +44,9 @@ def unreviewed_change(file: FileReview) -> Iterator[Finding]:
     """
     if file.state == "unreviewed":
         remedy = "List it under `Changes Made` in a handoff, and have another agent approve that."
-        if file.thread:
+        if file.remedy:
+            remedy = file.remedy
+        elif file.thread:
             remedy = f"Have an agent other than its author add an approval at the end of {shorten(file.thread, 200)}."
         yield Finding(Span(0, 0), f"The file was {file.change}, but {file.reason}", remedy)
 
