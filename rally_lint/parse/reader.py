@@ -31,7 +31,8 @@ class Reader:
         self.skipped = skipped
         self.placeholders: list[Span] = []
         # The first lines of entries that count wherever they stand, and so are no other section's entries.
-        self._scattered_starts: set[int] = set()
+        # Each has the headings of its shape, since a section whose entries are headed alike keeps its own.
+        self._scattered_starts: dict[int, object] = {}
 
     def read(self, shape: Shape, first: int, limit: int, label: Span) -> Node:
         """The object on lines `first` to `limit`, which `label` introduces."""
@@ -44,7 +45,10 @@ class Reader:
             for part in shape.by_role.get("section", [])
             if part.shape and part.flag("anywhere")
         }
-        self._scattered_starts.update(entry.index for found in scattered.values() for entry in found)
+        for part, found in scattered.items():
+            assert part.shape is not None
+            headings = part.shape.annotation("heading")
+            self._scattered_starts |= {entry.index: headings for entry in found}
         inside = {at for found in scattered.values() for entry in found for at in range(entry.index, entry.end)}
         skipped = self.skipped | inside if inside else self.skipped
         outline = outline_of(self.page, first, limit, shape, skipped)
@@ -201,7 +205,8 @@ class Reader:
         found = entries.entries_in(self.page, one.index + 1, one.end, part, self.skipped)
         stretches = [stretch for stretch in found if stretch.index not in taken]
         if not part.flag("anywhere"):
-            stretches = [stretch for stretch in stretches if stretch.index not in self._scattered_starts]
+            headings = shape.annotation("heading")
+            stretches = [one for one in stretches if self._scattered_starts.get(one.index, headings) == headings]
         taken.update(stretch.index for stretch in stretches)
         return [self._entry(shape, stretch) for stretch in stretches]
 

@@ -146,3 +146,9 @@ def test_the_advised_file_is_found_from_a_subfolder(repo):
     command = ["memory", "add", "--file", "docs/rulings.md", "Buoys", "--decision", "Paint", "--rationale", "Rust"]
     assert repo.run(*command, cwd="src").returncode == 0
     assert "Buoys" in repo.read("docs/rulings.md")
+
+
+def test_a_decision_needs_its_fields_and_another_entry_does_not(repo):
+    entry = "\n\n### 2026-03-01: Ropes\n**Decision:** Use hemp\n"
+    assert repo.write(".ai/AGENT_MEMORY.md", f"## Design Decisions{entry}").rules() == ["missing-field"]
+    assert repo.write(".ai/AGENT_MEMORY.md", f"## Lessons{entry}").rules() == []
