@@ -45,10 +45,10 @@ class Reader:
             for part in shape.by_role.get("section", [])
             if part.shape and part.flag("anywhere")
         }
-        for part, found in scattered.items():
+        for part, headed in scattered.items():
             assert part.shape is not None
             headings = part.shape.annotation("heading")
-            self._scattered_starts |= {entry.index: headings for entry in found}
+            self._scattered_starts |= {entry.index: headings for entry in headed}
         inside = {at for found in scattered.values() for entry in found for at in range(entry.index, entry.end)}
         skipped = self.skipped | inside if inside else self.skipped
         outline = outline_of(self.page, first, limit, shape, skipped)
