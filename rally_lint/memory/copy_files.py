@@ -132,6 +132,11 @@ def _branch_of(git: Git, head: str) -> str:
     return name or _NO_BRANCH
 
 
+def stored_copies(folder: Path) -> dict[Path, str]:
+    """In one of `folders_in_every_worktree`, each copy with the path that it is a copy of."""
+    return {file: path for branch in (folder / _FOLDER).glob("*") for path, file in _copies_in(branch)}
+
+
 def _copies_in(folder: Path) -> list[tuple[str, Path]]:
     files = folder.rglob(f"*{_SUFFIX}")
     return [(file.relative_to(folder).as_posix().removesuffix(_SUFFIX), file) for file in files]

@@ -43,6 +43,8 @@ def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tu
     our_texts = {section.text for section in result}
     our_sections = {section.key: section for section in result}
     their_entries = {block.key for block in theirs.blocks if block.is_entry}
+    our_contents = {(block.key, block.content) for block in ours.blocks}
+    alike = {block.key for block in theirs.blocks if (block.key, block.content) in our_contents}
     conflicts = []
 
     def merged(key: _Key, our_text: str, their_text: str) -> str:
@@ -66,7 +68,9 @@ def merge(base: ProtectedText, ours: ProtectedText, theirs: ProtectedText) -> tu
             # Each side added a different entry under the same heading, so both are kept.
             own = None
         if own:
-            own.text = merged(section.key, own.text, section.text)
+            # Both sides may have added one entry, which a formatter has changed on one of them.
+            if not (is_new_entry and section.name in alike):
+                own.text = merged(section.key, own.text, section.text)
             position = positions[own] + 1
         else:
             section.text = merged(section.key, "", section.text)

@@ -10,7 +10,7 @@ from rally_lint.history.protected_text import ProtectedText
 from rally_lint.history.redactions import REDACTED
 from rally_lint.history.rows import normalised
 from rally_lint.memory import entries
-from rally_lint.memory.copy_files import CopyFiles
+from rally_lint.memory.copy_files import CopyFiles, stored_copies
 from rally_lint.memory.files import MemoryFiles
 from rally_lint.memory.redacting import secret_pattern
 from rally_lint.memory.restore import BACKUP_SUFFIX
@@ -24,7 +24,10 @@ def scrub(memory: MemoryFiles, title: str, secret: str | None) -> list[Path]:
     """Of `secret`, or else of the entry or topic with this heading. Gives the files that could not be changed."""
     failed = []
     for folder in CopyFiles(memory.project).folders_in_every_worktree():
+        copies = stored_copies(folder)
         for file in _stored_in(folder):
+            if not secret and file in copies and _is_another_packages(memory, copies[file]):
+                continue
             try:
                 _scrub_file(memory, file, title, secret)
             except (OSError, UnreadableError):
@@ -32,6 +35,11 @@ def scrub(memory: MemoryFiles, title: str, secret: str | None) -> list[Path]:
         if folder.name == STATE_FOLDER:
             failed += _drop_cache(folder.parent)
     return failed
+
+
+def _is_another_packages(memory: MemoryFiles, path: str) -> bool:
+    """Its entry or topic of the same heading is another text. A file that is gone may be ours, under an old name."""
+    return (memory.layout.classify(path).project or "") != memory.package and memory.project.tree.exists(path)
 
 
 def _stored_in(folder: Path) -> list[Path]:

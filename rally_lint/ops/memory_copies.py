@@ -8,6 +8,7 @@ from rally_lint.memory import last_good
 from rally_lint.project.project import Project
 
 _COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)
+_MAX_LOOKED_UP = 30
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,25 @@ def keep_copy(project: Project, path: str) -> KeptCopy | None:
         losses = last_good.keep(project, path)
     if losses and _is_rule_off(project):
         return KeptCopy(path, ())
-    return KeptCopy(path, tuple(loss.title for loss in losses if loss.whole and loss.is_entry))
+    titles = [loss.title for loss in losses if loss.whole and loss.is_entry]
+    elsewhere = _committed_on_another_branch(project, path, titles)
+    return KeptCopy(path, tuple(title for title in titles if title not in elsewhere))
+
+
+def _committed_on_another_branch(project: Project, path: str, titles: list[str]) -> set[str]:
+    """An entry that is added here and committed on a new branch has gone with that branch, and is not lost."""
+    git = project.git
+    if git is None or not 0 < len(titles) <= _MAX_LOOKED_UP:
+        return set()
+    newest = ("--sort=-committerdate", f"--count={_MAX_LOOKED_UP}")
+    branches = (git.answer("for-each-ref", *newest, "--format=%(objectname)", "refs/heads") or "").split()
+    search = ("grep", "-h", "--no-color", "-F", *(f"-e{title}" for title in titles))
+
+    def found_in(commits: list[str]) -> set[str]:
+        lines = (git.answer(*search, *commits, "--", path) or "").splitlines()
+        return {title for title in titles if any(line.rstrip().endswith(f"# {title}") for line in lines)}
+
+    return found_in(branches) - found_in(["HEAD"]) if branches else set()
 
 
 def _is_rule_off(project: Project) -> bool:
