@@ -7,7 +7,6 @@ from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import FencedBlock, Paragraph, Prose
 from rally_lint.text.patterns import lazy
 
-_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd", "fish", "terminal")
 _START = r"(?:^|&&|;|\$ )\s{0,8}"
 _NAME = r"([A-Za-z](?:[\w:.-]{0,80}\w)?)"
 _SCRIPT = lazy(rf"{_START}((npm|pnpm|yarn|bun) (run |run-script )?){_NAME}(?=$|[\s;])")
@@ -24,7 +23,7 @@ def commands(prose: Prose) -> Iterator[Mention]:
         if "`" in paragraph.text and paragraph.box != " ":
             yield from _in_paragraph(paragraph)
     for block in prose.fenced:
-        if block.language in _SHELLS:
+        if block.is_shell:
             yield from _in_block(block)
 
 

@@ -13,7 +13,7 @@ _ANOTHER_TIME = lazy(
     r"(?i)\b(?:due|deadline|target\w*|planned|until|next|expir\w+|by|before|after|since|from|eta|scheduled|upcoming)\b"
 )
 # The date may be a part of a name, such as a model's or an API version's.
-_IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|`|version\W{0,3})$")
+_IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|version\W{0,3})$")
 
 
 def stamps(page: Page) -> Iterator[Mention]:
@@ -35,7 +35,8 @@ def _stamp_in(line: Line) -> Iterator[Mention]:
         return
     before = line.text[: date.start()]
     if line.type is LineType.HEADING:
-        is_stamp = not (_ANOTHER_TIME.search(before) or _IN_A_NAME.search(before))
+        is_in_code = before.count("`") % 2 == 1
+        is_stamp = not (is_in_code or _ANOTHER_TIME.search(before) or _IN_A_NAME.search(before))
     else:
         is_stamp = bool(_STAMP.fullmatch(before) or _FIELD.fullmatch(before))
     if is_stamp:

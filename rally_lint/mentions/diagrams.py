@@ -21,7 +21,11 @@ def diagram_files(prose: Prose) -> Iterator[Mention]:
 
 
 def _files_in(block: FencedBlock, text: str, number: int) -> Iterator[Mention]:
-    is_all_excused = excuses.is_excusing_section(block.headings) or excuses.lead_excuses_paths(block.lead)
+    is_all_excused = (
+        excuses.is_excusing_section(block.headings)
+        or excuses.lead_excuses_paths(block.lead)
+        or excuses.is_layout_to_come([*block.headings, block.lead])
+    )
     # The column and name of each folder around the line, and whether its comment excuses what is in it.
     folders: list[tuple[int, str, bool]] = []
     for line in block.lines:

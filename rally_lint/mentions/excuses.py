@@ -30,14 +30,19 @@ _ELSEWHERE = (
     r"|(?:another|other|sibling|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
 )
 _HEADING = _any_of(
-    r"where to add|adding|examples?|future|planned|to create|to add|next steps?|roadmap|history|changelog"
-    r"|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
+    r"where to add|adding|examples?|future|planned|proposed|to create|to add|next steps?|roadmap|history"
+    r"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
 )
 _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
 # Code is blanked, so a run of spaces before "repo" was another repository's name.
 _GONE = _any_of(
     rf"(?:retired/)?(?:removed|deleted)|retired|no longer exists?|{_ELSEWHERE}", r"(?<=   )\*{0,2} repo(?:sitory)?\b"
 )
+# These are said as often of a file that is there: "`report.py` writes the totals", "such as `tides.py`".
+_HEDGE = _any_of(
+    rf"{_EXAMPLE}|like|creat(?:es?|ing)|generat(?:es?|ing)|writes?|will|would|missing|absent|where to add|adding"
+)
+_LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _OPENING_DATE = lazy(r"[\W_]{0,8}\d{4}-\d\d-\d\d")
@@ -65,6 +70,16 @@ _DENIAL_REACH = 40
 def is_excusing_section(headings: Iterable[str]) -> bool:
     """Whether it tells of the past, the future or an example."""
     return any(map(_HEADING.search, headings))
+
+
+def is_layout_to_come(introduction: Iterable[str]) -> bool:
+    """Whether the headings or the line above a diagram call it an aim."""
+    return any(map(_LAYOUT_TO_COME.search, introduction))
+
+
+def without_hedges(words: str) -> str:
+    """Leaves the words that excuse a path even if its file was there when they were written."""
+    return _HEDGE.sub("_", words)
 
 
 def is_dated(line: str) -> bool:

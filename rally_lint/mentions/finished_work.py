@@ -17,6 +17,9 @@ _PLANNED = lazy(
 )
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
+_REMARK = lazy(r"` +(?:\(|[-–—] )([^`]{1,120})")
+# With an extension of two letters or more, and not the name of a product such as Node.js.
+_FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
 _NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
 _TEST_FILE = lazy(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])")
@@ -45,7 +48,13 @@ def written_files(prose: Prose, path: str) -> Iterator[Mention]:
 def _ticked(paragraph: Paragraph) -> list[Mention]:
     if paragraph.box != "x" or any(map(_CRITERIA.search, paragraph.headings)):
         return []
-    return paths_in(paragraph)
+    return [path for path in paths_in(paragraph) if not _is_corrected(paragraph, path)]
+
+
+def _is_corrected(paragraph: Paragraph, path: Mention) -> bool:
+    """A task is written with its paths in code. A remark that then names a file plainly says where the work went."""
+    remark = _REMARK.match(paragraph.text, path.end - paragraph.start)
+    return remark is not None and any(map(extension_of, _FILE_NAME.findall(remark[1])))
 
 
 def _listed(paragraph: Paragraph) -> list[Mention]:

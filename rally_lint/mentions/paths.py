@@ -1,7 +1,7 @@
 """The paths and links in a paragraph."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from rally_lint.evidence import Form, Mention
@@ -9,17 +9,22 @@ from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import Paragraph, Prose
 from rally_lint.parse.inline import blanked
 from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.keys import line_key
 from rally_lint.text.patterns import lazy
 
 _PATH = r"[A-Za-z0-9._+][A-Za-z0-9._+/-]{0,250}"
 # A line number, a symbol or an anchor.
 _PLACE = r"(?::[\w:,.()\[\]–-]{1,200}|#[\w-]{1,200})?"
-_WHOLE_SPAN = lazy(rf"@?({_PATH})({_PLACE})")
+# Backticks show where a name ends, so it may be in any script.
+_WHOLE_SPAN = lazy(rf"@?([\w.+][\w.+/-]{{0,250}})({_PLACE})")
 _RUNNERS = (
     r"(?:(?:uv|poetry|bun|go|deno) run |npx )?(?:(?:python3?|node|bash|sh|tsx|ts-node|pytest|source|ruby|pwsh) )?"
 )
 _RUN_BY_SPAN = lazy(rf"{_RUNNERS}({_PATH})({_PLACE})(?: .*)?")
 _BARE_WORD = lazy(rf"(?:^|(?<=[\s(\"'|])|(?<=\*\*))@?({_PATH})({_PLACE})(?=$|[\s),;\"'|:]|\*\*)")
+# A line of a diagram, or a command that makes a file, removes one or reads it from the history.
+_IS_NO_USE_OF_A_FILE = lazy(r"[├└│>→]|(?:^|\s)(?:rm|del|mv|cp|touch|tee|git|-o|--out\w*)\s")
+_LONGEST_LINE = 2000
 _STAND_IN = lazy(r"\.\.\.|xxx|yyyy|nnn|path/to|(?<![a-z])(?:foo|bar|baz|example|your|my)(?![a-z])", re.IGNORECASE)
 _LINK = lazy(r"(?<!\\)\[[^\[\]]{0,300}\]\((?:<([^<>]{1,300})>|([^\s()]{1,300}))(?: \"[^\"]{0,200}\")?\)")
 # Cursor writes a link from the root so.
@@ -65,8 +70,8 @@ def is_path(text: str) -> bool:
 
 
 def named_paths(prose: Prose) -> list[Mention]:
-    """The paths that the text takes to exist."""
-    named, known_to_be_gone = [], set()
+    """The paths that the text takes to exist, and the hedged ones."""
+    named, hedged, known_to_be_gone = [], list(_files_in_commands(prose)), set()
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
             continue
@@ -74,17 +79,50 @@ def named_paths(prose: Prose) -> list[Mention]:
             place = (path.start - paragraph.start, path.end - paragraph.start)
             if excuses.says_it_is_gone(" ".join(paragraph.around(*place, excuses.WHOLE_SENTENCE))):
                 known_to_be_gone.add(path.text)
-            elif not (excuses.excuses_path(*paragraph.around(*place, excuses.PATH_REACH)) or _is_excused(paragraph)):
+            elif not _is_excused(paragraph, place, str):
                 named.append(path)
+            elif not _is_excused(paragraph, place, excuses.without_hedges):
+                hedged.append(path)
+    named += _with_their_lines(prose, hedged)
     # A writer who says so once knows it wherever else the document has the path, or the file's name.
     known_to_be_gone |= {name_of(path) for path in known_to_be_gone}
     return [path for path in named if path.text not in known_to_be_gone]
 
 
-def _is_excused(paragraph: Paragraph) -> bool:
-    if excuses.is_dated(paragraph.text) or excuses.is_excusing_section(paragraph.headings):
+def _is_excused(paragraph: Paragraph, place: tuple[int, int], read: Callable[[str], str]) -> bool:
+    """`read` gives the words of a text that count."""
+    if excuses.excuses_path(*map(read, paragraph.around(*place, excuses.PATH_REACH))):
         return True
-    return any(map(excuses.lead_excuses_paths, paragraph.leads))
+    if excuses.is_dated(paragraph.text) or excuses.is_excusing_section(map(read, paragraph.headings)):
+        return True
+    return any(map(excuses.lead_excuses_paths, map(read, paragraph.leads)))
+
+
+def _files_in_commands(prose: Prose) -> Iterator[Mention]:
+    for block in prose.fenced:
+        if not block.is_shell or excuses.is_excusing_section(map(excuses.without_hedges, block.headings)):
+            continue
+        if excuses.lead_excuses_paths(excuses.without_hedges(block.lead)):
+            continue
+        for line in block.lines:
+            command, _, comment = line.text.partition("#")
+            if "/" not in command or _IS_NO_USE_OF_A_FILE.search(command):
+                continue
+            if excuses.excuses_path("", excuses.without_hedges(comment)):
+                continue
+            for word in _BARE_WORD.finditer(command):
+                if is_path(word[1]):
+                    yield _mention(word[1], line.start + word.start(1), "")
+
+
+def _with_their_lines(prose: Prose, hedged: list[Mention]) -> Iterator[Mention]:
+    """Only a file with its folder is surely the one that the repository had."""
+    text = prose.page.passage.text
+    for path in hedged:
+        if "/" in path.text and extension_of(path.text):
+            before = text[max(0, path.start - _LONGEST_LINE) : path.start].rpartition("\n")[2]
+            after = text[path.start : path.start + _LONGEST_LINE].partition("\n")[0]
+            yield path._replace(form=Form.HEDGED_PATH, detail=line_key(before + after))
 
 
 def links(prose: Prose) -> Iterator[Mention]:

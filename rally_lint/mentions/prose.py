@@ -13,6 +13,7 @@ _BOX = lazy(r"\[([ xX~-])\](?![(\[])")
 _LEADS_ON = lazy(r"(?:[:：][*_\s]{0,4}|^\*\*[^*]{1,80}\*\*)$")
 _SENTENCE_END = lazy(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?][*_)\"]{0,3}\s|。")
 _LANGUAGE = lazy(r"[`~]+\s*(\S*)")
+_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd", "fish", "terminal")
 _MAX_LEAD = 300
 
 
@@ -72,6 +73,10 @@ class FencedBlock:
     # The end of the paragraph above it, without its code.
     lead: str
     lines: list[Line] = field(default_factory=list)
+
+    @property
+    def is_shell(self) -> bool:
+        return self.language in _SHELLS
 
 
 class Prose:

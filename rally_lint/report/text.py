@@ -97,6 +97,8 @@ def last_line(report: Report) -> str:
         checked = f"{counted(report.documents, 'document')} in {counted(report.files, 'file')}"
         hidden = f" ({report.baselined:,} in the baseline)" if report.baselined else ""
         line = f"Checked {checked}{against}: {', '.join(counts) or 'no problems'}{hidden}."
+    elif isinstance(report, AuditReport):
+        line = "Nothing was checked: no agent files, such as AGENTS.md, a memory or a handoff, were found."
     else:
         line = "No protocol documents found."
     if fixable := sum(found.fixable for found in report.diagnostics):

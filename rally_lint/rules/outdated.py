@@ -41,7 +41,7 @@ def dead_path(check: Check) -> Iterator[Finding]:
     Read `src/tides.py` before you change a timetable.
     ```
     """
-    for evidence in check.evidence_about(Form.PATH, Form.LINK, Form.DIAGRAM):
+    for evidence in check.evidence_about(Form.PATH, Form.HEDGED_PATH, Form.LINK, Form.DIAGRAM):
         mention, fix = evidence.mention, None
         if evidence.replacement:
             title = f"Write {quote(evidence.replacement, 200)}"

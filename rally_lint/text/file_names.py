@@ -1,5 +1,7 @@
 """Tells a file's name from other words with a dot in them."""
 
+import posixpath
+
 _EXTENSIONS = """
     astro bash bat bicep c cc cfg cjs clj cmake conf cpp cs csproj css csv cts dart erl ex exs fs gd go gradle graphql
     groovy h hcl heex hpp hs html ini ipynb java jl js json jsonc jsx kt kts less lock lua md mdc mdx mjs mk ml mts nix
@@ -25,3 +27,8 @@ def extension_of(path: str) -> str:
 
 def ends_with_parts(path: str, tail: str) -> bool:
     return path == tail or path.endswith(f"/{tail}")
+
+
+def tail_of(written: str) -> str:
+    """Without the dots that lead it, and any slash at its end."""
+    return "/".join(part for part in posixpath.normpath(written).split("/") if part not in (".", ".."))

@@ -10,11 +10,12 @@ from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.near_misses import near_miss
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.removals import Removal, Removals
-from rally_lint.lint.lookup.repository import Repository, places_of, tail_of
+from rally_lint.lint.lookup.repository import Repository, places_of
+from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
-from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.file_names import extension_of, name_of, tail_of
+from rally_lint.text.keys import key_of, line_key
 
-_IMPORTED = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".md", ".vue", ".svelte")
 _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
 # Programs write such files as they run, so only history shows that a diagram is wrong about one.
 _OFTEN_OUTPUT = ("json", "txt", "xml", "html", "csv", "lock")
@@ -32,6 +33,8 @@ class DeadPaths:
         for mention in mentions:
             if mention.form == Form.PATH:
                 yield from self._against_path(document, mention)
+            elif mention.form == Form.HEDGED_PATH:
+                yield from self._against_hedged_path(document, mention)
             elif mention.form == Form.LINK:
                 yield from self._against_link(document, mention)
         in_diagrams = [one for one in mentions if one.form in (Form.DIAGRAM, Form.EXCUSED_DIAGRAM)]
@@ -40,7 +43,7 @@ class DeadPaths:
 
     def _against_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository, tail = self.repository, tail_of(mention.text)
-        if repository.has(mention.text, document) or self._is_import(mention.text):
+        if repository.has(mention.text, document) or repository.now.can_import(mention.text):
             return
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
@@ -51,15 +54,17 @@ class DeadPaths:
         if evidence and not repository.ignores_any(places):
             yield evidence
 
-    def _is_import(self, written: str) -> bool:
-        repository, tail = self.repository, tail_of(written)
-        extension = extension_of(tail)
-        if extension == "js":
-            # TypeScript is imported by the name that it is compiled to.
-            return any(repository.now.files_ending(tail.removesuffix("js") + typed) for typed in ("ts", "tsx"))
-        if extension or written.endswith("/"):
-            return False
-        return any(repository.now.files_ending(tail + one) for one in _IMPORTED)
+    def _against_hedged_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
+        """It counts only if its line is older than the file's removal, and so was about a real file."""
+        repository = self.repository
+        if extension_of(mention.text) in _OFTEN_OUTPUT or repository.has(mention.text, document):
+            return
+        if repository.now.can_import(mention.text):
+            return
+        places = places_of(mention.text, document)
+        evidence = self._removed(document, mention, places, tail_of(mention.text))
+        if evidence and not repository.ignores_any(places):
+            yield evidence
 
     def _is_made_on_demand(self, path: str) -> bool:
         """Git tracks no empty folder, and agents make those of their convention when they need them."""
@@ -131,7 +136,10 @@ class DeadPaths:
         if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
             return None
         is_vague = mention.form == Form.PATH and not ("/" in mention.text and extension_of(mention.text))
-        if is_vague and not self._was_named_while_there(document, mention, removal):
+        is_in_doubt = is_vague or mention.form == Form.HEDGED_PATH
+        if is_in_doubt and not self._was_named_while_there(
+            document, mention, removal
+        ):
             return None
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):
@@ -146,24 +154,31 @@ class DeadPaths:
         """A folder, or a name with no folder, that was written after it had gone is likely some other one."""
         past = self.repository.past if removal.commit else None
         if past is None:
-            return True
+            return mention.form != Form.HEDGED_PATH or _has_mention(self.repository.text_at_base(document), mention)
         earlier = [version for version in past.versions(document) if version.position <= removal.position]
         if not earlier:
             return False
         last = earlier[-1]
         blob = last.old_blob if last.position == removal.position else last.new_blob
-        return blob is not None and self._blob_has(past, blob, mention.text)
+        return blob is not None and self._blob_has(past, blob, mention)
 
-    def _blob_has(self, past: Past, blob: str, text: str) -> bool:
-        name = f"{blob} has {text}"
+    def _blob_has(self, past: Past, blob: str, mention: Mention) -> bool:
+        name = f"{blob} has {key_of(mention.form, mention.text, mention.detail)}"
         if past.note(name) is None:
             with BlobReader(self.repository.git) as blobs:
                 content = blobs.read(blob)
             if content is None:
                 self.repository.note_missing_objects("some old versions of documents")
                 return False
-            past.keep_note(name, text.encode() in content)
+            past.keep_note(name, _has_mention(text_of(content), mention))
         return bool(past.note(name))
+
+
+def _has_mention(text: str, mention: Mention) -> bool:
+    """A hedged path must be there with the whole of its line."""
+    if mention.form != Form.HEDGED_PATH:
+        return mention.text in text
+    return any(line_key(line) == mention.detail for line in text.split("\n") if mention.text in line)
 
 
 def _meant_in(index: PathIndex, places: list[str], tail: str | None) -> list[str]:

@@ -10,7 +10,7 @@ from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past, PastVersion
 from rally_lint.text.iso_dates import ISO_DATE
-from rally_lint.text.keys import key_of
+from rally_lint.text.keys import key_of, line_key
 from rally_lint.text.paths import is_markdown
 from rally_lint.text.wording import printable
 
@@ -31,10 +31,6 @@ class DocumentHistory(NamedTuple):
     # By `line_key`, the commit that first wrote each line with a date, and its time.
     dated_lines: dict[str, tuple[str, int]]
     losses: list[PastLoss]
-
-
-def line_key(line: str) -> str:
-    return key_of(line.strip())[:16]
 
 
 class DocumentHistories:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.near_misses import near_miss
-from rally_lint.lint.lookup.repository import Repository, places_of, tail_of
-from rally_lint.text.file_names import name_of
+from rally_lint.lint.lookup.repository import Repository, places_of
+from rally_lint.text.file_names import name_of, tail_of
 
 
 def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
@@ -33,6 +33,9 @@ def _is_new(repository: Repository, document: str, mention: Mention) -> bool:
 def _never_existed(repository: Repository, document: str, mention: Mention) -> bool:
     tail, places = tail_of(mention.text), places_of(mention.text, document)
     if repository.past is None or repository.ever.ending(tail):
+        return False
+    # Only an import leaves out the folder that it starts from. Elsewhere, the wrong extension is a wrong claim.
+    if mention.text.startswith(("./", "../")) and repository.ever.can_import(mention.text):
         return False
     # A path far from any folder that this repository has had is another project's.
     first, slash, _ = tail.partition("/")

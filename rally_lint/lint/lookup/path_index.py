@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from rally_lint.text.file_names import ends_with_parts, name_of
+from rally_lint.text.file_names import ends_with_parts, extension_of, name_of, tail_of
+
+_IMPORTED = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".md", ".vue", ".svelte")
 
 
 class PathIndex:
@@ -35,6 +37,17 @@ class PathIndex:
 
     def ending(self, tail: str) -> list[str]:
         return self.files_ending(tail) + self.folders_ending(tail)
+
+    def can_import(self, written: str) -> bool:
+        """Whether it is the name by which code imports one of the files."""
+        tail = tail_of(written)
+        extension = extension_of(tail)
+        if extension == "js":
+            # TypeScript is imported by the name that it is compiled to.
+            return any(self.files_ending(tail.removesuffix("js") + typed) for typed in ("ts", "tsx"))
+        if extension or written.endswith("/"):
+            return False
+        return any(self.files_ending(tail + one) for one in _IMPORTED)
 
     def has_file(self, path: str) -> bool:
         return path in self.files_named.get(name_of(path), ())

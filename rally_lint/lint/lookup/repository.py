@@ -13,7 +13,7 @@ from rally_lint.project.git_tree import GitTree
 from rally_lint.project.history import History
 from rally_lint.project.past import Past
 from rally_lint.project.project import Project
-from rally_lint.text.file_names import extension_of
+from rally_lint.text.file_names import extension_of, tail_of
 
 # The most commits that are read, beyond those in the cache. Only an audit may take as long as it needs.
 _MOST_COMMITS_IN_A_CHECK = 20_000
@@ -150,8 +150,3 @@ def places_of(written: str, document: str) -> list[str]:
     folder = posixpath.dirname(document)
     places = dict.fromkeys(posixpath.normpath(posixpath.join(start, written)) for start in (folder, ""))
     return ["" if place == "." else place for place in places if place.partition("/")[0] != ".."]
-
-
-def tail_of(written: str) -> str:
-    """Without the dots that lead it, and any slash at its end."""
-    return "/".join(part for part in posixpath.normpath(written).split("/") if part not in (".", ".."))

@@ -9,11 +9,12 @@ from rally_lint.disk.git_log import BlobReader
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.history.log_entries import read_entries
 from rally_lint.history.lost_entries import Run, runs_of, says_to_prune
-from rally_lint.lint.lookup.document_history import DocumentHistories, PastLoss, line_key
+from rally_lint.lint.lookup.document_history import DocumentHistories, PastLoss
 from rally_lint.lint.lookup.invented_dates import InventedDates
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.past import Past
 from rally_lint.text.iso_dates import day_of, written
+from rally_lint.text.keys import line_key
 from rally_lint.text.source import Source
 
 _STALE_COMMITS = 20
