@@ -46,5 +46,5 @@ class Settings:
 
     def with_layout(self, layout: Layout) -> "Settings":
         """The same settings, once the project's conventions have been detected."""
-        origin = key_of(self.origin, layout.conventions, sorted(layout.links))
+        origin = key_of(self.origin, layout.conventions, sorted(layout.links), layout.is_all_foreign)
         return replace(self, catalog=Catalog(self.catalog, layout), origin=origin)

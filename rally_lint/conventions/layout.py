@@ -36,13 +36,27 @@ class Layout:
         return Layout(self._table, at_base._table if at_base and is_different else None, paths)
 
     def with_conventions(
-        self, conventions: Sequence[Convention], paths: Iterable[str], is_link: Callable[[str], bool]
+        self,
+        conventions: Sequence[Convention],
+        paths: Iterable[str],
+        is_link: Callable[[str], bool],
+        *,
+        is_configured: bool = True,
     ) -> "Layout":
         """Those of the paths that are symbolic links get no role from them, or one text would be reported twice."""
         table = PathTable(conventions, self.configured)
-        possible = (path for path in paths if path.lower().endswith(table.roles.endings))
+        possible = [path for path in paths if path.lower().endswith(table.roles.endings)]
         links = {path for path in possible if table.classify(path).is_foreign and is_link(path)}
-        return Layout(PathTable(conventions, self.configured, links) if links else table)
+        is_all_foreign = not is_configured and _are_all_foreign(map(table.classify, possible))
+        if links:
+            table = PathTable(conventions, self.configured, links)
+        table.is_all_foreign = is_all_foreign
+        return Layout(table)
+
+    @property
+    def is_all_foreign(self) -> bool:
+        """Whether the project has files of other conventions, none of the protocol's, and no configuration."""
+        return self._table.is_all_foreign
 
     @property
     def links(self) -> Collection[str]:
@@ -168,6 +182,15 @@ class Layout:
     def _configured_patterns(self) -> list[ConfiguredPattern]:
         of_kinds = [row.pattern for row in self._table.rows if isinstance(row.pattern, ConfiguredPattern)]
         return [*of_kinds, *self._table.append_only]
+
+
+def _are_all_foreign(files: Iterable[Classification]) -> bool:
+    has_foreign = False
+    for about in files:
+        if about.kind or about.holds or about.archive_of:
+            return False
+        has_foreign = has_foreign or about.is_foreign
+    return has_foreign
 
 
 @cache

@@ -43,6 +43,8 @@ class PathTable:
     ) -> None:
         self.conventions = conventions
         self.configured = configured
+        # The layout sets it, once it knows the project's paths.
+        self.is_all_foreign = False
         self.usual_rows = [
             Row(ConventionPattern(entry["path"]), entry, convention["name"])
             for convention in conventions

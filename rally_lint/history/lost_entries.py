@@ -32,6 +32,7 @@ _TITLE_WORDS = 40
 # A word that more new notes than this have tells none of them apart.
 _COMMON_WORD = 50
 _STATUS_HEADING = lazy(r"(?:\d+ )*(?:current|status|latest|last updated|snapshot|next steps)\b")
+_ID = lazy(r"(?:adr|dec|d) \d+\b")
 _HEADER_LINE = lazy(r"log of updates made$")
 _NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
 _PRUNING = lazy(
@@ -163,15 +164,24 @@ class _Versions:
         return False
 
     def _is_extended(self, entry: LogEntry, text: set[Run]) -> bool:
-        """Whether a new heading has taken it up: by a title that holds the old one or is in it, or on the same day."""
+        """Whether a new heading has taken it up: by a like title, by its id, or on the same day."""
         words = _title_words(entry)[:_TITLE_WORDS]
         if words and f" {' '.join(words)} " in self._new_titles_joined:
             return True
         stretches = (tuple(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
         if not self._new_titles.isdisjoint(stretches):
             return True
+        if not self._closely and self._is_redrafted(entry):
+            return True
         holders = Counter(holder for run in text for holder in self._added_by_run.get(run, ()))
         return any(entry.date == new.date != "" and count * 3 >= len(text) for new, count in holders.items())
+
+    def _is_redrafted(self, entry: LogEntry) -> bool:
+        """Whether a new entry has its id, and half of the other words of its title."""
+        name = _id_of(entry)
+        subject = set(_title_words(entry)) - set(name.split())
+        shared = (subject.intersection(_title_words(new)) for new in self._added_by_id.get(name, ()))
+        return any(len(words) * 2 >= len(subject) for words in shared)
 
     def _lost_under_same_heading(self, entry: LogEntry) -> Part | None:
         """One of several entries that share a heading is gone, or the text has shrunk to a stub."""
@@ -221,6 +231,10 @@ class _Versions:
         return [entry for entry in self._changed if entry.is_dated and entry.key not in self._old_keys]
 
     @cached_property
+    def _added_by_id(self) -> dict[str, list[LogEntry]]:
+        return _grouped((_id_of(entry), entry) for entry in self._added if _id_of(entry))
+
+    @cached_property
     def _added_by_run(self) -> dict[Run, list[LogEntry]]:
         return _grouped((run, entry) for entry in self._added for run in runs_of(entry.text))
 
@@ -256,6 +270,11 @@ class _Versions:
 
 def _has_half(present: set[Run], text: set[Run]) -> bool:
     return len(text & present) * 2 >= len(text)
+
+
+def _id_of(entry: LogEntry) -> str:
+    found = _ID.match(entry.key)
+    return found[0] if found else ""
 
 
 def _title_words(entry: LogEntry) -> list[str]:

@@ -45,6 +45,8 @@ _HEDGE = _any_of(
 _LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
+_DONE = "(?:created|modified|changed|added|touched|updated)"
+_FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
 _OPENING_DATE = lazy(r"[\W_]{0,8}\d{4}-\d\d-\d\d")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
 _COMMAND_CUE = _any_of(
@@ -80,6 +82,11 @@ def is_layout_to_come(introduction: Iterable[str]) -> bool:
 def without_hedges(words: str) -> str:
     """Leaves the words that excuse a path even if its file was there when they were written."""
     return _HEDGE.sub("_", words)
+
+
+def lists_changed_files(introduction: str) -> bool:
+    """Such a list tells what was done at the time, in a file of any role."""
+    return bool(_FILE_LIST.search(introduction))
 
 
 def is_dated(line: str) -> bool:

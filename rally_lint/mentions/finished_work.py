@@ -10,8 +10,6 @@ from rally_lint.text.file_names import extension_of, name_of
 from rally_lint.text.patterns import lazy
 
 _CRITERIA = lazy(r"(?i)acceptance|criteria|checklist")
-_DONE = "(?:created|modified|changed|added|touched|updated)"
-_FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
 _PLANNED = lazy(
     r"(?i)dev notes|structure|\bto (?:be )?(?:create|modif|change|add)|expected|planned|proposed|delet|remov"
 )
@@ -60,7 +58,7 @@ def _is_corrected(paragraph: Paragraph, path: Mention) -> bool:
 def _listed(paragraph: Paragraph) -> list[Mention]:
     """The path that opens an item in a list of changed files."""
     above = (*paragraph.headings, *paragraph.leads)
-    if not (paragraph.opens_item or paragraph.is_row) or not any(map(_FILE_LIST.search, above)):
+    if not (paragraph.opens_item or paragraph.is_row) or not any(map(excuses.lists_changed_files, above)):
         return []
     if any(map(_PLANNED.search, above)):
         return []

@@ -25,6 +25,8 @@ _BARE_WORD = lazy(rf"(?:^|(?<=[\s(\"'|])|(?<=\*\*))@?({_PATH})({_PLACE})(?=$|[\s
 # A line of a diagram, or a command that makes a file, removes one or reads it from the history.
 _IS_NO_USE_OF_A_FILE = lazy(r"[├└│>→]|(?:^|\s)(?:rm|del|mv|cp|touch|tee|git|-o|--out\w*)\s")
 _LONGEST_LINE = 2000
+# A host reads `@docs/notes.md` as a file, but `@solana/web3.js` and `@scope/name` are npm's.
+_PACKAGE = lazy(r"@[\w-]+/(?:[\w-]+|[\w.-]+\.js)\.?$")
 _STAND_IN = lazy(r"\.\.\.|xxx|yyyy|nnn|path/to|(?<![a-z])(?:foo|bar|baz|example|your|my)(?![a-z])", re.IGNORECASE)
 _LINK = lazy(r"(?<!\\)\[[^\[\]]{0,300}\]\((?:<([^<>]{1,300})>|([^\s()]{1,300}))(?: \"[^\"]{0,200}\")?\)")
 # Cursor writes a link from the root so.
@@ -39,12 +41,12 @@ def paths_in(paragraph: Paragraph) -> list[Mention]:
     found = []
     for offset, code in paragraph.code():
         path = _WHOLE_SPAN.fullmatch(code) or _script_run_by(code)
-        if path and outside_links[offset : offset + 1] != " ":
+        if path and outside_links[offset : offset + 1] != " " and not _PACKAGE.match(code):
             found.append(_mention(path[1], paragraph.start + offset + path.start(1), path[2]))
     if "/" in paragraph.words:
         for word in _BARE_WORD.finditer(blanked(paragraph.words, links)):
             text = word[1].rstrip(".")
-            if "/" in text and extension_of(text):
+            if "/" in text and extension_of(text) and not _PACKAGE.match(word[0]):
                 found.append(_mention(text, paragraph.start + word.start(1), word[2]))
     return sorted((one for one in found if is_path(one.text)), key=lambda one: one.start)
 
@@ -92,6 +94,8 @@ def named_paths(prose: Prose) -> list[Mention]:
 def _is_excused(paragraph: Paragraph, place: tuple[int, int], read: Callable[[str], str]) -> bool:
     """`read` gives the words of a text that count."""
     if excuses.excuses_path(*map(read, paragraph.around(*place, excuses.PATH_REACH))):
+        return True
+    if any(map(excuses.lists_changed_files, (*paragraph.headings, *paragraph.leads))):
         return True
     if excuses.is_dated(paragraph.text) or excuses.is_excusing_section(map(read, paragraph.headings)):
         return True

@@ -9,6 +9,8 @@ from rally_lint.text.source import Source, Span
 _ONLY_A_NAME = lazy(r"(?m)^[ \t]*(\{\{[A-Z][A-Z0-9_]*\}\})[ \t]*$")
 _STARTS_A_VALUE = lazy(r"(?:^[-*> \t]*|:[*_ \t]*)\Z")
 _ENDS_A_VALUE = lazy(r"[ \t\x01]*(?:\||$)")
+# A template's own advice on how to write the marker stays in the files that are made from it.
+_SAMPLE_QUESTION = " specific question]"
 _MAX_LABEL = 200
 
 
@@ -32,4 +34,5 @@ def blanks_in(source: Source, prose: str, blanks: Sequence[str]) -> Iterator[Spa
 
 def open_questions(prose: str, opening: str) -> Iterator[Span]:
     for found in re.finditer(re.escape(opening) + r" *[^\W_][^\]\n]*\]?", prose):
-        yield Span(*found.span())
+        if not found[0].endswith(_SAMPLE_QUESTION):
+            yield Span(*found.span())

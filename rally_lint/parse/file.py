@@ -123,7 +123,7 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     blocks = list(blocks_and_calls(page))
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
-    elif parsed.is_foreign:
+    elif parsed.is_foreign or (kind is None and catalog.layout.is_all_foreign):
         parsed.documents += _in_our_template(page, catalog, front)
     else:
         found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)

@@ -104,7 +104,11 @@ class Project:
     def _with_conventions(self, configuration: Settings, deleted: Collection[str] = ()) -> Settings:
         paths = {*self.listing.paths, *deleted} if deleted else self.listing.paths
         conventions = detected(configuration.conventions, paths, self._text_if_readable)
-        return configuration.with_layout(configuration.layout.with_conventions(conventions, paths, self.tree.is_link))
+        is_configured = bool(configuration.origin)
+        layout = configuration.layout.with_conventions(
+            conventions, paths, self.tree.is_link, is_configured=is_configured
+        )
+        return configuration.with_layout(layout)
 
     def _text_if_readable(self, path: str) -> str:
         try:

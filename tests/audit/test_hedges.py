@@ -86,3 +86,53 @@ def test_a_date_in_a_headings_code_is_no_stamp(repo, monkeypatch, heading, count
 def test_an_audit_with_nothing_to_read_says_so(repo):
     repo.write("a.py", CODE).commit()
     assert repo.run("audit").stdout.startswith("Nothing was checked: no agent files")
+
+
+@pytest.mark.parametrize(("package", "count"), [("`@src/web3.js`", 0), ("`@src/web3.md`", 1)])
+def test_a_scoped_package_is_no_file(repo, package, count):
+    repo.write(".specify/memory/a.md", "").write("src/a.ts", "").write(TASKS, f"- [x] Add {package}\n").commit()
+    assert len(lines(audited(repo), "missing-file")) == count
+
+
+def test_a_list_of_changed_files_is_history_in_a_handoff_too(repo):
+    repo.write("src/tides.py", CODE)
+    repo.write("HANDOFF.md", "Read `src/tides.py`.\n\n**Files modified**:\n\n- `src/tides.py`\n").commit()
+    repo.delete("src/tides.py").commit()
+    assert lines(audited(repo), "dead-path") == [1]
+
+
+def test_a_tracked_document_in_an_ignored_folder_is_judged_like_any_other(repo):
+    steering = ".kiro/steering/tech.md"
+    repo.write("src/tides.py", CODE).write(steering, "Read `src/tides.py`.\n").commit()
+    repo.write(".gitignore", ".kiro/\n").delete("src/tides.py").commit()
+    assert lines(audited(repo), "dead-path") == [1]
+
+
+def test_a_templates_advice_on_questions_is_no_open_question(repo):
+    spec = "Use [NEEDS CLARIFICATION: specific question].\n\nShow [NEEDS CLARIFICATION: feet or metres?].\n"
+    repo.write("specs/001-tides/spec.md", spec).write(TASKS, "- [x] Load the tables\n").commit()
+    assert lines(audited(repo), "unfilled-placeholder") == [3]
+
+
+def test_commands_that_a_tool_installs_as_rules_are_not_read(repo):
+    repo.write(".planning/STATE.md", "Idle.\n").write(".cursor/rules/gsd-pause.mdc", "```\n")
+    repo.write(".cursor/rules/tides.mdc", "```\n").commit()
+    assert [found.path for found in audited(repo).diagnostics] == [".cursor/rules/tides.mdc"]
+
+
+@pytest.mark.parametrize(("title", "count"), [("Tide heights are kept in metres", 0), ("Deploy from a tag", 1)])
+def test_a_decision_that_is_redrafted_under_its_id_is_not_lost(repo, title, count):
+    first = "## ADR-7: Store tide heights as metres\n\nFeet confused every skipper who came in from abroad last year.\n"
+    repo.write("DECISIONS.md", first).commit()
+    repo.write("DECISIONS.md", f"## ADR-7: {title}\n\nThe harbour board asked for this at its meeting in the spring.\n")
+    repo.commit()
+    assert len(lines(audited(repo), "memory-rewritten")) == count
+
+
+@pytest.mark.parametrize("sign_of_the_protocol", [".ai/AGENT_MEMORY.md", "rally-lint.toml"])
+def test_a_team_without_the_protocol_is_not_held_to_its_review_template(repo, sign_of_the_protocol):
+    review = "# Review: Tide tables\n\nDate: 2026-05-04\nReviewer: Codex\n\n## Summary\n\nThe plan is sound.\n"
+    repo.write(GUIDE, "# Guide\n").write("docs/tides.md", review).commit()
+    assert checked(repo).diagnostics == ()
+    repo.write(sign_of_the_protocol, "# Memory\n")
+    assert "docs/tides.md" in {found.path for found in checked(repo).diagnostics}

@@ -51,7 +51,7 @@ class DeadPaths:
             meant = near_miss(tail, repository.now)
             if meant and repository.is_there(meant) and repository.past and not repository.ever.ending(tail):
                 evidence = Evidence(Fault.NEAR_MISS, mention, other=meant)
-        if evidence and not repository.ignores_any(places):
+        if evidence and not repository.ignores_any(repository.likely_places(mention.text, document)):
             yield evidence
 
     def _against_hedged_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
@@ -63,7 +63,7 @@ class DeadPaths:
             return
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail_of(mention.text))
-        if evidence and not repository.ignores_any(places):
+        if evidence and not repository.ignores_any(repository.likely_places(mention.text, document)):
             yield evidence
 
     def _is_made_on_demand(self, path: str) -> bool:
@@ -137,9 +137,7 @@ class DeadPaths:
             return None
         is_vague = mention.form == Form.PATH and not ("/" in mention.text and extension_of(mention.text))
         is_in_doubt = is_vague or mention.form == Form.HEDGED_PATH
-        if is_in_doubt and not self._was_named_while_there(
-            document, mention, removal
-        ):
+        if is_in_doubt and not self._was_named_while_there(document, mention, removal):
             return None
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.near_misses import near_miss
-from rally_lint.lint.lookup.repository import Repository, places_of
+from rally_lint.lint.lookup.repository import Repository
 from rally_lint.text.file_names import name_of, tail_of
 
 
@@ -31,7 +31,7 @@ def _is_new(repository: Repository, document: str, mention: Mention) -> bool:
 
 
 def _never_existed(repository: Repository, document: str, mention: Mention) -> bool:
-    tail, places = tail_of(mention.text), places_of(mention.text, document)
+    tail = tail_of(mention.text)
     if repository.past is None or repository.ever.ending(tail):
         return False
     # Only an import leaves out the folder that it starts from. Elsewhere, the wrong extension is a wrong claim.
@@ -43,6 +43,7 @@ def _never_existed(repository: Repository, document: str, mention: Mention) -> b
     is_in_reach = repository.ever.folders_ending(above) or repository.now.folders_ending(above)
     if slash and not (is_in_reach or near_miss(tail, repository.now)):
         return False
+    places = repository.likely_places(mention.text, document)
     folders = repository.now.folders_ending(first) if slash else []
     return not repository.ignores_any([*places, *(folder.removesuffix(name_of(folder)) + tail for folder in folders)])
 

@@ -133,6 +133,14 @@ class Repository:
         self._ignored |= {path: path in ignored for path in unknown}
         return any(self._ignored[path] for path in wanted)
 
+    def likely_places(self, written: str, document: str) -> list[str]:
+        """Without a place beside the document that only an ignored folder around the document would excuse."""
+        places = places_of(written, document)
+        folder, first = posixpath.dirname(document), written.partition("/")[0]
+        if len(places) == 2 and not self.is_there(posixpath.join(folder, first)) and self.ignores_any([folder]):
+            return places[1:]
+        return places
+
     def text(self, path: str) -> str | None:
         try:
             return self.project.tree.source(path).text
