@@ -27,12 +27,15 @@ _POSSIBLE = (
 )
 _ELSEWHERE = (
     r"(?:git-?)?ignored|untracked|upstream|cross-repo"
-    r"|(?:another|other|sibling|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
+    r"|(?:another|other|sibling|sister|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
 )
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|to create|to add|next steps?|roadmap|history"
     r"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
 )
+_ELSEWHERE_CUE = _any_of(_ELSEWHERE)
+# "The user's `settings.json`" is not this repository's file of that name.
+_SOMEONE_ELSES = lazy(r"(?i)\b(?:(?:user|workspace|consumer|customer|caller|host)['’]s|their)(?: own)? {1,4}$")
 _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
 # Code is blanked, so a run of spaces before "repo" was another repository's name.
 _GONE = _any_of(
@@ -70,8 +73,8 @@ _DENIAL_REACH = 40
 
 
 def is_excusing_section(headings: Iterable[str]) -> bool:
-    """Whether it tells of the past, the future or an example."""
-    return any(map(_HEADING.search, headings))
+    """Whether it tells of the past, the future, an example or another repository."""
+    return any(_HEADING.search(heading) or _ELSEWHERE_CUE.search(heading) for heading in headings)
 
 
 def is_layout_to_come(introduction: Iterable[str]) -> bool:
@@ -96,7 +99,7 @@ def is_dated(line: str) -> bool:
 
 def excuses_path(before: str, after: str = "") -> bool:
     clause = _CLAUSE_END.split(before[-_DENIAL_REACH:])[-1]
-    return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause))
+    return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause) or _SOMEONE_ELSES.search(clause))
 
 
 def says_it_is_gone(sentence: str) -> bool:

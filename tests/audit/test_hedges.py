@@ -34,6 +34,8 @@ def test_a_hedged_line_that_came_later_is_left_alone(repo, text):
 @pytest.mark.parametrize(
     "text",
     [
+        "The installer edits the user's `src/tides.py`.",
+        "## The sister repository\n\nIts heights are in `src/tides.py`.",
         "We will remove `src/tides.py`.",
         "The build generates `src/tides.json`.",
         "```sh\nrm src/tides.py\n```",
@@ -134,5 +136,5 @@ def test_a_team_without_the_protocol_is_not_held_to_its_review_template(repo, si
     review = "# Review: Tide tables\n\nDate: 2026-05-04\nReviewer: Codex\n\n## Summary\n\nThe plan is sound.\n"
     repo.write(GUIDE, "# Guide\n").write("docs/tides.md", review).commit()
     assert checked(repo).diagnostics == ()
-    repo.write(sign_of_the_protocol, "# Memory\n")
+    repo.write(sign_of_the_protocol, 'profile = "protocol"\n')
     assert "docs/tides.md" in {found.path for found in checked(repo).diagnostics}
