@@ -34,5 +34,7 @@ def blanks_in(source: Source, prose: str, blanks: Sequence[str]) -> Iterator[Spa
 
 def open_questions(prose: str, opening: str) -> Iterator[Span]:
     for found in re.finditer(re.escape(opening) + r" *[^\W_][^\]\n]*\]?", prose):
-        if not found[0].endswith(_SAMPLE_QUESTION):
+        before = prose[max(0, found.start() - _MAX_LABEL) : found.start()].rpartition("\n")[2]
+        is_struck_out = before.count("~~") % 2 == 1
+        if not (is_struck_out or found[0].endswith(_SAMPLE_QUESTION)):
             yield Span(*found.span())

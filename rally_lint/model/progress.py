@@ -26,7 +26,7 @@ _LATER_WORK = lazy(
 _EXCUSED = lazy(
     r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]|\b(?:optional|deferred|skipped|n/a|not applicable|not needed|won['’]t"
     r"|cancell?ed|out of scope|descoped|stretch|follow[- ]?up|future|post-merge|manual(?:ly)?|maintainer|moved to"
-    r"|superseded|blocked)\b"
+    r"|superseded|blocked|planned)\b"
 )
 
 
@@ -102,9 +102,9 @@ def _open_in(item: _Item) -> list[Line]:
     if _EXCUSED.search(" ".join(item.text)):
         return []
     below = [line for inner in item.boxes_below for line in _open_in(inner)]
-    # A box may stay open only because one below it has a reason to.
-    waits_for_excused = not below and any(map(_is_open, item.boxes_below))
-    if _is_open(item) and not waits_for_excused:
+    # A box with boxes below it stands for their work, which is either done or has a reason to wait.
+    is_settled_below = bool(item.boxes_below) and not below
+    if _is_open(item) and not is_settled_below:
         return [item.line, *below]
     return below
 

@@ -138,3 +138,35 @@ def test_a_team_without_the_protocol_is_not_held_to_its_review_template(repo, si
     assert checked(repo).diagnostics == ()
     repo.write(sign_of_the_protocol, 'profile = "protocol"\n')
     assert "docs/tides.md" in {found.path for found in checked(repo).diagnostics}
+
+
+def test_a_repository_inside_this_one_may_define_a_script(repo):
+    repo.write("package.json", "{}").write(GUIDE, "Run `npm run dev`.\n").commit()
+    assert lines(audited(repo), "dead-command") == [1]
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},web")
+    repo.git("commit", "-m", "Add the web app")
+    assert lines(audited(repo), "dead-command") == []
+
+
+@pytest.mark.parametrize(("absent", "count"), [(9, 9), (10, 0)])
+def test_a_record_of_which_little_is_here_is_of_another_repository(repo, absent, count):
+    tasks = "".join(f"- [x] Write `src/part{number}.py`\n" for number in range(absent))
+    repo.write(".specify/memory/a.md", "").write("src/tides.py", CODE).write(TASKS, tasks).commit()
+    assert len(lines(audited(repo), "missing-file")) == count
+
+
+def test_a_link_that_was_copied_from_a_website_is_left_alone(repo):
+    repo.write("src/tides.py", CODE).write(GUIDE, "[Styles](syntax/styles)\n\n[Fares](src/fares)\n").commit()
+    assert lines(audited(repo), "dead-path") == [3]
+
+
+def test_a_question_that_is_struck_out_is_not_open(repo):
+    spec = "~~Show [NEEDS CLARIFICATION: which port?]~~\n\n~~Hide~~ Show [NEEDS CLARIFICATION: feet or metres?].\n"
+    repo.write("specs/001-tides/spec.md", spec).write(TASKS, "- [x] Load the tables\n").commit()
+    assert lines(audited(repo), "unfilled-placeholder") == [3]
+
+
+def test_a_box_whose_parts_are_ticked_or_that_is_only_planned_is_not_open(repo):
+    boxes = "- [ ] In the loader:\n  - [x] Round\n- [ ] Search is planned\n- [ ] Report a missing table\n"
+    repo.write("backlog/tasks/task-1.md", f"Status: Done\n\n## Tasks\n\n{boxes}").commit()
+    assert lines(audited(repo), "unfinished-work") == [8]

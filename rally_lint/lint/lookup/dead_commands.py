@@ -67,7 +67,7 @@ class DeadCommands:
         files = [path for path in _defining_files(form, repository.now) if repository.is_there(path)]
         is_written = form == Form.TARGET and any(name in repository.now.files_named for name in _MAKEFILE_WRITERS)
         # A submodule may define it.
-        if not files or is_written or repository.now.has_file(".gitmodules"):
+        if not files or is_written or repository.has_submodule:
             return [_ANY_NAME]
         names = []
         for text in map(repository.text, files):

@@ -92,12 +92,17 @@ class DeadPaths:
         removed = self._removed(document, mention, places, None)
         if removed:
             yield removed
-        elif any(map(repository.at_head.has, places)):
+        elif any(map(repository.at_head.has, places)) or self._is_page_of_a_site(mention.text):
             return
         elif len(namesakes) == 1:
             yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
         else:
             yield Evidence(Fault.NOWHERE, mention)
+
+    def _is_page_of_a_site(self, target: str) -> bool:
+        """Text that was copied from a website keeps its links, which have no extension and none of our folders."""
+        first = tail_of(target).partition("/")[0]
+        return not ("." in name_of(target) or target.endswith("/") or self.repository.now.folders_ending(first))
 
     def _against_diagram(self, document: str, files: list[Mention]) -> Iterator[Evidence]:
         repository = self.repository

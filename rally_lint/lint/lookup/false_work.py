@@ -9,8 +9,21 @@ from rally_lint.lint.lookup.near_misses import near_miss
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.text.file_names import name_of, tail_of
 
+# With so many files that resemble none here, in number and in share, a record is of work in another repository.
+_MANY_STRANGERS = 10
+_SHARE_OF_STRANGERS = 1 / 3
+
 
 def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+    found = list(_against_each(repository, document, mentions))
+    claimed = {one.text for one in mentions if one.form == Form.WORK}
+    strangers = {one.mention.text for one in found if one.mention.form == Form.WORK and not one.other}
+    if len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed)):
+        found = [one for one in found if one.mention.form != Form.WORK]
+    yield from found
+
+
+def _against_each(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
     for mention in mentions:
         if mention.form not in (Form.WORK, Form.TEST):
             continue

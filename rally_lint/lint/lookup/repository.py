@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from rally_lint.disk.cache_file import CacheFile
+from rally_lint.disk.git import SUBMODULE_MODE
 from rally_lint.disk.git_process import GitError
 from rally_lint.errors import UnreadableError
 from rally_lint.lint.lookup.path_index import PathIndex
@@ -65,6 +66,12 @@ class Repository:
         if self.head_tree is self.history.base_tree:
             return self.at_head
         return PathIndex(self.history.base_tree.entries())
+
+    @cached_property
+    def has_submodule(self) -> bool:
+        """A repository that was added inside this one by mistake is in no `.gitmodules`."""
+        modes = (entry.mode for entry in self.head_tree.entries().values())
+        return self.now.has_file(".gitmodules") or SUBMODULE_MODE in modes
 
     @cached_property
     def is_shallow(self) -> bool:
