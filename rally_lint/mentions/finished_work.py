@@ -11,7 +11,7 @@ from rally_lint.text.patterns import lazy
 
 _CRITERIA = lazy(r"(?i)acceptance|criteria|checklist")
 _PLANNED = lazy(
-    r"(?i)dev notes|structure|\bto (?:be )?(?:create|modif|change|add)|expected|planned|proposed|delet|remov"
+    r"(?i)dev notes|structure|\bto (?:be )?(?:create|modif|change|add)|expected|planned|proposed|generated|delet|remov"
 )
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")

@@ -155,6 +155,12 @@ def test_a_record_of_which_little_is_here_is_of_another_repository(repo, absent,
     assert len(lines(audited(repo), "missing-file")) == count
 
 
+def test_a_generated_file_in_a_file_list_need_not_be_committed(repo):
+    story = "## File List\n\n- `src/fares.py`\n\n**Generated:**\n\n- `src/uv.lock`\n"
+    repo.write("src/tides.py", CODE).write("_bmad-output/1-1-tides.md", story).commit()
+    assert lines(audited(repo), "missing-file") == [3]
+
+
 def test_a_link_that_was_copied_from_a_website_is_left_alone(repo):
     repo.write("src/tides.py", CODE).write(GUIDE, "[Styles](syntax/styles)\n\n[Fares](src/fares)\n").commit()
     assert lines(audited(repo), "dead-path") == [3]
