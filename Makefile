@@ -3,6 +3,8 @@ VENV ?= .venv
 SECONDS_EACH ?= 600
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
+# The tests start the program thousands of times, and each start would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-quick test-released test-histories test-shared test-lowest bench fuzz node-tools vsix site clean
 
