@@ -29,7 +29,8 @@ def main_and_exit() -> None:
     """Ends the process at once, since taking the interpreter apart would add a tenth to a short run."""
     status = main()
     for stream in filter(None, (sys.stdout, sys.stderr)):
-        with suppress(OSError):
+        # The reader may have gone, and the language server closes its own streams.
+        with suppress(OSError, ValueError):
             stream.flush()
     os._exit(status)
 

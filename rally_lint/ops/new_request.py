@@ -148,8 +148,11 @@ class ShortForm:
         name, default = ref.removeprefix("refs/heads/"), default_branch(git)
         return "" if default is None or default.endswith(f"/{name}") else name
 
-    def _thread_of_branch(self, values: Values) -> str:
-        """A thread that is under way here goes on. A new one has the branch's name, or else its subject's."""
+    def _thread_of_branch(self, values: Values) -> str | None:
+        """A thread that is under way here goes on. A new one has the branch's name, or else its subject's.
+
+        None for a handoff that has neither, which then gets a dated file of its own.
+        """
         subject = next((values[blank][0] for blank in ("SUBJECT", "TASK", "QUESTION") if blank in values), "")
         under_way = [state for state in self.threads if self._is_under_way(state)]
         if self._kind == "handoff":
@@ -161,9 +164,11 @@ class ShortForm:
         chosen = alike or under_way
         if len(chosen) == 1:
             return as_thread_name(chosen[0].last.path)
-        if not (self._branch or subject):
-            raise RallyError("There is no branch to name the thread after. Give a subject, or `--thread NAME`.")
-        return thread_name_for(self._branch or subject)
+        if self._branch or subject:
+            return thread_name_for(self._branch or subject)
+        if self._kind == "handoff":
+            return None
+        raise RallyError("There is no branch to name the thread after. Give a subject, or `--thread NAME`.")
 
     def _is_under_way(self, state: ThreadState) -> bool:
         if self._branch:

@@ -106,7 +106,7 @@ def test_a_review_that_is_awaited(project, paths, ask, then, is_awaited):
     project.append(paths.thread, then).commit()
     answers = {
         "gate": project.run("gate").returncode == 1,
-        "new": "**Reviewer:** Claude Code" in project.run("new", "review", "--status", "Approved").stdout,
+        "next": '"kind": "review"' in project.run("next", "--all", "--json").stdout,
         "hook": paths.thread in ask.briefing(),
         "site": "waits on Claude Code" in ask.page("index.md"),
     }

@@ -54,10 +54,10 @@ def test_a_bare_template_is_printed_and_written(repo, kind):
     assert [repo.run("new", kind, *more).returncode for more in ([], ["--write"])] == [0, 0]
 
 
-def test_a_kind_inferred_after_init_is_enforced(repo):
+def test_a_kind_inferred_from_configured_handoffs_is_enforced(repo):
     for name in "ab":
         repo.write(f"docs/handoffs/{name}.md", f"# Session {name}\n\n## Done\n\nx\n\n## Next\n\ny\n").commit()
-    repo.run("init")
+    repo.write("rally-lint.toml", 'profile = "relaxed"\n[kinds.handoff]\npaths = ["docs/handoffs/*.md"]\n')
     said = repo.run("schema", "infer", "docs/handoffs/a.md", "docs/handoffs/b.md", "--write").stdout
     assert "no longer get the rules of `handoff`" in said
     assert repo.write("docs/handoffs/c.md", "# Session c\n\n## Done\n\nx\n").rules() == ["missing-section"]

@@ -28,7 +28,8 @@ def test_the_example_is_clean_and_has_every_kind(ferry):
         for parsed in parse_files(project, project.layout.checked_files)
         for document in parsed.documents
     }
-    assert kinds == set(BUILTIN_KINDS)
+    # Its question is still open.
+    assert kinds == set(BUILTIN_KINDS) - {"answer"}
 
 
 def test_text_output(folder):

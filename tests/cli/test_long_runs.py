@@ -73,7 +73,8 @@ def test_no_worker_outlives_its_run(large, how):
     with started(large, "--no-cache") as run:
         assert until(lambda: sum(PROGRAM in row for row in members(run.pid)) > 2)
         os.killpg(run.pid, signal.SIGINT) if how == "Ctrl-C" else run.kill()
-        assert run.communicate(timeout=60) == ("", "")
+        # After Ctrl-C, click ends the terminal's line.
+        assert [text.strip() for text in run.communicate(timeout=60)] == ["", ""]
         assert run.returncode == (130 if how == "Ctrl-C" else -signal.SIGKILL)
         assert until(lambda: not members(run.pid))
 

@@ -73,7 +73,7 @@ def test_uninstall_keeps_an_entry_that_only_another_branchs_copy_has(claude, pro
     project.run("memory", "add", "Unsaved", "--decision", "So", "--rationale", "Because")
     claude.shell("ls")
     project.git("switch", "-q", "--discard-changes", "main")
-    assert ".rally-lint/ stays" in project.run("uninstall").stdout
+    assert "the last good copies stay" in project.run("uninstall").stdout
     project.git("switch", "-q", "work")
     project.run("memory", "restore")
     assert "Unsaved" in project.read(MEMORY)

@@ -10,7 +10,7 @@ from rally_lint.cli.memory.options import FILE, json_option
 from rally_lint.cli.progress import Progress
 from rally_lint.ops.memory.audit import MemoryAudit, audit_memory
 from rally_lint.ops.project import open_project
-from rally_lint.text.wording import counted
+from rally_lint.text.wording import counted, safe_data
 
 
 @click.command()
@@ -43,18 +43,13 @@ def _show_json(found: MemoryAudit) -> None:
         }
         for loss in found.losses
     ]
-    output.write(
-        json.dumps(
-            {
-                "commits": found.commits,
-                "not_checked": found.not_checked,
-                "not_audited": found.other_files,
-                "losses": losses,
-            },
-            indent=2,
-        )
-        + "\n"
-    )
+    shown = {
+        "commits": found.commits,
+        "not_checked": found.not_checked,
+        "not_audited": found.other_files,
+        "losses": losses,
+    }
+    output.write(json.dumps(safe_data(shown), indent=2) + "\n")
 
 
 def _show_text(found: MemoryAudit) -> None:
