@@ -6,17 +6,23 @@ export NO_MKDOCS_2_WARNING := 1
 # The tests start the program thousands of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick test-released test-histories test-shared test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-slow test-quick test-released test-histories test-shared test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
+
+# These take as long again as all the rest.
+SLOW_TESTS := tests/released tests/gate tests/site/test_browser.py tests/cache/test_random_edits.py
 
 test: $(VENV)/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n auto --ignore tests/shared_channel
+	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel)
+
+test-slow: $(VENV)/.installed
+	$(BIN)/pytest -n auto $(SLOW_TESTS)
 
 # What may differ between versions of Python: patterns, parsing and rules, and a few whole commands.
 QUICK_TESTS := tests/test_patterns.py tests/test_dates.py tests/test_globs.py tests/test_limits.py tests/test_templates.py \
