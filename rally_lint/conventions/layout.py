@@ -113,7 +113,9 @@ class Layout:
 
     def protected(self, paths: Iterable[str] | None = None) -> dict[str, Guard]:
         """Those of the paths, by default the project's, that history protects."""
-        guards = ((path, self.classify(path).protection) for path in (self.paths if paths is None else paths))
+        if paths is None:
+            paths = self.paths
+        guards = ((path, self.classify(path).protection) for path in paths)
         return dict(sorted((path, guard) for path, guard in guards if guard))
 
     def files_under(self, folder: str) -> list[str]:

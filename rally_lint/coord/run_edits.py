@@ -217,7 +217,7 @@ class RunEditor:
 
 def _later_time(blockers: Sequence[Verdict], now: datetime) -> str:
     """The time of a block that is dated ahead, as an agent with no clock may date it. Empty if there is none."""
-    latest = max((moment for one in blockers if (moment := one.moment)), default=now)
+    latest = max(filter(None, (one.moment for one in blockers)), default=now)
     if latest <= now:
         return ""
     return f"{latest.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

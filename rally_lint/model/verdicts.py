@@ -124,7 +124,8 @@ def _why_it_cannot_unblock(entry: Verdict) -> str | None:
 
 def _add_listed_steps(entries: list[Verdict], page: Page) -> None:
     """A field takes only the first item of a list below it. A block holds them all."""
-    by_start = {step.span.start: one for one in entries if (step := one.node.get("Step")) and one.verdict in BLOCKING}
+    steps = ((one.node.get("Step"), one) for one in entries if one.verdict in BLOCKING)
+    by_start = {step.span.start: one for step, one in steps if step}
     listing = None
     for line in page.lines:
         if listing and line.starts_item and not any(label.strong for label in labels_of(line)):

@@ -61,7 +61,8 @@ def read_history(checkout: Path) -> Json:
     saved["folders"] = sorted(run_folders_among(head.entries()))
     for path, entry in head.entries().items():
         if live_path(path) != path and is_run(live_path(path)):
-            saved["old_archives" if base.entries().get(path) == entry else "new_archives"].append(path)
+            group = "old_archives" if base.entries().get(path) == entry else "new_archives"
+            saved[group].append(path)
     return saved
 
 

@@ -102,7 +102,8 @@ def last_line(report: Report) -> str:
     else:
         line = "No protocol documents found."
     if fixable := sum(found.fixable for found in report.diagnostics):
-        line += f" `{'check --fix' if isinstance(report, AuditReport) else '--fix'}` mends {fixable:,}."
+        command = "check --fix" if isinstance(report, AuditReport) else "--fix"
+        line += f" `{command}` mends {fixable:,}."
     if report.conventions:
         line += f" Conventions: {', '.join(report.conventions)}."
     skipped = list(report.not_checked)
