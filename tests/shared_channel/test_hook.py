@@ -54,9 +54,11 @@ def test_between_questions_it_uses_what_it_last_heard(proxy, wren, lark, monkeyp
 
 
 @pytest.mark.parametrize("failure", ["stalled", "slow", "killed", "password"])
-def test_it_gives_up_once_and_still_guards_the_memory(server, proxy, wren, lark, failure):
+def test_it_gives_up_once_and_still_guards_the_memory(server, proxy, wren, lark, failure, monkeypatch):
     lark.channel.heartbeat(LARK, owns=["web/"])
-    hook(wren.use(proxy.url), "PreToolUse", "a.py")
+    # Only this first call, which must succeed, runs in this process and has the patience.
+    monkeypatch.setattr("rally_lint.ops.last_heard._PATIENCE_SECONDS", 60)
+    ask_write(wren.use(proxy.url), "a.py")
     proxy.is_stalled = failure == "stalled"
     if failure == "slow":
         # No one answer is too late, but all of them together are.
