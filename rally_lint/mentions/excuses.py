@@ -58,6 +58,7 @@ _COMMAND_CUE = _any_of(
     rf"|do not|don['’]t|never|not yet|once|{_ELSEWHERE}",
     "~~|❌",
 )
+_UNDONE = _any_of(_REMOVED, "~~")
 _WORK_CUE = _any_of(
     rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|no|never|n/a|skip(?:ped)?|deferred"
     rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
@@ -113,6 +114,10 @@ def lead_excuses_paths(lead: str) -> bool:
 
 def excuses_command(words: str) -> bool:
     return bool(_COMMAND_CUE.search(words))
+
+
+def tells_of_removal(words: str) -> bool:
+    return bool(_UNDONE.search(words))
 
 
 def excuses_work(words: str) -> bool:

@@ -27,6 +27,20 @@ _RUNNER_LINE = lazy(r"([\w.+][\w.+/-]{0,250})((?:::\w+)+)\S{0,200} +PASSED\b")
 
 
 def written_files(prose: Prose, path: str) -> Iterator[Mention]:
+    """A file that the same record goes on to remove or rename may have come and gone between two commits."""
+    claims = list(_claims(prose, path))
+    if not claims:
+        return
+    removed_at = {}
+    for paragraph in prose.paragraphs:
+        if "/" in paragraph.text and excuses.tells_of_removal(paragraph.words):
+            removed_at.update({one.text: one.start for one in paths_in(paragraph)})
+    for claim in claims:
+        if removed_at.get(claim.text, 0) <= claim.start:
+            yield claim
+
+
+def _claims(prose: Prose, path: str) -> Iterator[Mention]:
     is_plan = bool(_PLAN_FILE.search("/".join(path.split("/")[-2:])))
     for paragraph in prose.paragraphs:
         if "/" not in paragraph.text:

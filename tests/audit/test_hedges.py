@@ -176,3 +176,41 @@ def test_a_box_whose_parts_are_ticked_or_that_is_only_planned_is_not_open(repo):
     boxes = "- [ ] In the loader:\n  - [x] Round\n- [ ] Search is planned\n- [ ] Report a missing table\n"
     repo.write("backlog/tasks/task-1.md", f"Status: Done\n\n## Tasks\n\n{boxes}").commit()
     assert lines(audited(repo), "unfinished-work") == [8]
+
+
+@pytest.mark.parametrize(("folders", "count"), [(["north"], 1), (["north", "south"], 0)])
+def test_a_near_miss_needs_one_file_that_is_meant(repo, folders, count):
+    for folder in folders:
+        repo.write(f"src/{folder}/tides.py", CODE)
+    repo.write(GUIDE, "Read `src/east/tides.py`.\n").commit()
+    assert len(lines(audited(repo), "dead-path")) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("f.py", 1), ("GEMINI.md", 0), (".local.py", 0), ("a-lock.yaml", 0)])
+def test_a_diagram_may_show_a_file_that_is_kept_out_of_git(repo, name, count):
+    for stem in "abcde":
+        repo.write(f"src/{stem}.py", "")
+    branches = "".join(f"├── {stem}.py\n" for stem in "abcde")
+    repo.write(GUIDE, f"```\nsrc/\n{branches}└── {name}\n```\n").commit()
+    assert len(lines(audited(repo), "dead-path")) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("fares.json", 1), ("package-lock.json", 0), ("fares.csv", 0)])
+def test_finished_work_may_be_a_file_that_is_kept_out_of_git(repo, name, count):
+    repo.write(".specify/memory/a.md", "").write("src/tides.json", "{}")
+    repo.write(TASKS, f"- [x] Write `src/{name}`\n").commit()
+    assert len(lines(audited(repo), "missing-file")) == count
+
+
+@pytest.mark.parametrize(("later", "count"), [("Read", 1), ("Deleted", 0)])
+def test_a_record_may_take_back_a_file_that_it_claimed(repo, later, count):
+    repo.write(".specify/memory/a.md", "").write("src/tides.py", CODE)
+    repo.write(TASKS, f"- [x] Write `src/probe.py`\n\n{later} `src/probe.py` afterwards.\n").commit()
+    assert len(lines(audited(repo), "missing-file")) == count
+
+
+def test_the_end_of_a_path_that_had_already_gone_is_of_some_other_file(repo):
+    repo.write("web/src/tides.py", CODE).commit()
+    repo.delete("web/src/tides.py").commit()
+    repo.write(GUIDE, "Read `src/tides.py`.\n\nRead `web/src/tides.py`.\n").commit()
+    assert lines(audited(repo), "dead-path") == [3]

@@ -7,18 +7,16 @@ from urllib.parse import quote
 
 from rally_lint.disk.git_log import BlobReader
 from rally_lint.evidence import Evidence, Fault, Form, Mention
-from rally_lint.lint.lookup.near_misses import near_miss
+from rally_lint.lint.lookup.near_misses import closest_files
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.removals import Removal, Removals
-from rally_lint.lint.lookup.repository import Repository, places_of
+from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
 from rally_lint.text.file_names import extension_of, name_of, tail_of
 from rally_lint.text.keys import key_of, line_key
 
 _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
-# Programs write such files as they run, so only history shows that a diagram is wrong about one.
-_OFTEN_OUTPUT = ("json", "txt", "xml", "html", "csv", "lock")
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
 _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
@@ -48,16 +46,17 @@ class DeadPaths:
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
         if evidence is None and not mention.text.startswith("../"):
-            meant = near_miss(tail, repository.now)
-            if meant and repository.is_there(meant) and repository.past and not repository.ever.ending(tail):
-                evidence = Evidence(Fault.NEAR_MISS, mention, other=meant)
+            # Where several files are as close, the name is a common one and none of them is plainly meant.
+            meant = list(filter(repository.is_there, closest_files(tail, repository.now)))
+            if len(meant) == 1 and repository.past and not repository.ever.ending(tail):
+                evidence = Evidence(Fault.NEAR_MISS, mention, other=meant[0])
         if evidence and not repository.ignores_any(repository.likely_places(mention.text, document)):
             yield evidence
 
     def _against_hedged_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         """It counts only if its line is older than the file's removal, and so was about a real file."""
         repository = self.repository
-        if extension_of(mention.text) in _OFTEN_OUTPUT or repository.has(mention.text, document):
+        if extension_of(mention.text) in OFTEN_OUTPUT or repository.has(mention.text, document):
             return
         if repository.now.can_import(mention.text):
             return
@@ -117,8 +116,9 @@ class DeadPaths:
             folders = repository.now.folders_ending(name_of(mention.detail))
             places = [drawn, drawn.partition("/")[2], *(f"{folder}/{mention.text}" for folder in folders)]
             evidence = self._removed(document, mention, places, mention.text)
-            may_be_invented = evidence is None and extension_of(mention.text) not in _OFTEN_OUTPUT
-            if may_be_invented and repository.past and not repository.ever.files_ending(mention.text):
+            may_be_invented = evidence is None and extension_of(mention.text) not in OFTEN_OUTPUT
+            is_unknown = may_be_invented and repository.past and not repository.ever.files_ending(mention.text)
+            if is_unknown and repository.would_be_committed(mention.text):
                 evidence = Evidence(Fault.NOWHERE, mention)
             if evidence and not repository.ignores_any(places):
                 yield evidence
@@ -140,7 +140,8 @@ class DeadPaths:
             return None
         if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
             return None
-        is_vague = mention.form == Form.PATH and not ("/" in mention.text and extension_of(mention.text))
+        is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
+        is_vague = mention.form == Form.PATH and not is_whole_path
         is_in_doubt = is_vague or mention.form == Form.HEDGED_PATH
         if is_in_doubt and not self._was_named_while_there(document, mention, removal):
             return None
@@ -154,7 +155,7 @@ class DeadPaths:
         return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
 
     def _was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
-        """A folder, or a name with no folder, that was written after it had gone is likely some other one."""
+        """A folder, or only the end of a path, that was written after it had gone is likely some other one."""
         past = self.repository.past if removal.commit else None
         if past is None:
             return mention.form != Form.HEDGED_PATH or _has_mention(self.repository.text_at_base(document), mention)

@@ -29,7 +29,9 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
             continue
         if not repository.has(mention.text, document):
             if _is_in_scope(repository, document, mention) and _never_existed(repository, document, mention):
-                yield Evidence(Fault.NEVER_WRITTEN, mention, other=near_miss(tail_of(mention.text), repository.now))
+                meant = near_miss(tail_of(mention.text), repository.now)
+                if meant or mention.form == Form.TEST or repository.would_be_committed(mention.text):
+                    yield Evidence(Fault.NEVER_WRITTEN, mention, other=meant)
         elif mention.detail:
             yield from _against_test_name(repository, document, mention)
 

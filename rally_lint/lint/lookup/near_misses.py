@@ -14,19 +14,22 @@ _SEPARATORS = str.maketrans("", "", "-_/")
 
 
 def near_miss(path: str, index: PathIndex) -> str:
-    """Empty unless there is one under a folder that has the name of the path's first."""
+    """The likeliest file, or nothing."""
+    parts = set(path.split("/"))
+    return max(closest_files(path, index), default="", key=lambda file: len(parts.intersection(file.split("/"))))
+
+
+def closest_files(path: str, index: PathIndex) -> list[str]:
+    """The files that are most like the path, under a folder that has the name of its first."""
     first, slash, _ = path.partition("/")
     if not slash or not extension_of(path):
-        return ""
+        return []
     found = []
     for folder in index.folders_ending(first):
         meant = folder.removesuffix(first) + path
         found += [(rank, file) for file in index.files_under(folder) if (rank := _likeness(meant, file))]
-    if not found:
-        return ""
-    best = max(rank for rank, _ in found)
-    closest = [file for rank, file in found if rank == best]
-    return max(closest, key=lambda file: len(set(file.split("/")) & set(path.split("/"))))
+    best = max((rank for rank, _ in found), default=0)
+    return list(dict.fromkeys(file for rank, file in found if rank == best))
 
 
 def _likeness(meant: str, file: str) -> int:

@@ -14,11 +14,14 @@ from rally_lint.project.git_tree import GitTree
 from rally_lint.project.history import History
 from rally_lint.project.past import Past
 from rally_lint.project.project import Project
-from rally_lint.text.file_names import extension_of, tail_of
+from rally_lint.text.file_names import extension_of, name_of, tail_of
 
 # The most commits that are read, beyond those in the cache. Only an audit may take as long as it needs.
 _MOST_COMMITS_IN_A_CHECK = 20_000
 _MOST_COMMITS_WHILE_WRITING = 2_000
+# Programs write such files as they run, so their absence says little.
+OFTEN_OUTPUT = ("json", "txt", "xml", "html", "csv", "lock")
+_LOCK_FILES = (".lock", "-lock.json", "-lock.yaml")
 _NEEDS_THE_PAST = "what earlier commits say of paths and dates"
 
 
@@ -97,6 +100,24 @@ class Repository:
     @cached_property
     def ever(self) -> PathIndex:
         return PathIndex(self.past.paths if self.past else ())
+
+    @cached_property
+    def _committed_extensions(self) -> frozenset[str]:
+        return frozenset(map(extension_of, self.past.paths if self.past else ()))
+
+    def would_be_committed(self, path: str) -> bool:
+        """Whether its absence from every commit shows that nobody has the file.
+
+        People keep some files out of git by rules that a clone does not get: hidden files, lock files, their own
+        instructions to an agent, and a program's output of a type that they have never committed.
+        """
+        name = name_of(path)
+        if name.startswith(".") or name.endswith(_LOCK_FILES):
+            return False
+        if self.project.settings.layout.classify(name).role == "instructions":
+            return False
+        extension = extension_of(name)
+        return extension not in OFTEN_OUTPUT or extension in self._committed_extensions
 
     def save(self) -> None:
         past = vars(self).get("past")
