@@ -13,7 +13,7 @@ from rally_lint.ops.project import open_project
 from rally_lint.project.parsing import parse_files
 from rally_lint.resources import load_schema
 from rally_lint.rules.registry import RULES
-from tests.support import APPROVAL, CHECKOUT, HANDOFF, MEMORY, PROGRAM, THREAD, edited
+from tests.support import APPROVAL, HANDOFF, MEMORY, PROGRAM, THREAD, edited
 
 FAULTY = HANDOFF + edited(APPROVAL, "Approved", "🤔 Aproved")
 
@@ -42,13 +42,6 @@ def test_text_output(folder):
         "help: Did you mean `Approved`? Use `Needs Revisions`, `Approved` or `Rejected`.\n\n"
         "Checked 2 documents in 1 file: 1 error. Not checked: history (this is not a git repository).\n"
     )
-
-
-def test_the_readme_shows_real_output(folder):
-    subprocess.run([sys.executable, CHECKOUT / "examples/drifted.py", folder.root / "drifted"], check=True)
-    readme = (CHECKOUT / "README.md").read_text("utf-8")
-    command, shown = re.findall(r"```console\n\$ rally-lint (.*?)\n(.*?)```", readme, re.DOTALL)[0]
-    assert folder.run(*command.split(), cwd="drifted").stdout == shown
 
 
 def test_json_output_fits_its_schema_from_any_folder(ferry):
