@@ -13,7 +13,12 @@ _DOUBTING_SIGN = lazy(r"[?？☐⬜❌❎✗✘⛔🚫🛑👎⏳]|\[\s?\]|:(?:x
 # What stands between the approving word and a remark.
 _REMARK_START = lazy(r"[^\w\s*`'’]|\s_")
 # With no sign in between, only these may follow the approving word: "Approved with nits", "Approved for merge".
-_HARMLESS_SEQUEL = lazy(r"(?:with|for|to|by|and|on|at|as|from|again|now|thanks|ship|ready|good|all|no|after|\d+)\b|$")
+# Any other aim than merging narrows the approval: "Approved for staging", "Approved to continue".
+_HARMLESS_SEQUEL = lazy(
+    r"(?:with|by|and|on|at|as|from|again|now|thanks|ship|ready|good|all|no|after|\d+)\b|$"
+    r"|(?:for|to)(?: the| be)? (?:merg\w+|main|master|land\w*|ship\w*|releas\w+|prod|production|deploy\w*"
+    r"|commit\w*|integrat\w+|push|go|me)\b"
+)
 # Phrases that have a doubting word and no doubt.
 _HARMLESS_PHRASE = lazy(
     r"\b(?:no|nothing|without)(?: (?:further|more|other|remaining|open|major|new|blocking|critical|security))*"

@@ -63,10 +63,11 @@ def run(folder):
     # The growth is a ratio within one build.
     if AGAINST:
         return
-    small, large = (after_overwrite(folder / str(size), size) for size in (300, 3000))
+    # Once it is restored, the larger memory is near the limit of 8 MiB.
+    small, large = (after_overwrite(folder / str(size), size) for size in (2300, 23000))
     for name in small:
         few, many = medians(small[name], large[name], rounds=3)
-        show(f"{name} after an overwrite, 3,000 entries", many, few, "300 entries", at_most=15)
+        show(f"{name} after an overwrite, 23,000 entries", many, few, "2,300 entries", at_most=11)
 
 
 def audit(folder):

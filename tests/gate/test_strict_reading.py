@@ -20,6 +20,8 @@ from tests.support import APPROVAL, COORD, MEMORY, THREAD, edited
         "Approved (no blockers)",
         "Approved - no further changes needed",
         "Approved for merge",
+        "Approved to be merged",
+        "LGTM to me",
         "Approved (non-blocking notes below)",
         "Approved after second review",
         "Approved, all fixes verified",
@@ -49,6 +51,9 @@ def test_a_plain_yes(status):
         "Pass denied",
         "Passed over",
         "Approved contingent on the audit",
+        "Approved for staging",
+        "Approved for the docs part",
+        "Approved to continue",
     ],
 )
 def test_anything_else_is_no_yes(status):
