@@ -46,7 +46,7 @@ test-shared: $(VENV)/.installed
 
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"] + p["optional-dependencies"]["redis"]), sep="\n")' > $(VENV)/lowest.txt
+		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"] + p["optional-dependencies"]["redis"] + p["optional-dependencies"]["mcp"]), sep="\n")' > $(VENV)/lowest.txt
 	$(PYTHON) -m venv .venv-lowest
 	.venv-lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest.txt --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto

@@ -39,6 +39,7 @@ nav:
           - authoring.md
           - team.md
           - hooks.md
+          - mcp.md
           - editors.md
           - ci.md
           - memory.md

@@ -21,6 +21,7 @@ COMMANDS = {
     "new": "new",
     "schema": "schema",
     "lsp": "lsp",
+    "mcp": "mcp",
     "hook": "hooks",
     "install": "hooks",
     "uninstall": "hooks",

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -17,6 +16,7 @@ from rally_lint.ops.channel import identify, open_channel
 from rally_lint.ops.next_items import Item, Waiting, fetch, next_items, read_item
 from rally_lint.ops.project import open_project
 from rally_lint.ops.wait_for_items import wait_for_items
+from rally_lint.text.dates import iso_time
 from rally_lint.text.wording import counted, quote, safe_data, time_ago
 
 _JSON_VERSION = 1
@@ -107,7 +107,7 @@ def _data(waiting: Waiting) -> Json:
         "items": list(map(_item_data, waiting.items)),
         "for_others": len(waiting.for_others),
         "idle_branches": waiting.idle_branches,
-        "last_fetch": _iso(waiting.fetched_at),
+        "last_fetch": iso_time(waiting.fetched_at),
         "unpushed": waiting.unpushed,
     }
 
@@ -119,7 +119,7 @@ def _item_data(item: Item) -> Json:
         "for": item.waits_on,
         "from": item.sender or None,
         "subject": item.subject,
-        "since": _iso(item.since),
+        "since": iso_time(item.since),
         "branch": item.branch,
         "worktree": item.worktree,
         "path": item.path,
@@ -128,10 +128,6 @@ def _item_data(item: Item) -> Json:
         "help": item.help,
         "command": item.command,
     }
-
-
-def _iso(moment: float | None) -> str | None:
-    return None if moment is None else f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _lines(waiting: Waiting, who: str, *, shows_addressee: bool) -> Iterator[str]:

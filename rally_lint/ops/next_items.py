@@ -4,7 +4,7 @@ import math
 import posixpath
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from rally_lint.channel.interface import Channel
@@ -16,7 +16,7 @@ from rally_lint.hosts.catalog import lead_names
 from rally_lint.hosts.names import agent_keys
 from rally_lint.model.addressing import Reader
 from rally_lint.ops.status import OpenVerdict, Status, status
-from rally_lint.ops.waiting.commands import Advice, Commands
+from rally_lint.ops.waiting.commands import Advice, Commands, Reply
 from rally_lint.ops.waiting.furthest import Found, furthest_needs
 from rally_lint.ops.waiting.places import IDLE_DAYS, Place, Survey
 from rally_lint.ops.waiting.read_marks import ReadMarks
@@ -58,6 +58,9 @@ class Item:
     command: str
     read: str | None
     help: str | None
+    reply: Reply | None = None
+    # An escalation's, by which it is acknowledged.
+    revision: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,7 +217,7 @@ class _Search:
                 help_text = f"It is yours. Once the user has decided, run `coord ack {event.revision} --by user`."
                 advice = Advice(self._commands.coord("status"), help=help_text)
             need = Need("escalation", "everyone", event.name, event.reason, "", event.revision, written_at=event.ts)
-            yield _item(need, _id_of(need), advice), True
+            yield replace(_item(need, _id_of(need), advice), revision=event.revision), True
         # The channel may hold a verdict that no coord file here has.
         for blocker in self._now.verdicts:
             entry = blocker.entry

@@ -134,3 +134,7 @@ def is_future(text: str, today: date) -> bool:
     """More than a day ahead, since some time zones are a day ahead of UTC."""
     moment = moment_or_none(text)
     return moment is not None and (moment.date() - today).days > 1
+
+
+def iso_time(moment: float | None) -> str | None:
+    return None if moment is None else f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}"

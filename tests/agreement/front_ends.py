@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rally_lint import lint_paths
 from tests.lsp.connection import Connection
+from tests.mcp.client import connected
 from tests.support import PROGRAM
 
 
@@ -22,6 +23,7 @@ class FrontEnds:
             "API": [one.rule for one in lint_paths(self.repo.root).diagnostics if one.path == path],
             "hook": re.findall(r"(?:error|warning)\[([a-z-]+)\]", self.told_after_writing(path)),
             "editor": [one["code"] for one in self.editor(path)[0]],
+            "MCP": [one["rule"] for one in self.tools("check")[0]["findings"] if one["path"] == path],
             "site": self._rules_on_site(path),
         }
         return {name: set(rules) for name, rules in answers.items()}
@@ -44,6 +46,12 @@ class FrontEnds:
 
     def briefing(self):
         return self.hook("SessionStart").get("additionalContext", "")
+
+    def tools(self, *names):
+        """The MCP server's result for each, or its error's text."""
+        with connected(self.repo.root) as server:
+            results = [server.start(name, {}).result() for name in names]
+        return [result.structured_content or result.content[0].text for result in results]
 
     def editor(self, path):
         """The diagnostics for a file as it is opened, and the messages that came before them."""

@@ -1,4 +1,4 @@
-"""The command line, API, hook, editor and site give one answer to each question, wherever the files are kept."""
+"""Every front end gives one answer to each question, wherever the files are kept."""
 
 from typing import NamedTuple
 
@@ -88,7 +88,10 @@ def test_a_change_to_the_rules(project, paths, ask, level, expected):
 def test_a_blocking_verdict(project, paths, ask, is_blocked):
     run = example(COORD)
     project.write(paths.run, run if is_blocked else run.partition("### 2026-05-07 15:05")[0]).commit()
+    status, gate = ask.tools("status", "gate")
     answers = {
+        "MCP status": status["status"] == "blocked",
+        "MCP gate": any(one["rule"] == "open-verdict" for one in gate["findings"]),
         "status": project.run("coord", "status", "--check").returncode == 1,
         "gate": any(one["rule"] == "open-verdict" for one in project.json("gate")["findings"]),
         "hook": "VARIANCE" in ask.briefing(),
@@ -104,7 +107,10 @@ def test_a_review_that_is_awaited(project, paths, ask, then, is_awaited):
     project.git("switch", "-qc", "work")
     project.write("src/tides.py", "HIGH = 2\n").write(paths.thread, CLAIM).commit()
     project.append(paths.thread, then).commit()
+    waiting, gate = ask.tools("next", "gate")
     answers = {
+        "MCP next": any(item["kind"] == "review" for item in waiting["items"]),
+        "MCP gate": not gate["passed"],
         "gate": project.run("gate").returncode == 1,
         "next": '"kind": "review"' in project.run("next", "--all", "--json").stdout,
         "hook": paths.thread in ask.briefing(),
@@ -124,6 +130,7 @@ def test_a_damaged_baseline(project, paths, ask):
         "API": str(refusal.value),
         "hook": ask.told_after_writing(paths.thread),
         "editor": said,
+        "MCP": ask.tools("check")[0],
         "site": ask.page("reports/health.md"),
     }
     all_say({name: "rally-lint-baseline.json is damaged" in text for name, text in answers.items()}, True)

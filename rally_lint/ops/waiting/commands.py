@@ -28,11 +28,25 @@ _VERDICT_REPLIES = {
 }
 
 
+class Reply(NamedTuple):
+    """The document that meets a need, for a front end that writes it without a shell."""
+
+    kind: str
+    thread: str
+    subject: str | None
+    # The other worktree to write it in, if any.
+    folder: str | None
+    # Shell commands: what brings the thread into this checkout, and what shows the change. Each may be empty.
+    preparation: str
+    diff: str
+
+
 class Advice(NamedTuple):
     command: str
     # A command that shows what it is about.
     read: str | None = None
     help: str | None = None
+    reply: Reply | None = None
 
 
 class _Route(NamedTuple):
@@ -72,16 +86,17 @@ class Commands:
             return Advice(self.coord("send", verifier, text), read, "Supply the evidence first. Only a PASS lifts it.")
         if need.kind == "verdict":
             advice = self._verdict(need, route.folder)
-            return Advice(" && ".join([*route.steps, advice.command]), read, advice.help)
+            return Advice(_joined(*route.steps, advice.command), read, advice.help)
         kind, help_text = _REPLIES[need.kind]
         words = ["rally-lint", "new", kind, "--thread", as_thread_name(need.path), *self._options_of_new]
         if route.folder:
             words += ["--workdir", route.folder]
-        if kind == "answer" and need.subject:
-            words.append(f"--subject={need.subject}")
-        if kind == "review":
-            read = " && ".join([read, *self._diff(found.place)])
-        return Advice(" && ".join([*route.steps, command(*words)]), read, help_text)
+        subject = need.subject if kind == "answer" else None
+        if subject:
+            words.append(f"--subject={subject}")
+        diff = self._diff(found.place) if kind == "review" else []
+        reply = Reply(kind, as_thread_name(need.path), subject, route.folder, _joined(*route.steps), _joined(*diff))
+        return Advice(_joined(*route.steps, command(*words)), _joined(read, *diff), help_text, reply)
 
     def _verdict(self, need: Need, folder: str | None) -> Advice:
         evidence, help_text = _VERDICT_REPLIES[need.reply]
@@ -107,7 +122,7 @@ class Commands:
             gate = f"({command('cd', route.folder)} && {gate})"
         steps = [*route.steps, gate]
         if found.need.path in found.place.uncommitted or not self._survey.defaults:
-            return Advice(" && ".join(steps), help="Then commit the work and its review.")
+            return Advice(_joined(*steps), help="Then commit the work and its review.")
         default = self._survey.defaults[-1]
         holder = self._worktree_with(default)
         merge = ("merge", "--no-edit", route.revision)
@@ -117,7 +132,7 @@ class Commands:
             steps.append(command("git", *merge))
         else:
             steps += [command("git", "switch", default.local_name), command("git", *merge)]
-        return Advice(" && ".join(steps), help="Where work merges by request, stop after the gate and open one.")
+        return Advice(_joined(*steps), help="Where work merges by request, stop after the gate and open one.")
 
     def _route(self, found: Found) -> _Route:
         place, here = found.place, self._survey.here
@@ -167,6 +182,10 @@ class Commands:
         ):
             return branch.name
         return (place.commit or "HEAD")[:_SHORT_ID]
+
+
+def _joined(*commands: str) -> str:
+    return " && ".join(commands)
 
 
 def _is_plain(name: str) -> bool:
