@@ -6,7 +6,7 @@ export NO_MKDOCS_2_WARNING := 1
 # The tests start the program thousands of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-quick test-released test-histories test-shared test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-slow test-quick test-released test-histories test-shared test-hosts test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -19,7 +19,7 @@ test: $(VENV)/.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel)
+	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel tests/hosts)
 
 test-slow: $(VENV)/.installed
 	$(BIN)/pytest -n auto $(SLOW_TESTS)
@@ -44,12 +44,17 @@ test-histories: $(VENV)/.installed
 test-shared: $(VENV)/.installed
 	$(BIN)/pytest tests/shared_channel
 
+# Runs five real agent hosts, each in namespaces of its own. It needs Linux, Node and iproute2, and 1.7 GB in ~/.cache.
+test-hosts: $(VENV)/.installed
+	$(BIN)/python -m tests.hosts.packages
+	$(BIN)/pytest tests/hosts
+
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"] + p["optional-dependencies"]["redis"] + p["optional-dependencies"]["mcp"]), sep="\n")' > $(VENV)/lowest.txt
 	$(PYTHON) -m venv .venv-lowest
 	.venv-lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest.txt --editable ".[dev]"
-	.venv-lowest/bin/pytest -n auto
+	.venv-lowest/bin/pytest -n auto --ignore=tests/hosts
 
 bench: $(VENV)/.installed
 	$(BIN)/python -m tests.bench $(ONLY)
