@@ -1,7 +1,9 @@
 """What is wrong with all of a project's agent files, held against its whole history."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.errors import RallyError
@@ -15,6 +17,7 @@ from rally_lint.project.project import Project
 from rally_lint.results import AuditReport, Diagnostic
 from rally_lint.rules.history import memory_rewritten
 from rally_lint.text.keys import key_of
+from rally_lint.text.paths import is_under
 from rally_lint.text.wording import printable
 
 _USUAL = CheckOptions()
@@ -40,11 +43,23 @@ _ROLES = ("instructions", "current", "log", "record", None)
 
 def audit(project: Project, options: CheckOptions = _USUAL) -> AuditReport:
     """All that `check` finds, and what it leaves out: old records, and what only the whole history shows."""
-    run = start_run(project, replace(options, every_record=True, is_audit=True))
+    run = start_run(project, for_audit(options))
     run.purpose = "audit"
+    return audit_in(run)
+
+
+def for_audit(options: CheckOptions) -> CheckOptions:
+    return replace(options, every_record=True, is_audit=True)
+
+
+def audit_in(run: LintRun, paths: Sequence[Path] = ()) -> AuditReport:
+    """For another operation, which has started a run `for_audit`. With no paths, the whole project."""
+    project = run.project
     past = run.mentioning.lookups.repository.past if run.mentioning else None
     lost, unread = _lost_from_memories(run, past) if past else ([], _logs_not_followed(run))
-    report = report_on(run)
+    if paths:
+        lost = [found for found in lost if any(is_under(found.path, project.relative(path)) for path in paths)]
+    report = report_on(run, paths)
 
     def harm(found: Diagnostic) -> tuple[object, ...]:
         rank = _WORST_FIRST.index(found.rule) if found.rule in _WORST_FIRST else len(_WORST_FIRST)

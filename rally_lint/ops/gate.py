@@ -9,6 +9,7 @@ from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
+from rally_lint.lint.run import LintRun
 from rally_lint.ops.channel import LOG_PATH, open_channel
 from rally_lint.ops.check import start_run
 from rally_lint.ops.escalations import open_escalations
@@ -33,9 +34,13 @@ _USUAL = CheckOptions()
 
 def gate(project: Project, options: CheckOptions = _USUAL, *, host_replies: str | None = None) -> Report:
     """The report has a review for each changed file. `host_replies` is the code host's JSON about the request."""
+    return gate_in(start_run(project, options), host_replies)
+
+
+def gate_in(run: LintRun, host_replies: str | None = None) -> Report:
+    """For another operation, which has started a run for the gate alone."""
     replies = None if host_replies is None else requests_in(host_replies)
-    run = start_run(project, options)
-    history, protected = run.history, run.protected
+    project, history, protected = run.project, run.history, run.protected
     if history is None or protected is None:
         raise RallyError(
             f"The gate needs a base, and could not check history ({project.why_no_history}). Pass `--base`."

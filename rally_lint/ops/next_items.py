@@ -4,7 +4,7 @@ import math
 import posixpath
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from rally_lint.channel.interface import Channel
@@ -14,6 +14,7 @@ from rally_lint.coord.identity import USER
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import lead_names
 from rally_lint.hosts.names import agent_keys
+from rally_lint.lint.cache import Cache
 from rally_lint.model.addressing import Reader
 from rally_lint.ops.status import OpenVerdict, Status, status
 from rally_lint.ops.waiting.commands import Advice, Commands, Reply
@@ -54,6 +55,10 @@ class Item:
     line: int | None = None
     # Whether it is in the caller's own checkout.
     is_here: bool = False
+    # For another operation, which goes on to read it there.
+    place: Place | None = field(default=None, compare=False, repr=False)
+    # Who cannot deal with it, though `waits_on` may name their tool.
+    barred: str = ""
     # For a POSIX shell: the command that deals with it, and one that shows what it is about.
     command: str
     read: str | None
@@ -98,15 +103,16 @@ def next_items(
     everyones: bool = False,
     caller_options: tuple[str, ...] = (),
     known_status: Status | None = None,
+    parsed: Cache | None = None,
     seconds: float = math.inf,
 ) -> Waiting:
     """Most urgent first. With no `agent`, or with `everyones`, it lists what waits on anyone.
 
     `caller_options`, such as `--as NAME`, go into each command. After `seconds` it reads no more branches or
-    worktrees, and the next call goes on from there.
+    worktrees, and the next call goes on from there. `parsed` has the files that a run of this project has read.
     """
     now = known_status or status(project, channel, agent)
-    search = _Search(project, now, agent, caller_options, seconds)
+    search = _Search(project, now, agent, caller_options, seconds, parsed)
     everyones = everyones or agent is None
     listed = [*search.blockers(), *search.documents(), *search.messages(channel, everyones=everyones)]
     listed.sort(key=lambda pair: (_MOST_URGENT_FIRST.index(pair[0].kind), pair[0].since or math.inf))
@@ -147,11 +153,38 @@ def fetch(project: Project) -> tuple[str, ...]:
     return ()
 
 
+def reader_for(project: Project, now: Status, name: str, tool: str) -> Reader:
+    """What is addressed to the lead is for who holds the lease, and for who has a lead's name."""
+    names = (project.configuration.lead, "lead", *lead_names())
+    reader = Reader(name, tool)
+    if reader.is_named_in(_lead_of(project, now)) or any(map(reader.is_named_in, names)):
+        return reader._replace(roles=names)
+    return reader
+
+
+def is_for(reader: Reader, need: Need | Item) -> bool:
+    if need.kind in ("revise", "merge", "answer"):
+        return reader.is_named_in(need.waits_on)
+    return reader.is_addressed_by(need.waits_on, need.barred)
+
+
+def _lead_of(project: Project, now: Status) -> str:
+    if now.lease and now.lease.is_valid:
+        return now.lease.name
+    return project.configuration.lead
+
+
 class _Search:
     """Each method gives items, each with whether it waits on the agent."""
 
     def __init__(
-        self, project: Project, now: Status, agent: Agent | None, options: tuple[str, ...], seconds: float
+        self,
+        project: Project,
+        now: Status,
+        agent: Agent | None,
+        options: tuple[str, ...],
+        seconds: float,
+        parsed: Cache | None = None,
     ) -> None:
         self._now = now
         self._agent = agent
@@ -160,12 +193,13 @@ class _Search:
         deadline = time.monotonic() + seconds
         saved = Saved(project.root)
         self.survey = Survey(project, saved)
-        self._readings = self._read(PlaceReader(project, saved), deadline)
+        self._readings = self._read(PlaceReader(project, saved, parsed), deadline)
         saved.save()
         self.not_checked += self.survey.not_checked
         self.found = {_id_of(one.need): one for one in furthest_needs(self._readings)}
         self._commands = Commands(self.survey, agent.name if agent else USER, options)
-        self._lead, self._reader = self._lead_and_reader(project.configuration.lead)
+        self._lead = _lead_of(project, now)
+        self._reader = reader_for(project, now, agent.name, agent.tool) if agent else None
 
     def _read(self, reader: PlaceReader, deadline: float) -> dict[Place, Reading]:
         readings, unread = {}, 0
@@ -184,24 +218,12 @@ class _Search:
             self.not_checked.append(f"{places}, for lack of time (`rally-lint next` reads them)")
         return readings
 
-    def _lead_and_reader(self, configured: str) -> tuple[str, Reader | None]:
-        """The lead is who holds the lease, or else who has the configured name."""
-        lease, agent = self._now.lease, self._agent
-        names = (configured, "lead", *lead_names())
-        lead = lease.name if lease and lease.is_valid else configured
-        if agent is None:
-            return lead, None
-        reader = Reader(agent.name, agent.tool)
-        if reader.is_named_in(lead) or any(map(reader.is_named_in, names)):
-            return lead, reader._replace(roles=names)
-        return lead, reader
-
     def _is_mine(self, need: Need) -> bool:
         if self._reader is None:
             return False
-        if need.kind in ("revise", "merge", "answer"):
-            return self._reader.is_named_in(need.waits_on)
-        return self._reader.is_addressed_by(self._addressee(need), need.barred)
+        if not need.waits_on and need.kind in ("question", "failure"):
+            need = need._replace(waits_on=self._lead)
+        return is_for(self._reader, need)
 
     def _addressee(self, need: Need) -> str:
         if need.waits_on:
@@ -265,6 +287,7 @@ class _Search:
     def _message_item(self, message: Message) -> Item:
         to = "everyone" if message.to == EVERYONE else message.to
         need = Need("message", to, message.sender, message.summary or message.text, "", 0, written_at=message.ts)
+        need = need._replace(barred=message.sender)
         return _item(need, key_of(message.id)[:_ID_LENGTH], Advice(self._commands.coord("inbox")))
 
     def unpushed(self) -> tuple[str, ...]:
@@ -308,5 +331,7 @@ def _item(need: Need, item_id: str, advice: Advice, place: Place | None = None) 
         path=need.path if place else None,
         line=need.line if place else None,
         is_here=place is not None and place.is_here,
+        place=place,
+        barred=need.barred,
         **advice._asdict(),
     )

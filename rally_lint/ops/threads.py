@@ -1,5 +1,6 @@
 """Where each thread stands in the review cycle, and whether git bears it out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,13 +45,14 @@ def threads(project: Project, options: CheckOptions = _USUAL) -> Threads:
     return threads_in(start_run(project, options))
 
 
-def threads_in(run: LintRun) -> Threads:
-    """For another operation, whose run has read the files already."""
-    found, not_checked = run.threads.all_threads(), run.not_checked
+def threads_in(run: LintRun, paths: Collection[str] | None = None) -> Threads:
+    """For another operation, whose run has read the files already. `paths` limits it to the threads in those files."""
+    every_thread, not_checked = run.threads.all_threads(), run.not_checked
+    found = [thread for thread in every_thread if paths is None or any(turn.path in paths for turn in thread)]
     if run.history is None:
         states = [ThreadState(thread, verdict_as_written(thread), claims=_claims(run, thread)) for thread in found]
         return Threads(tuple(states), tuple(not_checked))
-    coverage = Coverage(Change(run.project, run.history), found)
+    coverage = Coverage(Change(run.project, run.history), every_thread)
     merged = MergedApprovals(coverage.change)
     try:
         judged = [judged_thread(coverage, merged, thread) for thread in found]

@@ -25,11 +25,14 @@ _NOTE_WORDS = lazy(r"(?i)question|answer|failure|completion")
 
 
 class PlaceReader:
-    def __init__(self, project: Project, saved: Saved) -> None:
+    def __init__(self, project: Project, saved: Saved, parsed: Cache | None = None) -> None:
+        """`parsed` has what another run of this project has parsed already."""
         self._project = project
         self._saved = saved
         # For each configuration, what has been parsed. Most files are the same in every place.
         self._caches: dict[str, Cache] = {}
+        if parsed:
+            self._caches[project.settings.origin] = parsed
 
     def saved_reading(self, place: Place) -> Reading | None:
         saved = self._saved.recall(_key_of(place))
