@@ -19,7 +19,20 @@ settings.load_profile("seeded")
 if os.environ.get("CI"):
     os.environ["RALLY_TESTS_IN_CI"] = "1"
 
-_HOST_VARIABLES = ("CI", "GIT", "RALLY_", "NO_COLOR", "CLAUDE", "CODEX", "CURSOR", "AGENT_RALLY", "BUILD_LOOP")
+_HOST_VARIABLES = (
+    "CI",
+    "GIT",
+    "RALLY_",
+    "NO_COLOR",
+    "CLAUDE",
+    "CODEX",
+    "CURSOR",
+    "COPILOT",
+    "GEMINI",
+    "OPENCODE",
+    "AGENT_RALLY",
+    "BUILD_LOOP",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -44,9 +44,9 @@ def hook(host: str | None, usage_error: str | None = None) -> int:
 @click.option("--program", metavar="COMMAND", help="How hosts start rally-lint, if it is not on their PATH.")
 @_dry_run
 def install(hosts: tuple[str, ...], program: str | None, dry_run: bool) -> None:
-    """Add hooks, a slash command, a guide and the merge driver.
+    """Add hooks, the MCP server, a slash command, a guide and the merge driver.
 
-    With no host named: each that has a folder in the project, or else all.
+    With no host named: each that has a folder or its own files in the project, or else all the usual ones.
     """
     project = open_project(Path.cwd())
     _carry_out(project, installing.install(project, hosts, program), dry_run)
@@ -91,7 +91,7 @@ def _diff(draft: Draft) -> list[str]:
 @click.command()
 def doctor() -> int:
     """Check the configuration, base, channel and hooks. Exits with 1 on a problem."""
-    diagnosis = diagnose(open_project(Path.cwd()))
+    diagnosis = diagnose(open_project(Path.cwd()), Path.cwd())
     for name, result in diagnosis.results:
         output.say(f"{result.state:8}{name}: {result.text}")
         if result.remedy:

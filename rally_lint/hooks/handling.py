@@ -9,7 +9,7 @@ from rally_lint.hooks.roles import Roles
 from rally_lint.hosts.dialects import dialect_of
 from rally_lint.hosts.event import EventType, command_of
 from rally_lint.ops import saved_layout
-from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, SESSION, file_stat, name_for
+from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, SESSION, file_stat, firing_note, name_for
 from rally_lint.ops.saved_layout import find_marked_root
 from rally_lint.text.file_names import COMMAND_FILES
 from rally_lint.text.paths import is_markdown
@@ -26,7 +26,7 @@ _UNTOLD_LOSSES = f"{SESSION}-untold"
 
 
 def answer_to(call: Call) -> Answer:
-    call.notes.write(f"fired-{call.event.host.id}")
+    call.notes.write(firing_note(call.event.host.id, is_guard=call.event.type is EventType.BEFORE_TOOL))
     handler = _Handler(call)
     with call.failing_alone():
         handler.keep_memory_copies()

@@ -10,13 +10,13 @@ def writes_of(event: Event, problems: list[str]) -> list[Write]:
         return late.shell.writes(command_of(event), event, problems)
     if event.action == "patch":
         return late.patches.writes(command_of(event), event.absolute)
-    named = text_at(event.input, "file_path", "path", "target_file")
+    named = text_at(event.input, "file_path", "filePath", "path", "target_file")
     if not named or event.action not in ("write", "delete"):
         return []
     path = event.absolute(named)
     if event.action == "delete":
         return [removal(path)]
-    content = text_at(event.input, "content", "contents")
+    content = text_at(event.input, "content", "contents", "file_text")
     if content is not None:
         return [replacement(path, content)]
     edits = event.input.get("edits") or [event.input]
@@ -25,13 +25,14 @@ def writes_of(event: Event, problems: list[str]) -> list[Write]:
 
 def _edited(text: str, edits: list[dict[str, object]]) -> str:
     for edit in edits:
-        old = text_at(edit, "old_string")
-        new = text_at(edit, "new_string")
+        old = text_at(edit, "old_string", "oldString", "old_str")
+        new = text_at(edit, "new_string", "newString", "new_str")
         if old is None or new is None:
             raise UnknownResultError
         old = old.replace("\r\n", "\n")
         if old not in text:
             raise UnknownResultError
-        count = -1 if edit.get("replace_all") and old else 1
+        is_everywhere = any(edit.get(key) for key in ("replace_all", "replaceAll", "allow_multiple"))
+        count = -1 if is_everywhere and old else 1
         text = text.replace(old, new, count)
     return text

@@ -13,7 +13,7 @@ _FOLDER = os.path.dirname(__file__)
 
 
 class Host:
-    """One program that runs agents. A host with no dialect is known by name only, and gets no hooks."""
+    """One program that runs agents. A host with no dialect is known by name only."""
 
     def __init__(self, host_id: str, data: "dict[str, Any]") -> None:
         # The file's name, which `install` and `--host` take.
@@ -26,6 +26,8 @@ class Host:
 
         environment = data.get("environment", {})
         self.session_variable: str | None = environment.get("session")
+        # In a subagent's shell, this has the id of the session that started it.
+        self.main_session_variable: str | None = environment.get("main_session")
         # Variables that show the host, but not the session.
         self.sign_variables: list[str] = environment.get("signs", [])
         self.project_folder_variable: str | None = environment.get("project_folder")
@@ -51,16 +53,16 @@ class Host:
         self.settings_file: str = files.get("settings", "")
         self.guide_file: str = files.get("guide", "")
         self.command_file: str = files.get("command", "")
-        # The key in the settings file that switches all hooks off.
-        self.off_switch: str | None = data.get("off_switch")
+        # `setup.py` reads this.
+        self.setup: dict[str, Any] = data.get("setup", {})
 
         self.dialect: str = data.get("dialect", "")
         # How to tell that an event is this host's.
         self.recognition: dict[str, Any] = data.get("recognition", {})
+        # An event that `is_optional` may be missing from older settings, and the guard works without it.
         self.events: dict[str, dict[str, Any]] = data.get("events", {})
         # What each tool does: write, delete, patch, shell or message.
         self.tools: dict[str, str] = data.get("tools", {})
-        self.advice: dict[str, str] = data.get("advice", {})
 
 
 @cache
@@ -119,6 +121,6 @@ def agent_folders() -> list[str]:
 
 
 def text_file(name: str) -> str:
-    """One of the texts here that teach an agent the commands."""
+    """One of the texts here that `install` writes into a project."""
     with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
         return file.read()

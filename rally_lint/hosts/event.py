@@ -15,6 +15,7 @@ class EventType(StrEnum):
     AFTER_TOOL = "after_tool"
     START = "start"
     STOP = "stop"
+    END = "end"
     OTHER = "other"
 
 
@@ -36,11 +37,13 @@ class Event:
         folder: str = "",
         session: str | None = None,
         subagent: str | None = None,
+        call_id: str | None = None,
         tool: str | None = None,
         tool_input: object = None,
         is_after_compaction: bool = False,
         is_repeated_stop: bool = False,
         was_interrupted: bool = False,
+        is_cleared: bool = False,
     ) -> None:
         entry = _event_entry(host, name)
         self.host = host
@@ -48,13 +51,20 @@ class Event:
         self.type = EventType(entry.get("type", EventType.OTHER))
         self.session = session or "unknown"
         # A subagent shares its parent's session.
-        self.agent = f"{self.session} {subagent or ''}"
+        self.subagent = subagent or ""
+        self.agent = f"{self.session} {self.subagent}"
+        # The same in each copy of an event that arrives twice.
+        self.call_id = call_id
         # What the tool does: write, delete, patch, shell or message.
         self.action = _action_of(host, tool or entry.get("tool", ""))
+        if self.action == "write" and isinstance(tool_input, str):
+            self.action = "patch"
         self.input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {"command": tool_input}
         self.is_after_compaction = is_after_compaction
         self.is_repeated_stop = is_repeated_stop
         self.was_interrupted = was_interrupted
+        # The session ends, and the same agent goes on under a new id.
+        self.is_cleared = is_cleared
         # Whether the agent will read what the hook says, short of a denial.
         self.takes_context: bool = entry.get("takes_context", True)
         if self.type is EventType.BEFORE_TOOL:
@@ -92,7 +102,7 @@ def _action_of(host: Host, tool: str) -> str | None:
 
 
 def command_of(event: Event) -> str:
-    command = event.input.get("command") or text_at(event.input, "input", "patch") or ""
+    command = event.input.get("command") or text_at(event.input, "input", "patch", "patchText") or ""
     if isinstance(command, list):
         # Such as ["bash", "-lc", "the script"].
         return str(command[-1])

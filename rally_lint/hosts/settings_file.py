@@ -1,17 +1,19 @@
 """Finds, adds and removes our handlers in a host's settings, and leaves all else as it is."""
 
+import copy
 import json
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import Host
 from rally_lint.hosts.dialects import dialect_of
-from rally_lint.text.patterns import lazy
+from rally_lint.hosts.program import USUAL, Program, for_powershell, hook_command, program_in, read_program
 
 Json = dict[str, Any]
 
-_OUR_COMMAND = lazy(r"rally[-_]lint(\.exe)?[\"']? hook( --host[ =]\w+)?$")
 _TIMEOUT_SECONDS = 20
 
 
@@ -21,7 +23,10 @@ def parsed(path: str, text: str) -> Json:
         if not _has_usable_hooks(settings):
             raise ValueError("it must be an object whose `hooks` has a list for each event")
     except (ValueError, RecursionError) as error:
-        raise RallyError(f"{path} does not parse ({error}). Nothing was changed. Mend it first.") from None
+        cause = str(error)
+        if isinstance(error, json.JSONDecodeError) and text.startswith(("//", "/*"), error.pos):
+            cause = f"line {error.lineno} has a comment, which would be lost"
+        raise RallyError(f"{path} does not parse ({cause}). Nothing was changed. Mend it first.") from None
     return dict(settings)
 
 
@@ -45,14 +50,12 @@ def written(settings: Json, like: str) -> str:
     return json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
 
 
-def teams_own(settings: Json, host: Host) -> Json:
-    """Without what the host requires of any settings file, and without an empty list of hooks."""
-    filler: list[tuple[str, Any]] = [("hooks", {}), *dialect_of(host).REQUIRED_SETTINGS.items()]
-    return {key: value for key, value in settings.items() if (key, value) not in filler}
+def _command_of(handler: Json) -> str:
+    return str(handler.get("command") or handler.get("bash"))
 
 
 def _is_ours(handler: Any) -> bool:
-    return isinstance(handler, dict) and bool(_OUR_COMMAND.search(str(handler.get("command"))))
+    return isinstance(handler, dict) and program_in(_command_of(handler)) is not None
 
 
 def _handlers(entry: Any) -> list[Any]:
@@ -62,14 +65,21 @@ def _handlers(entry: Any) -> list[Any]:
     return [entry]
 
 
-def our_commands(settings: Json) -> dict[str, str]:
-    """Our command for each event that has one."""
-    commands = {}
+def _our_handlers(settings: Json) -> Iterator[tuple[str, Json, Json]]:
+    """Each with its event's name and its entry."""
     for event, entries in settings.get("hooks", {}).items():
         for entry in entries:
             for handler in filter(_is_ours, _handlers(entry)):
-                commands[event] = handler["command"]
-    return commands
+                yield event, entry, handler
+
+
+def our_commands(settings: Json) -> dict[str, str]:
+    """Our command for each event that has one."""
+    return {event: _command_of(handler) for event, _, handler in _our_handlers(settings)}
+
+
+def our_programs(settings: Json, root: Path) -> list[Program]:
+    return [read_program(program_in(command) or "", root) for command in our_commands(settings).values()]
 
 
 def missing_events(settings: Json, host: Host) -> list[str]:
@@ -77,27 +87,43 @@ def missing_events(settings: Json, host: Host) -> list[str]:
     return [name for name, event in host.events.items() if event.get("install", True) and name not in present]
 
 
-def _command_for(host: Host, program: str) -> str:
-    command = f"{program} hook"
-    is_told_by_its_events = host.recognition.get("is_default") or host.recognition.get("certain_keys")
-    if not is_told_by_its_events:
-        command += f" --host {host.id}"
-    if not _OUR_COMMAND.search(command):
-        raise RallyError("`--program` must end in `rally-lint` or `rally_lint`, so that `uninstall` can know it.")
-    return command
+def unmatched_tools(settings: Json, host: Host) -> list[str]:
+    """The tools whose calls do not reach the guard, because the team has narrowed its matcher."""
+    name, event = next((name, event) for name, event in host.events.items() if event["type"] == "before_tool")
+    matchers = [str(entry.get("matcher") or "*") for found, entry, _ in _our_handlers(settings) if found == name]
+    tools = [tool for tool in re.findall(r"\w+", event["matcher"]) if host.tools[tool] != "message"]
+    return [tool for tool in tools if not any(_matches(matcher, tool) for matcher in matchers)]
 
 
-def with_ours(settings: Json, host: Host, program: str | None) -> Json:
-    """Handlers that are there stay as the team tuned them, unless another program is named."""
-    command = _command_for(host, program or "rally-lint")
-    if program and any(present != command for present in our_commands(settings).values()):
-        settings = without_ours(settings)
+def _matches(matcher: str, tool: str) -> bool:
+    if re.fullmatch(r"[\w|]+", matcher):
+        return tool in matcher.split("|")
+    try:
+        return matcher == "*" or bool(re.search(matcher, tool))
+    except re.error:
+        return False
+
+
+def with_ours(settings: Json, host: Host, program: Program | None, root: Path) -> Json:
+    """Handlers that are there stay as the team tuned them. Only their commands are brought up to date."""
+    settings = copy.deepcopy(settings)
     dialect = dialect_of(host)
-    hooks = dict(settings.get("hooks", {}))
+    first_program = next(iter(our_programs(settings, root)), USUAL)
     for name in missing_events(settings, host):
-        entry = dialect.settings_entry(host.events[name], command, _TIMEOUT_SECONDS)
-        hooks[name] = [*hooks.get(name, []), entry]
-    return dialect.REQUIRED_SETTINGS | settings | {"hooks": hooks}
+        event = host.events[name]
+        command = hook_command(host, program or first_program, root)
+        entry = dialect.settings_entry(event, command, event.get("timeout", _TIMEOUT_SECONDS))
+        settings.setdefault("hooks", {}).setdefault(name, []).append(entry)
+    for _, _, handler in _our_handlers(settings):
+        present = read_program(program_in(_command_of(handler)) or "", root)
+        _set_command(handler, hook_command(host, program or present, root))
+    return dialect.REQUIRED_SETTINGS | settings
+
+
+def _set_command(handler: Json, command: str) -> None:
+    if "powershell" in handler and handler["powershell"] in (handler.get("bash"), f"& {handler.get('bash')}"):
+        handler["powershell"] = for_powershell(command)
+    handler["command" if "command" in handler else "bash"] = command
 
 
 def without_ours(settings: Json) -> Json:

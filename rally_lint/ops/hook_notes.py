@@ -23,6 +23,11 @@ def name_for(prefix: str, *keys: str) -> str:
     return prefix + "".join(f"-{zlib.crc32(ascii(key).encode()):08x}" for key in keys)
 
 
+def firing_note(host_id: str, *, is_guard: bool) -> str:
+    """Its age tells `doctor` when the host last called the hook: before a tool, or for another event."""
+    return f"guarded-{host_id}" if is_guard else f"fired-{host_id}"
+
+
 def file_stat(path: str) -> str:
     """It changes whenever the file does. Empty if there is no such file."""
     try:

@@ -6,7 +6,7 @@ from glob import glob
 
 from rally_lint.hooks.late import bash_tokens, patches
 from rally_lint.hooks.late.shell_commands import Command, commands_of
-from rally_lint.hosts.event import Event
+from rally_lint.hosts.event import Event, text_at
 from rally_lint.ops.writes import Write, copy, removal, unknown_addition, unknown_replacement
 
 # Words that may stand before the program that matters.
@@ -56,7 +56,7 @@ class _Shell:
     def __init__(self, event: Event) -> None:
         self._event = event
         # The current folder of each open subshell.
-        self._folders = [event.cwd]
+        self._folders = [event.absolute(text_at(event.input, "workdir", "dir_path", "working_directory") or ".")]
 
     def run(self, command: Command) -> list[Write]:
         del self._folders[command.depth + 1 :]

@@ -17,6 +17,7 @@ def read(host: Host, data: "dict[str, Any]") -> Event:
         folder=text_at(data, "cwd") or _first_workspace(data),
         session=text_at(data, "conversation_id", "session_id"),
         subagent=text_at(data, "agent_id"),
+        call_id=text_at(data, "tool_use_id"),
         tool=text_at(data, "tool_name"),
         # An event that is about one tool has that tool's input at the top.
         tool_input=data.get("tool_input", data),
@@ -43,6 +44,10 @@ def blocked_stop(reason: str) -> "dict[str, Any]":
 
 def context(event: Event, text: str) -> "dict[str, Any]":
     return {"additional_context": text}
+
+
+def word_to_user(text: str) -> "dict[str, Any]":
+    return {}
 
 
 def settings_entry(event: "dict[str, Any]", command: str, timeout: int) -> "dict[str, Any]":

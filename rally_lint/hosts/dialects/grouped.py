@@ -1,4 +1,7 @@
-"""The dialect of Claude Code and Codex: settings group handlers under a matcher, and answers are nested."""
+"""The dialect of Claude Code and Codex: settings group handlers under a matcher, and answers are nested.
+
+Our plugin for OpenCode speaks it too.
+"""
 
 from rally_lint.hosts.catalog import Host
 from rally_lint.hosts.event import Event, text_at
@@ -17,10 +20,12 @@ def read(host: Host, data: "dict[str, Any]") -> Event:
         folder=text_at(data, "cwd") or "",
         session=text_at(data, "session_id"),
         subagent=text_at(data, "agent_id"),
+        call_id=text_at(data, "tool_use_id", "timestamp"),
         tool=text_at(data, "tool_name"),
         tool_input=data.get("tool_input"),
         is_after_compaction=data.get("source") == "compact",
         is_repeated_stop=bool(data.get("stop_hook_active")),
+        is_cleared=data.get("reason") == "clear",
     )
 
 
@@ -34,6 +39,10 @@ def blocked_stop(reason: str) -> "dict[str, Any]":
 
 def context(event: Event, text: str) -> "dict[str, Any]":
     return _nested(event, additionalContext=text)
+
+
+def word_to_user(text: str) -> "dict[str, Any]":
+    return {"systemMessage": text}
 
 
 def _nested(event: Event, **answer: str) -> "dict[str, Any]":

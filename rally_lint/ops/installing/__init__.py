@@ -1,0 +1,1 @@
+"""The parts of `install` and `uninstall`: a host's hooks, its MCP server and its guide."""
