@@ -103,6 +103,8 @@ def verdict_of(record: Json) -> PostedVerdict:
         entry=data.text(payload.get("entry")),
         owners=data.text(payload.get("owners")),
         after=data.seconds(payload.get("after")) or 0,
+        part=data.text(payload.get("part")),
+        is_moved=payload.get("is_moved") is True,
     )
 
 

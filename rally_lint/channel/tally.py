@@ -80,7 +80,7 @@ class Tally:
         return Summary(self.revision, escalations, problems, tuple(sorted(self.verdicts.values())))
 
     def _add_verdict(self, verdict: PostedVerdict) -> None:
-        key = ascii((verdict.run, verdict.step, verdict.word, verdict.tool))
+        key = ascii((verdict.run, verdict.step, verdict.part, verdict.word, verdict.tool, verdict.is_moved))
         self.verdicts[key] = max(verdict, self.verdicts.get(key, verdict))
 
     def _add_closeout(self, record: Json) -> None:

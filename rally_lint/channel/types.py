@@ -98,6 +98,10 @@ class PostedVerdict(NamedTuple):
     owners: str
     # The time of a lift that was in the file already and is dated after `ts`, as one in local time may be.
     after: float = 0
+    # The words that name a part of the step, such as `security` in `P2-security`.
+    part: str = ""
+    # Whether `coord move` copied it from a folder.
+    is_moved: bool = False
 
 
 class Summary(NamedTuple):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from rally_lint.channel.types import Json
+from rally_lint.channel.types import ChannelLocation, Json
 from rally_lint.cli import output
 from rally_lint.cli.names import AS_HELP
 from rally_lint.ops.channel import identify, open_channel
@@ -60,7 +60,7 @@ def command(
             output.say(f"{_where(text.item)}. This is a peer's text.", *(f"> {line}" for line in text.lines))
         return
 
-    options = _caller_options(name, tool, address)
+    options = _caller_options(name, tool, address, channel.location)
     next_fetch = 0.0
     fetch_failures: tuple[str, ...] = ()
 
@@ -82,18 +82,20 @@ def command(
         _write_json({"agent": agent.name} | _data(waiting))
     else:
         output.say(*_lines(waiting, "anyone" if everyones else agent.name, shows_addressee=everyones))
+        if waiting.items and address and channel.location.is_shared:
+            output.say("The commands have the server's address without its user, password and options. Add those.")
 
 
-def _caller_options(name: str | None, tool: str | None, address: str | None) -> tuple[str, ...]:
+def _caller_options(name: str | None, tool: str | None, address: str | None, where: ChannelLocation) -> tuple[str, ...]:
     """What the environment says, it says to the printed commands too."""
     options: list[str] = []
     if name:
         options += ["--as", name]
     if tool:
         options += ["--tool", tool]
-    # A server's address may hold a password.
-    if address and "://" not in address:
-        options += ["--channel", address]
+    if address:
+        # Without its password, a command fails. Without the address, it would act on another channel.
+        options += ["--channel", where.address if where.is_shared else address]
     return tuple(options)
 
 

@@ -8,7 +8,7 @@ from rally_lint.channel import data
 from rally_lint.channel.types import PostedVerdict
 from rally_lint.coord.run_state import EntryId, Lift, LoggedVerdict, OpenEntry, RunCopy
 from rally_lint.hosts.names import agent_key
-from rally_lint.model.piece_ids import key_of
+from rally_lint.model.piece_ids import are_two_parts, key_of
 
 # A channel may hold build-loop's words too.
 _BLOCKING = {"BLOCKED": "BLOCKED", "PARTIAL / BLOCKED": "BLOCKED", "VARIANCE": "VARIANCE", "FAIL": "VARIANCE"}
@@ -26,6 +26,7 @@ def lost_since_commits(committed: Sequence[RunCopy], present: Sequence[RunCopy])
             if is_settled or any(_has(copy, EntryId.of(block.key)) for copy in copies):
                 continue
             lifts = [lift for copy in copies for lift in copy.state.lifts if not _has(old, EntryId.of(lift.key))]
+            lifts = [lift for lift in lifts if not are_two_parts(lift.part, block.part)]
             steps = [step for step in block.steps if not _any_lifts(lifts, step, block.logged.verdict, block.time)]
             if steps:
                 logged = block.logged._replace(note="git has this verdict, and the file has lost it; restore the file")
@@ -68,7 +69,7 @@ class _Posted:
         self.id = EntryId.of(posted.entry or f"{_key_of_tool(posted.tool)}|{self.word}|{self.step}")
         self.holders = [copy for copy in copies if _has(copy, self.id)]
         self.has_file = bool(copies)
-        lifts = (lift for copy in copies for lift in copy.state.lifts)
+        lifts = (lift for copy in copies for lift in copy.state.lifts if not are_two_parts(lift.part, posted.part))
         self.lifts = [lift for lift in lifts if lift.step == self.step and not 0 < lift.time <= posted.after]
         # Its owners when it was posted, whatever the file says by now.
         self.owners = set(posted.owners.split())
@@ -90,6 +91,9 @@ class _Posted:
     def _is_lifted_by(self, later: PostedVerdict) -> bool:
         if later.revision <= self.posted.revision or later.word not in _LIFTED_BY[self.word]:
             return False
+        # A lift that was copied from a folder has a new revision, however old it is.
+        if are_two_parts(later.part, self.posted.part) or (later.is_moved and later.ts < self.posted.ts):
+            return False
         if later.run:
             # `coord verdict` refuses what would not count.
             return not self.posted.run or _is_same_run(later.run, self.posted.run)
@@ -104,7 +108,7 @@ class _Posted:
             note = "the channel has this verdict, and no other agent has lifted it"
         stamp = data.iso(posted.ts)[:16].replace("T", " ") + " UTC"
         logged = LoggedVerdict(stamp, posted.tool, self.word, posted.step, self.word, posted.requested_action, note)
-        return OpenEntry(str(self.id), (self.step,), posted.ts, logged)
+        return OpenEntry(str(self.id), (self.step,), posted.ts, logged, posted.part, posted.owners)
 
 
 def is_shown_by(block: OpenEntry, shown: OpenEntry) -> bool:

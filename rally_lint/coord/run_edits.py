@@ -135,7 +135,7 @@ class RunEditor:
         author = re.sub(r"[^A-Za-z0-9_-]+", "_", verifier.partition(":")[0])
         if not spelling.words(author):
             author = "agent"
-        spellings = [step.id or "run"]
+        spellings = [self._spelling_of(step, name)]
         if verdict not in BLOCKING and step.blockers:
             spellings = self._spellings_to_lift(step, name)
             fields = {**fields, "After": _later_time(step.blockers, now)}
@@ -146,6 +146,12 @@ class RunEditor:
                 if value:
                     lines.append(f"**{label}:** {one_line(value)}")
         return [*edits, self._append(LOG, lines[1:])]
+
+    def _spelling_of(self, step: Step, name: str) -> str:
+        """A verdict on `P2-security` keeps that name, or a PASS on `P2-docs` would lift it."""
+        if step.is_piece and step.part_in(name):
+            return name
+        return step.id or "run"
 
     def _spellings_to_lift(self, step: Step, name: str) -> list[str]:
         """build-loop compares steps exactly, so each spelling under which this one is blocked gets an entry."""

@@ -30,7 +30,7 @@ def state_of(text: str, catalog: Catalog) -> RunState:
         blocks=_open_entries(run, keys, lambda step: step.blockers),
         doubts=_open_entries(run, keys, lambda step: step.doubts),
         latest_verdicts=tuple(map(_logged, latest.values())),
-        lifts=tuple({(lift.step, lift.verdict, lift.by): lift for lift in _lifts(run, keys)}.values()),
+        lifts=tuple({(lift.step, lift.part, lift.verdict, lift.by): lift for lift in _lifts(run, keys)}.values()),
         log=tuple(keys.values()),
         unfinished_pieces=_unfinished_pieces(run),
         finished_ids=tuple(piece.id for piece in run.pieces if piece.is_marked_passed),
@@ -72,14 +72,20 @@ def _open_entries(
         for entry in entries_of(step):
             held.setdefault(entry, []).append(step_key)
     in_order = (entry for entry in run.verdicts if entry in held)
-    return tuple(OpenEntry(keys[entry], tuple(held[entry]), _time(entry), _logged(entry)) for entry in in_order)
+    return tuple(
+        OpenEntry(
+            keys[entry], tuple(held[entry]), _time(entry), _logged(entry), run.steps[held[entry][0]].part_of(entry)
+        )
+        for entry in in_order
+    )
 
 
 def _lifts(run: Run, keys: dict[Verdict, str]) -> Iterator[Lift]:
     for step_key, step in run.steps.items():
         for entry in step.lifts:
             is_users = entry.verdict == "OVERRIDE" and entry.is_by_user
-            yield Lift(keys[entry], step_key, entry.verdict, USER if is_users else _actor(entry), _time(entry))
+            by = USER if is_users else _actor(entry)
+            yield Lift(keys[entry], step_key, entry.verdict, by, _time(entry), step.part_of(entry))
 
 
 def _unfinished_pieces(run: Run) -> tuple[Piece, ...]:

@@ -44,6 +44,10 @@ class OpenEntry(NamedTuple):
     steps: tuple[str, ...]
     time: float
     logged: LoggedVerdict
+    # The words that name a part of its step, such as `security` in `P2-security`.
+    part: str = ""
+    # For one that only the channel has, the keys of its step's owners.
+    owners: str = ""
 
 
 class Lift(NamedTuple):
@@ -55,6 +59,7 @@ class Lift(NamedTuple):
     # An agent's key, or `user`.
     by: str
     time: float
+    part: str
 
 
 class Piece(NamedTuple):
@@ -102,7 +107,9 @@ class RunState(NamedTuple):
 
 
 def _open_entries(saved: list[Any]) -> tuple[OpenEntry, ...]:
-    return tuple(OpenEntry(key, tuple(steps), time, LoggedVerdict(*logged)) for key, steps, time, logged in saved)
+    return tuple(
+        OpenEntry(key, tuple(steps), time, LoggedVerdict(*logged), *rest) for key, steps, time, logged, *rest in saved
+    )
 
 
 class RunCopy(NamedTuple):

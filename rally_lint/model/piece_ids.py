@@ -46,6 +46,12 @@ def words_after(text: str, piece_id: str) -> set[str]:
     return set(words(text[:300])) - {*words(piece_id), "piece", "step", "chunk"}
 
 
+def are_two_parts(one: str, other: str) -> bool:
+    """Each is the words that name a part of a piece. With none, it is the whole piece, which holds every part."""
+    first, second = set(one.split()), set(other.split())
+    return not (first <= second or second <= first)
+
+
 def is_only_an_id(item: str, piece_id: str) -> bool:
     """With or without a title. `P3 still fails` is more."""
     return not words_after(_TITLE_FOLLOWS.split(item, maxsplit=1)[0], piece_id)

@@ -88,8 +88,12 @@ class Step:
 
     def _unblock(self, entry: Verdict) -> None:
         left = []
+        on_other_parts = [one for one in self.blockers if self._is_on_another_part(one, entry)]
+        # With a block of its own to lift, it is plain that the entry does not mean the others.
+        is_plain = len(on_other_parts) < len(self.blockers)
         for blocker in self.blockers:
-            if entry.verdict == "RESOLVED" and blocker.verdict == "BLOCKED":
+            is_too_weak = entry.verdict == "RESOLVED" and blocker.verdict == "BLOCKED"
+            if is_too_weak or (is_plain and blocker in on_other_parts):
                 left.append(blocker)
             elif doubt := self._why_it_stands(blocker, entry):
                 entry.doubt = doubt
@@ -99,7 +103,7 @@ class Step:
             self.doubts.append(entry)
             return
         self.lifts.append(entry)
-        if entry.verdict != "RESOLVED":
+        if entry.verdict != "RESOLVED" and not left:
             self.passed, self.own_pass, self.doubts = True, None, []
 
     def _why_it_stands(self, blocker: Verdict, entry: Verdict) -> str | None:
@@ -107,15 +111,26 @@ class Step:
             return "has no `Verdict` field"
         if entry.is_older_than(blocker):
             return f"is dated before the {blocker.verdict} above it"
-        if len(entry.steps) == len(blocker.steps) == 1 and self.names_two_parts(entry.step_text, blocker.step_text):
+        if self._is_on_another_part(blocker, entry):
             return f"is on {quote(entry.step_text, 60)}, and the {blocker.verdict} on {quote(blocker.step_text, 60)}"
         return None
 
+    def _is_on_another_part(self, blocker: Verdict, entry: Verdict) -> bool:
+        return piece_ids.are_two_parts(self.part_of(blocker), self.part_of(entry))
+
     def names_two_parts(self, one: str, other: str) -> bool:
         """As `P2-security` and `P2-docs` do. The bare id and the piece's title both mean all of it."""
+        return piece_ids.are_two_parts(self.part_in(one), self.part_in(other))
+
+    def part_in(self, text: str) -> str:
+        """`security` for `P2-security`, and nothing for all of the step."""
+        if self.id == WHOLE_RUN:
+            return ""
         title = {word for node in (self.packet, self.row) if node for word in spelling.words(_title_in(node))}
-        first, second = (piece_ids.words_after(text, self.id) - title for text in (one, other))
-        return not (first <= second or second <= first)
+        return " ".join(sorted(piece_ids.words_after(text, self.id) - title))
+
+    def part_of(self, entry: Verdict) -> str:
+        return self.part_in(entry.step_text) if len(entry.steps) == 1 else ""
 
 
 def _title_in(node: Node) -> str:

@@ -45,7 +45,8 @@ def move_channel(root: Path, agent: Agent, url: str, source: str | None = None) 
     summary = folder.summary()
     not_checked = list(summary.problems)
     if not server.exists():
-        server.heartbeat(agent)
+        # Any write makes the channel. Whoever moves it is no peer for that.
+        server.leave(agent)
     copier = server.copier()
     escalations = []
     for event in summary.open_escalations:

@@ -21,7 +21,7 @@ from rally_lint.coord.run_state import EntryId, RunCopy
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hosts.names import agent_key
-from rally_lint.model.piece_ids import ids_in, key_of
+from rally_lint.model.piece_ids import are_two_parts, ids_in, key_of, words_after
 from rally_lint.model.run import BLOCKING, VERDICTS, WHOLE_RUN, Step, means_passed
 from rally_lint.ops.check import CheckOptions, check_draft
 from rally_lint.ops.coord_results import Refused, StepChanged
@@ -169,9 +169,12 @@ def log_verdict(
     def change(target: _Target) -> _Change:
         step = target.editor.step_for_verdict(verdict.step)
         edits = target.editor.add_verdict(step, verdict.step, agent.name, word, fields, datetime.now(UTC))
+        part = step.part_in(verdict.step)
         if not relay:
-            _refuse_own_word(agent, word, step.id, target.blocks_on(step), target.posted)
+            _refuse_own_word(agent, word, step.id, _on_part(target.blocks_on(step), part), target.posted)
         about = {"step": step.id, "verdict": word, "owners": " ".join(sorted(step.owner_keys))}
+        if part:
+            about["part"] = part
         return _Change(edits, "feedback", about | payload, word)
 
     result = None
@@ -182,6 +185,10 @@ def log_verdict(
     if result is None:
         result = _apply(project, channel, agent, change, coord_file, workdir, step=verdict.step)
     return result if isinstance(result, Refused) else result._replace(is_relayed=bool(relay))
+
+
+def _on_part(blocks: Sequence[Block], part: str) -> list[Block]:
+    return [block for block in blocks if not are_two_parts(block.entry.part, part)]
 
 
 def _refuse_own_word(
@@ -220,12 +227,17 @@ def _lift_without_file(
     if len({block.path for block in on_step}) > 1:
         raise RallyError("Several runs have such a block. Name one with `--coordination-file`.")
     step = on_step[0].entry.logged.step
+    part = " ".join(sorted(words_after(payload["step"], step)))
+    if not _on_part(on_step, part):
+        return Refused(f"The block is on the part {quote(on_step[0].entry.part)} of {step}. Name that, or all of it.")
     try:
         if "relayed_by" not in payload:
-            _refuse_own_word(agent, payload["verdict"], step, on_step, posted)
+            _refuse_own_word(agent, payload["verdict"], step, _on_part(on_step, part), posted)
     except RefusedError as refusal:
         return Refused(str(refusal))
     about = {"step": step, "run": on_step[0].path, "session_id": agent.session_id}
+    if part:
+        about["part"] = part
     revision = channel.post(agent, "feedback", payload | about)
     note = "The coord file or the piece is gone, so only the channel has it."
     return StepChanged(revision, None, step or "the run", payload["verdict"], (note,))
@@ -303,7 +315,8 @@ def _apply(
         if change.kind == "feedback" and change.value in BLOCKING:
             payload |= _lift_dated_ahead(survey.runs.live(file), key_of(payload["step"]), channel.now())
         if change.kind == "feedback" and change.value not in BLOCKING:
-            notes = _still_blocked(RunEditor(parse(draft.source, catalog, catalog["coord"])), blocks, run, step_key)
+            editor = RunEditor(parse(draft.source, catalog, catalog["coord"]))
+            notes = _still_blocked(editor, _on_part(blocks, payload.get("part", "")), run, step_key)
         # Still under the lock, so that the channel has verdicts in the order of the file.
         try:
             revision = channel.post(agent, change.kind, payload)

@@ -97,9 +97,11 @@ def _folders_in_use(checkouts: Checkouts, notes: CloneNotes) -> tuple[str, ...]:
         return ()
     try:
         summary, lease = folder.summary(), folder.lease()
+        if summary.revision == notes.read(MOVED).get(location.address):
+            return ()
+        is_in_use = summary.open_escalations or summary.verdicts or (lease is not None and lease.is_valid)
+        if is_in_use or any(not sent.read_by for sent in folder.messages()):
+            return (location.address,)
     except (ChannelUnavailable, DamagedError):
-        return (location.address,)
-    holds_something = summary.open_escalations or summary.verdicts or (lease is not None and lease.is_valid)
-    if holds_something and summary.revision != notes.read(MOVED).get(location.address):
         return (location.address,)
     return ()

@@ -44,6 +44,11 @@ class Rooted(Protocol):
 class OpenVerdict(NamedTuple):
     entry: LoggedVerdict
     file_name: str
+    # The run's path in its checkout, and the part of the step that is meant, if any.
+    path: str
+    part: str
+    # For one that only the channel has, the keys of its step's owners.
+    owners: str
 
 
 class Status(NamedTuple):
@@ -232,7 +237,8 @@ def _unread_channels(location: ChannelLocation, exists: bool | None) -> Iterator
     if location.is_named and exists is False:
         yield f"there is no channel at {location.address}. Check {location.why}, or make it with `coord announce`"
     for other in location.others:
-        yield f"a second channel exists, and is not read: {other}"
+        remedy = " (`coord move` copies what it holds)" if location.is_shared else ""
+        yield f"a second channel exists, and is not read: {other}{remedy}"
 
 
 def _read_presence(channel: Channel, agent: Agent | None, problems: list[str]) -> tuple[Sessions, Unread, Lease | None]:
@@ -268,12 +274,13 @@ def _from_root(checkouts: Checkouts, paths: Sequence[str], workdir: Path | None)
 
 def _open_verdicts(blocks: Sequence[Block]) -> tuple[OpenVerdict, ...]:
     """Once each, however many worktrees have it."""
-    found: dict[tuple[str, LoggedVerdict], OpenVerdict] = {}
+    found: dict[tuple[str, LoggedVerdict, str], OpenVerdict] = {}
     for block in blocks:
         entry, name = block.entry.logged, posixpath.basename(block.path)
         if block.copy and block.copy.is_archived:
             name = f"{ARCHIVE_FOLDER}/{name}"
-        found.setdefault((block.path, entry), OpenVerdict(entry, data.text(name)))
+        verdict = OpenVerdict(entry, data.text(name), block.path, block.entry.part, block.entry.owners)
+        found.setdefault((block.path, entry, verdict.part), verdict)
     return tuple(found.values())
 
 

@@ -90,3 +90,16 @@ def test_a_new_block_outranks_an_old_pass_after_a_damaged_log_was_cleaned_away(r
     give(run, VERIFIER, "BLOCKED")
     run.git("checkout", ".")
     assert now(run).state == "blocked"
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_pass_on_one_part_does_not_lift_a_discarded_block_on_another(run, is_committed):
+    give(run, VERIFIER, "BLOCKED", "P2-security")
+    assert isinstance(give(run, VERIFIER, "PASS", "P2-docs"), Refused)
+    if is_committed:
+        run.commit()
+        shutil.rmtree(run.root / CHANNEL)
+        shutil.rmtree(run.root / ".git/rally-lint", ignore_errors=True)
+    run.write(COORD, RUN)
+    give(run, VERIFIER, "PASS", "P2-docs")
+    assert [one.part for one in now(run).verdicts] == ["security"]

@@ -78,7 +78,7 @@ def test_a_move_copies_what_is_open_once_and_leaves_the_folder(server, clone, la
     moved = lark.channel
     assert [(event.name, event.reason) for event in moved.summary().open_escalations] == [("wren", "Feet?")]
     (verdict,), (original,) = moved.summary().verdicts, folder.summary().verdicts
-    assert verdict._replace(revision=0, ts=0) == original._replace(revision=0, ts=0)
+    assert verdict._replace(revision=0, ts=0) == original._replace(revision=0, ts=0, is_moved=True)
     assert abs(verdict.ts - original.ts) < 1e-5
     assert texts(moved, LARK) == ["New", "For one session"]
     assert texts(moved, LARK._replace(session_id="lark-2")) == ["New"]
@@ -211,3 +211,31 @@ def test_any_node_of_a_cluster_serves(wren, tmp_path):
         channel.mark_read(LARK, channel.unread(LARK).end)
         assert [sent.read_by for sent in channel.messages()] == [("lark",)]
         assert len(channel.events(0, wait=1)) == 1
+
+
+def test_a_message_that_was_left_in_the_folder_is_not_passed_over(server, clone, lark):
+    wren = clone("wren")
+    wren.coord("send", "lark", "The tables came")
+    lark.coord("announce")
+    assert "`coord move` copies" in wren.use(server.url).coord("status")["problems"][0]
+    wren.coord("move", server.url)
+    assert (wren.coord("status")["status"], lark.coord("status")["direct_inbox_unread_count"]) == ("clear", 1)
+
+
+def test_whoever_moves_an_empty_channel_makes_it_and_is_no_peer(server, clone, lark):
+    clone("wren").coord("move", server.url)
+    now = lark.coord("status")
+    assert (now["status"], now["active_peers"]) == ("clear", [])
+
+
+@pytest.mark.parametrize("is_well_formed", [True, False])
+def test_the_commands_of_next_have_no_password_and_never_act_on_another_channel(server, clone, lark, is_well_formed):
+    wren = clone("wren")
+    wren.coord("escalate", "In the folder", "--as", "tern")
+    wren.run("new", "question", "Which pier?", "--to", "wren", "--as", "tern")
+    lark.coord("escalate", "On the server")
+    address = server.url if is_well_formed else server.url.removeprefix("redis://")
+    items = json.loads(wren.run("next", "--json", "--channel", address).stdout)["items"]
+    assert [item["kind"] for item in items] == ["escalation", "question"][not is_well_formed :]
+    subprocess.run(items[0]["command"], shell=True, cwd=wren.root, env=os.environ | ON_PATH, capture_output=True)
+    assert wren.coord("status")["status"] == "blocked"

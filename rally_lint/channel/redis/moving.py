@@ -20,7 +20,7 @@ class Copier:
         return self._copy(event, event.ts, records.new_event(author, self._slug, event.kind, dict(event.payload)))
 
     def verdict(self, verdict: PostedVerdict) -> int | None:
-        payload = verdict._asdict() | {"verdict": verdict.word}
+        payload = verdict._asdict() | {"verdict": verdict.word, "is_moved": True}
         record = records.new_event(Agent("", verdict.tool, "", ""), self._slug, "feedback", payload)
         return self._copy(verdict, verdict.ts, record)
 
