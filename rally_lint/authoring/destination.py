@@ -50,6 +50,11 @@ def thread_name_for(text: str) -> str:
     return "-".join(spelling.words(text))[:60].strip("-") or "thread"
 
 
+def title_for(thread: str) -> str:
+    """From a thread's name, or the path of its file."""
+    return posixpath.basename(thread.rstrip("/")).removesuffix(".md").replace("-", " ").capitalize()
+
+
 def next_in_folder(project: Project, folder: str, kind: str) -> str:
     inside = (posixpath.split(path) for path in project.listing.paths if path.endswith(".md"))
     names = [name for parent, name in inside if parent == folder]

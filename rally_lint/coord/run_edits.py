@@ -123,7 +123,7 @@ class RunEditor:
             raise RefusedError(f"{verifier} owns {step.id}, so its PASS would not count. Another agent must verify it.")
         if verdict == "OVERRIDE" and step.is_owned_by(verifier) and not fields.get("By") and verifier != "user":
             raise RefusedError(f"{verifier} owns {step.id}, so its OVERRIDE would not count. {ASK_THE_USER}")
-        if verdict == "RESOLVED" and any(entry.verdict == "BLOCKED" for entry in step.blockers):
+        if verdict == "RESOLVED" and any(entry.verdict == "BLOCKED" for entry in _blockers_meant(step, name)):
             raise RefusedError(
                 f"Step {step.id} is BLOCKED, which RESOLVED does not lift. It needs a PASS or an OVERRIDE."
             )
@@ -155,7 +155,9 @@ class RunEditor:
 
     def _spellings_to_lift(self, step: Step, name: str) -> list[str]:
         """build-loop compares steps exactly, so each spelling under which this one is blocked gets an entry."""
-        blockers = [one for one in step.blockers if len(one.steps) > 1 or not step.names_two_parts(name, one.step_text)]
+        blockers = _blockers_meant(step, name)
+        if not blockers and step.part_in(name) in step.blocked_parts:
+            return [name]
         if not blockers:
             blocked = quote(step.blockers[0].step_text)
             raise RefusedError(f"The block is on {blocked}, and not on {quote(name)}. Name that, or all of {step.id}.")
@@ -219,6 +221,10 @@ class RunEditor:
         in_last_line = section.items[-1].span.end if section.items else self._next_line(head.end)
         row = _row([cells.get(column, "") for column in columns])
         return insertion(self.source.line_span(in_last_line).end, f"\n{row}")
+
+
+def _blockers_meant(step: Step, name: str) -> list[Verdict]:
+    return [one for one in step.blockers if len(one.steps) > 1 or not step.names_two_parts(name, one.step_text)]
 
 
 def _later_time(blockers: Sequence[Verdict], now: datetime) -> str:

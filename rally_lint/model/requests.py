@@ -1,18 +1,38 @@
-"""Questions and failure reports, and the answers and completion reports that close them."""
+"""Questions, failure reports and tasks, and the answers and completion reports that close them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rally_lint.hosts.names import agent_keys
+from rally_lint.model.threads import claims_of
 from rally_lint.parse.document import Document, ParsedFile
 from rally_lint.text import dates, spelling
 from rally_lint.text.wording import shorten
 
 QUESTION, FAILURE, ANSWER, COMPLETION = "question", "failure-report", "answer", "completion-report"
+TASK, TASK_START = "task", "task-start"
 # For each kind, the part that has its point.
-_MAIN_PART = {QUESTION: "Question", FAILURE: "Help Needed", ANSWER: "Answer", COMPLETION: "Task"}
+_MAIN_PART = {
+    QUESTION: "Question",
+    FAILURE: "Help Needed",
+    ANSWER: "Answer",
+    COMPLETION: "Task",
+    TASK: "Description",
+    TASK_START: "Overview",
+}
 _MAX_SUBJECT = 80
 _MAX_TEXT = 300
+MAX_PATHS = 50
+
+
+class Placed(Protocol):
+    @property
+    def path(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def written_at(self) -> float | None: ...
 
 
 class Note(NamedTuple):
@@ -32,13 +52,17 @@ class Note(NamedTuple):
     text: str
     has_blanks: bool
     written_at: float | None
+    # The paths that it claims, or the globs that a task start gives to its agent.
+    paths: Sequence[str] = ()
+    # How many with the same words stand above it in its file.
+    repeats: int = 0
 
     @property
     def title(self) -> str:
         """What an answer to it has as its subject."""
         if self.subject:
             return self.subject
-        if self.kind == QUESTION and self.text:
+        if self.kind in (QUESTION, TASK, TASK_START) and self.text:
             return shorten(self.text, _MAX_SUBJECT)
         return self.task
 
@@ -50,7 +74,8 @@ class Note(NamedTuple):
     @property
     def identity(self) -> tuple[str, ...]:
         """The same in every copy of its file."""
-        return (self.path, self.kind, *map(words_key, (self.author, self.subject, self.task, self.text)))
+        words = map(words_key, (self.author, self.recipient, self.subject, self.task, self.text))
+        return (self.path, self.kind, *words, str(self.repeats))
 
 
 class Exchange(NamedTuple):
@@ -71,7 +96,19 @@ def words_key(text: str) -> str:
 
 def notes_in(parsed: ParsedFile) -> list[Note]:
     documents = [document for document in parsed.of_kind(*_MAIN_PART) if not document.is_instruction]
-    return [_note(parsed, document) for document in documents]
+    notes = []
+    seen: Counter[tuple[str, ...]] = Counter()
+    for note in (_note(parsed, document) for document in documents):
+        notes.append(note._replace(repeats=seen[note.identity]))
+        seen[note.identity] += 1
+    return notes
+
+
+def _paths_in(document: Document) -> list[str]:
+    ownership = document.root.get("File Ownership")
+    if ownership:
+        return [glob.text for glob in ownership.entries("exclusive_write")]
+    return [claim.path for claim in claims_of(document)]
 
 
 def _note(parsed: ParsedFile, document: Document) -> Note:
@@ -95,6 +132,7 @@ def _note(parsed: ParsedFile, document: Document) -> Note:
         text=said(_MAIN_PART[kind]),
         has_blanks=bool(document.placeholders),
         written_at=moment.timestamp() if moment else None,
+        paths=tuple(_paths_in(document)[:MAX_PATHS]),
     )
 
 
@@ -122,14 +160,12 @@ def exchanges(notes: Iterable[Note]) -> list[Exchange]:
             if choices:
                 answers[_likeliest(note, choices)] = note
     return [
-        Exchange(
-            one, answers.get(one), any(_may_follow(done, one) for done in completions.get(words_key(one.task), []))
-        )
+        Exchange(one, answers.get(one), any(may_follow(done, one) for done in completions.get(words_key(one.task), [])))
         for one in requests
     ]
 
 
-def _may_follow(later: Note, earlier: Note) -> bool:
+def may_follow(later: Placed, earlier: Placed) -> bool:
     if later.path == earlier.path:
         return later.line > earlier.line
     if later.written_at and earlier.written_at:
@@ -139,9 +175,9 @@ def _may_follow(later: Note, earlier: Note) -> bool:
 
 def _could_be_answered(answer: Note, in_thread: Sequence[Note], named: Sequence[Note]) -> list[Note]:
     """Those of its thread that its subject names, else any of its thread, else those elsewhere that it names."""
-    earlier = [request for request in in_thread if _may_follow(answer, request)]
+    earlier = [request for request in in_thread if may_follow(answer, request)]
     if not earlier:
-        return [request for request in named if _may_follow(answer, request)]
+        return [request for request in named if may_follow(answer, request)]
     named_earlier = [request for request in earlier if request in named]
     return named_earlier or earlier
 

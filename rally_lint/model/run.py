@@ -44,6 +44,8 @@ class Step:
     doubts: list[Verdict] = field(default_factory=list)
     # The entries that had the right to unblock it.
     lifts: list[Verdict] = field(default_factory=list)
+    # Each part that has ever been blocked, as `part_of` gives it.
+    blocked_parts: set[str] = field(default_factory=set)
 
     @property
     def owner(self) -> str:
@@ -74,6 +76,7 @@ class Step:
         if entry.verdict in BLOCKING:
             self.passed, self.own_pass, self.doubts = False, None, []
             self.blockers.append(entry)
+            self.blocked_parts.add(self.part_of(entry))
         elif entry.doubt:
             self.doubts.append(entry)
         elif self._is_own_word(entry):
@@ -88,12 +91,11 @@ class Step:
 
     def _unblock(self, entry: Verdict) -> None:
         left = []
-        on_other_parts = [one for one in self.blockers if self._is_on_another_part(one, entry)]
-        # With a block of its own to lift, it is plain that the entry does not mean the others.
-        is_plain = len(on_other_parts) < len(self.blockers)
+        # If its own part has had a block, it is plain that the entry does not mean the others.
+        is_plain = self.part_of(entry) in self.blocked_parts
         for blocker in self.blockers:
             is_too_weak = entry.verdict == "RESOLVED" and blocker.verdict == "BLOCKED"
-            if is_too_weak or (is_plain and blocker in on_other_parts):
+            if is_too_weak or (is_plain and self._is_on_another_part(blocker, entry)):
                 left.append(blocker)
             elif doubt := self._why_it_stands(blocker, entry):
                 entry.doubt = doubt

@@ -247,7 +247,7 @@ class _Writing:
             known["SUBJECT"] = list(filter(None, [self._handoff.heading.partition(":")[2].strip()]))
             known["REVIEWER"] = self._reviewer(self._handoff)
         elif self.request.thread:
-            known["SUBJECT"] = [self.request.thread.replace("-", " ").capitalize()]
+            known["SUBJECT"] = [destination.title_for(self.request.thread)]
         return known
 
     def _claims(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from rally_lint.authoring.destination import as_thread_name, thread_name_for
+from rally_lint.authoring.destination import as_thread_name, thread_name_for, title_for
 from rally_lint.authoring.filling import Values
 from rally_lint.authoring.new_template import NewTemplate
 from rally_lint.coord import identity
@@ -183,7 +183,7 @@ class ShortForm:
 
     def _title_of(self, thread: str) -> str:
         titles = (state.title for state in self.threads if as_thread_name(state.last.path) == thread)
-        return next(titles, thread.replace("-", " ").capitalize())
+        return next(titles, title_for(thread))
 
     def _answer(self, request: NewRequest) -> NewRequest:
         if not (request.thread or request.save or "ANSWER" in request.values):

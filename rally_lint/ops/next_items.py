@@ -13,7 +13,7 @@ from rally_lint.coord.checkouts import git_folders
 from rally_lint.coord.identity import USER
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import lead_names
-from rally_lint.hosts.names import agent_keys
+from rally_lint.hosts.names import agent_keys, host_named
 from rally_lint.lint.cache import Cache
 from rally_lint.model.addressing import Reader
 from rally_lint.ops.status import OpenVerdict, Status, status
@@ -23,7 +23,7 @@ from rally_lint.ops.waiting.places import IDLE_DAYS, Place, Survey
 from rally_lint.ops.waiting.read_marks import ReadMarks
 from rally_lint.ops.waiting.reading import PlaceReader, open_place
 from rally_lint.ops.waiting.saved import Saved
-from rally_lint.ops.waiting.topics import ItemKind, Need, Reading, verdict_subject
+from rally_lint.ops.waiting.topics import ItemKind, Need, Reading, step_name, verdict_subject
 from rally_lint.project.branches import last_fetch
 from rally_lint.project.project import Project
 from rally_lint.results import Part
@@ -193,10 +193,11 @@ class _Search:
         deadline = time.monotonic() + seconds
         saved = Saved(project.root)
         self.survey = Survey(project, saved)
-        self._readings = self._read(PlaceReader(project, saved, parsed), deadline)
+        reader = PlaceReader(project, saved, self.survey.runs_under_way, parsed)
+        needs = furthest_needs(self._read(reader, deadline), reader.dated)
         saved.save()
         self.not_checked += self.survey.not_checked
-        self.found = {_id_of(one.need): one for one in furthest_needs(self._readings)}
+        self.found = {_id_of(one.need): one for one in needs}
         self._commands = Commands(self.survey, agent.name if agent else USER, options)
         self._lead = _lead_of(project, now)
         self._reader = reader_for(project, now, agent.name, agent.tool) if agent else None
@@ -242,12 +243,18 @@ class _Search:
             yield replace(_item(need, _id_of(need), advice), revision=event.revision), True
         # The channel may hold a verdict that no coord file here has.
         for blocker in self._now.verdicts:
-            entry = blocker.entry
-            if any(_is_about(one.need, blocker) for one in self.found.values()):
-                continue
-            subject = verdict_subject(entry.verdict, entry.step, entry.requested_action)
-            need = Need("verdict", "everyone", entry.actor, subject, blocker.file_name, 0)
-            yield _item(need, _id_of(need), Advice(self._commands.coord("status"))), True
+            if not any(_is_about(one.need, blocker) for one in self.found.values()):
+                yield self._verdict_with_no_file(blocker)
+
+    def _verdict_with_no_file(self, blocker: OpenVerdict) -> tuple[Item, bool]:
+        entry = blocker.entry
+        subject = verdict_subject(entry.verdict, step_name(entry.step, blocker.part), entry.requested_action)
+        need = Need("verdict", "everyone", entry.actor, subject, blocker.path, 0, step=entry.step, part=blocker.part)
+        if not blocker.owners:
+            return _item(need, _id_of(need), Advice(self._commands.coord("status"))), True
+        owners = ", ".join(map(_name_for, blocker.owners.split()))
+        need = need._replace(waits_on=owners, reply="RESOLVED" if entry.verdict == "VARIANCE" else "")
+        return _item(need, _id_of(need), self._commands.for_verdict(need)), self._is_mine(need)
 
     def documents(self) -> Iterator[tuple[Item, bool]]:
         for item_id, found in self.found.items():
@@ -306,16 +313,22 @@ class _Search:
         return tuple(sorted(paths))
 
 
+def _name_for(key: str) -> str:
+    host = host_named(key)
+    return host.title if host else key
+
+
 def _is_about(need: Need, blocker: OpenVerdict) -> bool:
     if need.kind != "verdict" or posixpath.basename(need.path) != posixpath.basename(blocker.file_name):
+        return False
+    if need.part != blocker.part and "," not in blocker.entry.step:
         return False
     return not need.step or need.step.casefold() in (step.strip().casefold() for step in blocker.entry.step.split(","))
 
 
 def _id_of(need: Need) -> str:
     # An answer must stay read when a merge moves it down its file.
-    line = 0 if need.kind == "answer" else need.line
-    return key_of(need.kind, need.path, line, need.waits_on, need.sender, need.subject)[:_ID_LENGTH]
+    return key_of(need.kind, need.path, need.key or need.line, need.waits_on, need.sender, need.subject)[:_ID_LENGTH]
 
 
 def _item(need: Need, item_id: str, advice: Advice, place: Place | None = None) -> Item:

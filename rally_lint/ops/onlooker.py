@@ -81,7 +81,7 @@ def team(documents: Documents, *, with_messages: bool = False) -> Team:
 
 def _blockers(documents: Documents, now: Status) -> Iterator[Blocker]:
     """The status knows the root's runs in every worktree. A package's own are known from its documents."""
-    for entry, _ in now.verdicts:
+    for entry in (verdict.entry for verdict in now.verdicts):
         yield Blocker(entry.verdict, entry.step, entry.actor, entry.requested_action)
     for file in documents.runs:
         if file.is_closed or file.path in now.run_paths:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rally_lint.disk.git import Entry, Git
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
+_PLAIN_LOG = ("--no-renames", "--no-show-signature", "--no-follow")
 
 
 class Branch(NamedTuple):
@@ -126,15 +127,44 @@ def last_changes(git: Git, commit: str, base: str | None, paths: Collection[str]
     plain = [path for path in paths if "\n" not in path]
     if not plain:
         return {}
-    wanted = [commit, f"^{base}"] if base else [commit]
-    feed = os.fsencode("".join(f"{line}\n" for line in (*wanted, "--", *plain)))
-    options = ("--format=%x00%at", "--name-only", "--no-renames", "--no-show-signature", "--no-follow", "-z")
+    feed = _revisions_and_paths(commit, base, plain)
+    options = ("--format=%x00%at", "--name-only", *_PLAIN_LOG, "-z")
     found: dict[str, float] = {}
     for entry in os.fsdecode(git.output("log", "--stdin", *options, feed=feed)).split("\0\0"):
         written_at, *names = entry.lstrip("\0").split("\0")
         for name in filter(None, names):
             found.setdefault(name.removeprefix("\n"), float(written_at))
     return found
+
+
+class Additions:
+    """Which commits added each line of some files, in the commit's history or, given a `base`, since that."""
+
+    def __init__(self, git: Git, commit: str, base: str | None, paths: Collection[str]) -> None:
+        self._times: list[float] = []
+        self._added_by: dict[str, set[int]] = {}
+        plain = [path for path in paths if "\n" not in path]
+        if not plain:
+            return
+        options = ("--format=%x00%at", "--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv")
+        logged = git.output("log", "--stdin", *options, *_PLAIN_LOG, feed=_revisions_and_paths(commit, base, plain))
+        for line in logged.decode(errors="replace").split("\n"):
+            if line.startswith("\0"):
+                self._times.append(float(line[1:]))
+            elif line.startswith("+"):
+                self._added_by.setdefault(line[1:].strip("\ufeff \t\r"), set()).add(len(self._times) - 1)
+
+    def time_of(self, lines: Iterable[str]) -> float | None:
+        """Of the latest commit that added them all."""
+        commits = sorted((self._added_by.get(line.strip(), set()) for line in lines if line.strip()), key=len)
+        if not commits:
+            return None
+        return max((self._times[number] for number in commits[0].intersection(*commits[1:])), default=None)
+
+
+def _revisions_and_paths(commit: str, base: str | None, paths: Iterable[str]) -> bytes:
+    wanted = [commit, f"^{base}"] if base else [commit]
+    return os.fsencode("".join(f"{line}\n" for line in (*wanted, "--", *paths)))
 
 
 def partly_fetched_remotes(git: Git) -> list[str]:

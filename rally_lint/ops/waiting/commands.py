@@ -5,9 +5,10 @@ import re
 from typing import NamedTuple
 
 from rally_lint.authoring.destination import as_thread_name, thread_name_for
+from rally_lint.coord.identity import USER
 from rally_lint.ops.waiting.furthest import Found
 from rally_lint.ops.waiting.places import Place, Survey
-from rally_lint.ops.waiting.topics import Need
+from rally_lint.ops.waiting.topics import Need, step_name
 from rally_lint.project.branches import Branch
 from rally_lint.text.commands import command
 from rally_lint.text.wording import printable
@@ -23,16 +24,19 @@ _REPLIES = {
     "failure": ("answer", "Add your answer, in quotes."),
 }
 _VERDICT_REPLIES = {
-    "RESOLVED": ("Did what the verdict asked.", 'Do what it asks first, and add `--evidence "..."`.'),
-    "PASS": ("Checked the fix.", 'Check the fix first, and add `--evidence "..."`.'),
+    "RESOLVED": 'Do what it asks first, and add `--evidence "..."`.',
+    "PASS": 'Check the fix first, and add `--evidence "..."`.',
+    "OVERRIDE": 'Check the fix first, and add `--evidence "..."`.',
 }
+# It goes into the log if the command is run as printed, so it must claim nothing.
+_NO_EVIDENCE = "None was given."
 
 
 class Reply(NamedTuple):
     """The document that meets a need, for a front end that writes it without a shell."""
 
     kind: str
-    thread: str
+    thread: str | None
     subject: str | None
     # The other worktree to write it in, if any.
     folder: str | None
@@ -80,31 +84,47 @@ class Commands:
             return Advice(read)
         if need.kind == "merge":
             return self._merge(found, route)
-        if need.kind == "verdict" and not need.reply:
-            text = f"The evidence for {need.step or 'the run'} is there. Please verify it again."
-            verifier = need.sender.lstrip("-") or "all"
-            return Advice(self.coord("send", verifier, text), read, "Supply the evidence first. Only a PASS lifts it.")
         if need.kind == "verdict":
-            advice = self._verdict(need, route.folder)
-            return Advice(_joined(*route.steps, advice.command), read, advice.help)
+            advice = self.for_verdict(need, route.folder)
+            steps = route.steps if need.reply else ()
+            return Advice(_joined(*steps, advice.command), read, advice.help)
+        if need.has_blanks:
+            return Advice(read, help="Fill in the blanks in its file, above all `To`.")
         kind, help_text = _REPLIES[need.kind]
-        words = ["rally-lint", "new", kind, "--thread", as_thread_name(need.path), *self._options_of_new]
-        if route.folder:
-            words += ["--workdir", route.folder]
-        subject = need.subject if kind == "answer" else None
-        if subject:
-            words.append(f"--subject={subject}")
+        thread: str | None = as_thread_name(need.path)
+        if need.kind == "task" and (need.is_start or not found.place.is_read_whole):
+            # The work is in the caller's own checkout, so its handoff goes there, and meets the task by its subject.
+            route, thread = _Route(), None
+        subject = need.subject if need.kind in ("task", "question", "failure") else None
         diff = self._diff(found.place) if kind == "review" else []
-        reply = Reply(kind, as_thread_name(need.path), subject, route.folder, _joined(*route.steps), _joined(*diff))
-        return Advice(_joined(*route.steps, command(*words)), _joined(read, *diff), help_text, reply)
+        reply = Reply(kind, thread, subject, route.folder, _joined(*route.steps), _joined(*diff))
+        return Advice(_joined(*route.steps, self._new(reply)), _joined(read, *diff), help_text, reply)
 
-    def _verdict(self, need: Need, folder: str | None) -> Advice:
-        evidence, help_text = _VERDICT_REPLIES[need.reply]
+    def _new(self, reply: Reply) -> str:
+        words = ["rally-lint", "new", reply.kind]
+        if reply.subject and reply.kind == "handoff":
+            # A leading dash would make an option of it.
+            words.append(reply.subject.lstrip("- ") or "Task")
+        if reply.thread:
+            words += ["--thread", reply.thread]
+        words += self._options_of_new
+        if reply.folder:
+            words += ["--workdir", reply.folder]
+        if reply.subject and reply.kind == "answer":
+            words.append(f"--subject={reply.subject}")
+        return command(*words)
+
+    def for_verdict(self, need: Need, folder: str | None = None) -> Advice:
         # A leading dash would make an option of the step.
-        step = need.step.lstrip("-") or "run"
+        step = step_name(need.step.lstrip("-"), need.part)
+        if not need.reply:
+            sending = self.coord("send", need.sender.lstrip("-") or "all", f"Please verify {step or 'the run'} again.")
+            return Advice(sending, help="Supply the evidence first. Only a PASS lifts it.")
+        # The user gives no PASS.
+        word = "OVERRIDE" if need.reply == "PASS" and need.waits_on == USER else need.reply
         file = posixpath.join(folder or "", need.path)
-        words = ["verdict", step, need.reply, "--coordination-file", file, "--evidence", evidence]
-        return Advice(self.coord(*words), help=help_text)
+        words = ["verdict", step or "run", word, "--coordination-file", file, "--evidence", _NO_EVIDENCE]
+        return Advice(self.coord(*words), help=_VERDICT_REPLIES[word])
 
     def _diff(self, place: Place) -> list[str]:
         if place.commit is None or place.fork.base is None or not (place.fork.depth or place.uncommitted):

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rally_lint.authoring.destination import thread_name_for
-from rally_lint.model.requests import COMPLETION, FAILURE, QUESTION, Note, exchanges, words_key
+from rally_lint.model.requests import QUESTION, TASK_START, Note, exchanges
 from rally_lint.ops.waiting.places import IDLE_SECONDS, Place
+from rally_lint.ops.waiting.tasks import Dating, unmet
 from rally_lint.ops.waiting.topics import Need, Reading, Topic
+from rally_lint.text.keys import key_of
 
 Readings = Mapping[Place, Reading]
 
@@ -37,6 +39,13 @@ class _Copy(NamedTuple):
         name = posixpath.splitext(posixpath.basename(self.topic.paths[0]))[0]
         return self.place.branch is not None and thread_name_for(self.place.branch.local_name) == name
 
+    def replaces(self, further: "_Copy") -> bool:
+        """Whether it is new work, written over a thread that the default branch has. Some teams keep one such file."""
+        if self.is_inherited or self.place.fork.is_work_merged or not further.place.is_default:
+            return False
+        is_shorter = len(self.topic.steps) < len(further.topic.steps)
+        return is_shorter and self.topic.opening not in ("", further.topic.opening)
+
     @property
     def progress(self) -> tuple[object, ...]:
         place, kinds = self.place, {need.kind for need in self.topic.needs}
@@ -54,24 +63,19 @@ class _Copy(NamedTuple):
         return list(self.topic.needs)
 
 
-def furthest_needs(readings: Readings) -> list[Found]:
+def furthest_needs(readings: Readings, dated: Dating) -> list[Found]:
     notes = _notes_by_identity(readings)
     found = [one for copies in _copies_of_each_topic(readings) for one in _needs_of(copies)]
-    reports = [note for note, _ in notes.values() if note.kind in (COMPLETION, FAILURE)]
-    reported = {words_key(note.task) for note in reports}
-    reported |= {words_key(one.title) for reading in readings.values() for one in reading.topics if _has_handoff(one)}
-    last_report = {note.path: note.line for note in sorted(reports, key=lambda note: note.line)}
-
-    def is_met(need: Need) -> bool:
-        return need.kind == "task" and (
-            words_key(need.subject) in reported or last_report.get(need.path, 0) > need.line
-        )
-
-    return [*(one for one in found if not is_met(one.need)), *_requests(notes, readings)]
+    found += _started_tasks(notes)
+    open_tasks = set(unmet([one.need for one in found if one.need.kind == "task"], readings, dated))
+    return [*(one for one in found if one.need.kind != "task" or one.need in open_tasks), *_requests(notes, readings)]
 
 
-def _has_handoff(topic: Topic) -> bool:
-    return any(step.startswith("handoff") for step in topic.steps)
+def _started_tasks(notes: Mapping[tuple[str, ...], tuple[Note, list[Place]]]) -> Iterator[Found]:
+    for note, places in notes.values():
+        if note.kind == TASK_START and note.recipient and not note.has_blanks:
+            need = _need(note)._replace(kind="task", waits_on=note.recipient, barred=note.author)
+            yield Found(need._replace(is_start=True, owns=tuple(note.paths)), places[0], places)
 
 
 def _copies_of_each_topic(readings: Readings) -> Iterator[list[_Copy]]:
@@ -83,7 +87,8 @@ def _copies_of_each_topic(readings: Readings) -> Iterator[list[_Copy]]:
     for copies in by_start.values():
         groups: list[list[_Copy]] = []
         for copy in sorted(copies, key=lambda copy: (not copy.is_inherited, copy.progress), reverse=True):
-            same = next((group for group in groups if _is_one_topic(group[0].topic, copy.topic)), None)
+            alike = (group for group in groups if _is_one_topic(group[0].topic, copy.topic))
+            same = next((group for group in alike if not copy.replaces(group[0])), None)
             if same:
                 same.append(copy)
             elif not copy.is_inherited:
@@ -163,7 +168,7 @@ def _requests(notes: Mapping[tuple[str, ...], tuple[Note, list[Place]]], reading
             answer, places = notes[answer.identity]
             if (answer.written_at or time.time()) > time.time() - IDLE_SECONDS:
                 need = _need(answer)._replace(kind="answer", waits_on=request.author, subject=request.title)
-                yield Found(need, places[0], places)
+                yield Found(need._replace(key=key_of(request.identity, answer.identity)), places[0], places)
 
 
 def _need(note: Note) -> Need:

@@ -42,6 +42,11 @@ class Place:
         return {*self.fork.documents, *self.uncommitted}
 
     @property
+    def is_read_whole(self) -> bool:
+        """Elsewhere, a file that is as it was at the base can say nothing that the default branch does not."""
+        return self.is_here or self.is_default
+
+    @property
     def label(self) -> str:
         if self.folder:
             return f"the worktree {quote(str(self.folder), 200)}"
@@ -80,6 +85,13 @@ class Survey:
     @property
     def has_remote(self) -> bool:
         return not all(branch.is_local for branch in self.branches.values())
+
+    @property
+    def runs_under_way(self) -> list[str]:
+        """The paths of the coord files that some place has changed."""
+        layout = self._project.configuration.layout
+        changed = {path for place in self.places for path in place.own_paths}
+        return sorted(path for path in changed if layout.classify(path).kind == "coord")
 
     def _defaults(self, git: Git) -> list[Branch]:
         chosen = self.branches.get(default_branch(git) or "")
@@ -162,7 +174,8 @@ class Survey:
         return {tip: Fork(*fork) for tip, fork in forks.items()}
 
     def _is_document(self, path: str) -> bool:
-        return self._project.configuration.layout.classify(path).is_readable
+        about = self._project.configuration.layout.classify(path)
+        return about.is_readable or about.archive_of == "coord"
 
 
 def _stat(file: Path) -> tuple[int, ...]:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
+from rally_lint.coord.run_state import live_path
 from rally_lint.hosts.names import agent_keys
-from rally_lint.model.requests import Note, words_key
-from rally_lint.model.run import Run, Step
+from rally_lint.model.piece_ids import are_two_parts
+from rally_lint.model.requests import MAX_PATHS, Note, words_key
+from rally_lint.model.run import BLOCKING, Run, Step, Verdict
 from rally_lint.model.threads import Turn
 from rally_lint.ops import threads
 from rally_lint.ops.threads import ThreadState
 from rally_lint.parse.document import ParsedFile
 from rally_lint.text import spelling
+from rally_lint.text.keys import key_of
 from rally_lint.text.wording import shorten
 
 ItemKind = Literal[
@@ -36,6 +39,14 @@ class Need(NamedTuple):
     # For a verdict: its step, and the verdict that would meet it. The owner has none for a BLOCKED.
     step: str = ""
     reply: str = ""
+    part: str = ""
+    # For a task: whether it is a start instruction, and the globs that this gives to its agent.
+    is_start: bool = False
+    owns: tuple[str, ...] = ()
+    # For a handoff that its author has yet to finish.
+    has_blanks: bool = False
+    # For an answer: what tells it from others, wherever a merge moves it.
+    key: str = ""
 
 
 class Topic(NamedTuple):
@@ -48,27 +59,61 @@ class Topic(NamedTuple):
     needs: Sequence[Need]
     title: str = ""
     is_run: bool = False
+    # Stands for the words of its first handoff.
+    opening: str = ""
 
 
 class Reading(NamedTuple):
     topics: Sequence[Topic] = ()
     notes: Sequence[Note] = ()
     not_checked: Sequence[str] = ()
+    # They have no times yet.
+    handoffs: Sequence[Note] = ()
 
     @classmethod
     def restored(cls, saved: Sequence[Any]) -> Self:
-        topics, notes, not_checked = saved
+        topics, notes, not_checked, handoffs = saved
         return cls(
-            [Topic(paths, steps, [Need(*need) for need in needs], *rest) for paths, steps, needs, *rest in topics],
-            [Note(*note) for note in notes],
+            [
+                Topic(paths, steps, [Need(*_hashable(need)) for need in needs], *rest)
+                for paths, steps, needs, *rest in topics
+            ],
+            [Note(*_hashable(note)) for note in notes],
             not_checked,
+            [Note(*note) for note in handoffs],
         )
+
+
+def _hashable(saved: Sequence[Any]) -> list[Any]:
+    """JSON makes a list of each tuple."""
+    return [tuple(value) if isinstance(value, list) else value for value in saved]
 
 
 def thread_topic(state: ThreadState) -> Topic:
     paths = list(dict.fromkeys(turn.path for turn in state.turns))
     needs = [*_cycle_needs(state), *_open_tasks(state)]
-    return Topic(paths, list(map(_step_of, state.turns)), needs, _short(state.title))
+    opening = next((key_of(turn.words)[:16] for turn in state.turns if turn.kind == "handoff"), "")
+    return Topic(paths, list(map(_step_of, state.turns)), needs, _short(state.title), opening=opening)
+
+
+def handoffs_in(state: ThreadState) -> Iterator[Note]:
+    for turn in state.turns:
+        if turn.kind == "handoff":
+            yield Note(
+                kind=turn.kind,
+                path=turn.path,
+                line=turn.line,
+                last_line=turn.line + turn.text.rstrip().count("\n"),
+                thread=turn.path,
+                author=_names(turn.author),
+                recipient="",
+                subject=_short(turn.subject),
+                task="",
+                text="",
+                has_blanks=False,
+                written_at=turn.moment.timestamp() if turn.moment else None,
+                paths=turn.listed[:MAX_PATHS],
+            )
 
 
 def _step_of(turn: Turn) -> str:
@@ -81,8 +126,11 @@ def _cycle_needs(state: ThreadState) -> Iterator[Need]:
     if handoff is None or state.step is threads.Step.DONE:
         return
     author, reviewer = _names(handoff.author), _names(last.author)
+    if state.awaits_review and "{{TO}}" in handoff.text:
+        need = _need(state, handoff, "revise", author, "")
+        yield need._replace(subject=f"{need.subject} (names no reviewer yet)", has_blanks=True)
     # A review that is still blank, or that the gate does not count, has not answered the handoff.
-    if state.awaits_review or not last.status or state.verdict is threads.Verdict.NOT_COUNTED:
+    elif state.awaits_review or not last.status or state.verdict is threads.Verdict.NOT_COUNTED:
         yield _need(state, handoff, "review", _names(handoff.recipient), author)._replace(barred=author)
     elif state.verdict is threads.Verdict.STALE:
         need = _need(state, last, "review", reviewer, author)
@@ -117,37 +165,52 @@ def run_topic(parsed: ParsedFile) -> Topic:
     run = Run(parsed.of_kind("coord")[0])
     steps = [f"verdict {words_key(_short(f'{one.verifier} {one.verdict} {one.steps}'))}" for one in run.verdicts]
     needs = [need for step in run.steps.values() for need in _verdict_needs(parsed, run, step)]
-    return Topic([parsed.source.path], steps, needs, is_run=True)
+    # A run that was closed is a later state of the copies that are still live.
+    return Topic([live_path(parsed.source.path), parsed.source.path], steps, needs, is_run=True)
 
 
 def _verdict_needs(parsed: ParsedFile, run: Run, step: Step) -> Iterator[Need]:
-    entries = [entry for entry in run.verdicts if step.id.casefold() in map(str.casefold, entry.steps)]
-    blocks = step.blockers or [entry for entry in entries if entry.verdict in ("VARIANCE", "BLOCKED")]
-    if step.passed or not blocks:
+    """One for each part of the step that has been blocked since it last passed."""
+    if step.passed:
         return
-    block = blocks[-1]
-    since = run.verdicts[run.verdicts.index(block) :]
-    fixes = [entry for entry in since if entry in entries and entry.verdict == "RESOLVED"]
-    # RESOLVED leaves a BLOCKED standing, but it is the verifier's turn all the same.
-    if fixes and all(entry.verdict == "BLOCKED" for entry in step.blockers):
-        entry, waits_on, reply = fixes[-1], block.verifier, "PASS"
-    elif any(entry.verdict == "VARIANCE" for entry in step.blockers):
-        entry, waits_on, reply = block, step.owner, "RESOLVED"
-    else:
-        entry, waits_on, reply = block, step.owner, ""
+    entries = [entry for entry in run.verdicts if step.id.casefold() in map(str.casefold, entry.steps)]
+    last_blocks = {step.part_of(entry): entry for entry in entries if entry.verdict in BLOCKING}
+    last_blocks |= {step.part_of(entry): entry for entry in step.blockers}
+    for part, block in last_blocks.items():
+        standing = [entry for entry in step.blockers if step.part_of(entry) == part]
+        since = [one for one in entries[entries.index(block) :] if not are_two_parts(step.part_of(one), part)]
+        if not standing and any(one in step.lifts and one.verdict != "RESOLVED" for one in since):
+            continue
+        fixes = [entry for entry in since if entry.verdict == "RESOLVED"]
+        # RESOLVED leaves a BLOCKED standing, but it is the verifier's turn all the same.
+        if fixes and all(entry.verdict == "BLOCKED" for entry in standing):
+            entry, waits_on, reply = fixes[-1], block.verifier, "PASS"
+        elif any(entry.verdict == "VARIANCE" for entry in standing):
+            entry, waits_on, reply = block, step.owner, "RESOLVED"
+        else:
+            entry, waits_on, reply = block, step.owner, ""
+        yield _verdict_need(parsed, entry, step.id, part)._replace(waits_on=_names(waits_on), reply=reply)
+
+
+def _verdict_need(parsed: ParsedFile, entry: Verdict, step: str, part: str) -> Need:
     source = parsed.source
-    yield Need(
+    return Need(
         kind="verdict",
-        waits_on=_names(waits_on),
+        waits_on="",
         sender=_names(entry.verifier),
-        subject=verdict_subject(entry.verdict, step.id, entry.node.string("Requested action")),
+        subject=verdict_subject(entry.verdict, step_name(step, part), entry.node.string("Requested action")),
         path=source.path,
         line=source.position(entry.node.label.start)[0],
         last_line=source.position(entry.node.span.end)[0],
         barred=_names(entry.verifier),
-        step=_short(step.id),
-        reply=reply,
+        step=_short(step),
+        part=_short(part),
     )
+
+
+def step_name(step: str, part: str) -> str:
+    """As `coord verdict` takes it."""
+    return f"{step} ({part})" if part else step
 
 
 def verdict_subject(verdict: str, step: str, requested_action: str) -> str:
