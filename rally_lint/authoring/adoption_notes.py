@@ -43,12 +43,12 @@ def what_is_guarded(found: Sequence[FoundConvention], guarded: Collection[str], 
     if left_out:
         paths = [path for one in left_out for path in one.logs]
         setting = config_text.setting("guard-logs", [*guarded, *(one.name for one in left_out)])
-        notes.append(
-            f"Not guarded: {_first_few(paths)}. {config_file} is yours, and is left as it is. To guard them, set:"
-        )
+        notes.append(f"Not guarded: {_first_few(paths)}. {config_file} is yours, and is left as it is.")
+        notes.append("    To guard them, run `rally-lint init --guard-logs`, which sets:")
         notes.append(f"    {setting}")
     if not notes:
         notes.append("There is no log to guard. The files are checked for what is dead, stale or unfinished.")
+        notes.append("    `rally-lint memory add` starts a log of decisions, which is guarded from its first entry.")
     return notes
 
 

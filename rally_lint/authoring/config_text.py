@@ -38,6 +38,19 @@ def for_new_project() -> str:
     return tomlkit.dumps({"gate": {"bound": True}})
 
 
+def with_guarded_logs(text: str, file: str, names: Sequence[str]) -> str:
+    """A configuration's text with more conventions in `guard-logs`. Its comments and spacing stay."""
+    document = tomlkit.parse(text)
+    settings: Any = document
+    if file == PYPROJECT:
+        settings = settings["tool"]["rally-lint"]
+    if "guard-logs" in settings:
+        settings["guard-logs"].extend(names)
+    else:
+        settings["guard-logs"] = list(names)
+    return tomlkit.dumps(document)
+
+
 def with_kind(text: str, file: str, name: str, table: Mapping[str, object]) -> str:
     """A configuration's text with one more kind. Its comments and spacing stay."""
     document = tomlkit.parse(text)

@@ -1,9 +1,7 @@
 """Runs a command line, and is the one place where errors become exit codes."""
 
 import gc
-import io
 import os
-import sys
 
 from rally_lint.cli import output
 from rally_lint.cli.names import with_command
@@ -16,9 +14,6 @@ INTERRUPTED = 130
 def run(arguments: list[str]) -> int:
     # Parsing makes many objects and few cycles; the default thresholds spend a third of a large run collecting.
     gc.set_threshold(600_000, 20, 100)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     try:
         return _replay_or_run(with_command(arguments))
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from rally_lint.cli import diffs, output
+from rally_lint.cli import diffs, output, wildcards
 from rally_lint.cli.options import Request, run_options
 from rally_lint.cli.progress import Progress
 from rally_lint.cli.watch import keep_checking
@@ -27,7 +27,7 @@ _STDIN_NAME = "stdin.md"
 
 
 @click.command()
-@click.argument("paths", nargs=-1)
+@click.argument("paths", nargs=-1, callback=wildcards.expanded)
 @click.option("--stdin-filename", metavar="PATH", help="The file that standard input (-) stands for.")
 @click.option("--kind", metavar="KIND", help="Read the named files as this kind.")
 @click.option("--write-baseline", is_flag=True, help="Accept the present findings, so that only new ones show.")

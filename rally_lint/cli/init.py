@@ -17,9 +17,12 @@ from rally_lint.own_files import BASELINE
 @click.option("--pre-commit", is_flag=True, help="Add a pre-commit configuration.")
 @click.option("--source", metavar="URL@REV", help="The git address from which those install rally-lint.")
 @click.option("--starter", is_flag=True, help="Add the protocol's starter files, even beside another convention.")
+@click.option("--guard-logs", is_flag=True, help="Guard the logs that it finds, even if that edits your configuration.")
 @click.option("--dry-run", is_flag=True, help="Show the files, and write none.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-def init(ci: str | None, pre_commit: bool, source: str | None, starter: bool, dry_run: bool, yes: bool) -> None:
+def init(
+    ci: str | None, pre_commit: bool, source: str | None, starter: bool, guard_logs: bool, dry_run: bool, yes: bool
+) -> None:
     """Set a project up.
 
     It writes starter files, or settings that fit the documents that you have. It replaces nothing.
@@ -27,7 +30,7 @@ def init(ci: str | None, pre_commit: bool, source: str | None, starter: bool, dr
     Beside another convention it makes no starter files, and guards that convention's logs.
     """
     project = open_project(Path.cwd())
-    plan = setting_up.init(project, ci=ci, pre_commit=pre_commit, source=source, starter=starter)
+    plan = setting_up.init(project, ci=ci, pre_commit=pre_commit, source=source, starter=starter, guard_logs=guard_logs)
     if dry_run:
         _preview(plan, with_baseline=True)
         return

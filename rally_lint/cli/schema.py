@@ -4,11 +4,17 @@ from pathlib import Path
 
 import click
 
-from rally_lint.cli import output
+from rally_lint.cli import output, wildcards
 from rally_lint.errors import RallyError
 from rally_lint.ops.infer_kind import infer_kind
 from rally_lint.ops.plan import apply
 from rally_lint.ops.project import open_project
+
+
+def _existing_files(context: click.Context, argument: click.Parameter, paths: tuple[str, ...]) -> tuple[Path, ...]:
+    file = click.Path(exists=True, dir_okay=False)
+    paths = wildcards.expanded(context, argument, paths)
+    return tuple(Path(str(file.convert(path, argument, context))) for path in paths)
 
 
 @click.group()
@@ -17,7 +23,7 @@ def schema() -> None:
 
 
 @schema.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("files", nargs=-1, required=True, callback=_existing_files)
 @click.option("--name", help="The kind's name. By default, made from the files' folder.")
 @click.option(
     "--write", is_flag=True, help="Save the schema and template in schemas/, and add the kind to the configuration."

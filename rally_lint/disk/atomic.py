@@ -4,6 +4,8 @@ import os
 import stat
 from contextlib import suppress
 
+from rally_lint.disk.windows import when_free
+
 StrPath = str | os.PathLike[str]
 
 
@@ -13,9 +15,10 @@ def write_atomically(path: StrPath, data: bytes, *, durable: bool = True, mode: 
     try:
         with suppress(FileNotFoundError):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
+        when_free(path, lambda: os.replace(temporary, path))
     except BaseException:
-        os.unlink(temporary)
+        with suppress(OSError):
+            os.unlink(temporary)
         raise
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from rally_lint.disk import files, in_place
 from rally_lint.disk.atomic import create_atomically, make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
+from rally_lint.disk.windows import is_device, when_free
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.text.encoding import decode
@@ -81,6 +82,8 @@ class Draft:
         self.apply([])
 
     def _read(self) -> bytes | None:
+        if any(map(is_device, self.path.split("/"))):
+            raise RallyError(f"Windows takes {printable(self.path)} for a device, and not a file. Choose another name.")
         try:
             return files.read_bytes(self.root, self.path)
         except FileNotFoundError:
@@ -140,7 +143,7 @@ class Draft:
         if not os.access(real, os.W_OK):
             raise RallyError(f"{printable(self.path)} is read-only, and was left as it is.")
         if self.is_deletion and on_disk == self.original:
-            os.unlink(real)
+            when_free(real, lambda: os.unlink(real))
             return True
         if is_markdown(self.path):
             journal = state_folder(self.root) / f"{state_name(self.path)}{_JOURNAL}"

@@ -1,5 +1,6 @@
 """The one module that starts git."""
 
+import errno
 import hashlib
 import os
 import subprocess
@@ -23,6 +24,20 @@ class GitError(RallyError):
     pass
 
 
+def _program() -> str:
+    """The git on PATH, and never one that lies in the project.
+
+    Given a bare name, Windows looks in the current folder first, and so does `shutil.which` there. A relative folder
+    on PATH leads into the project on any system.
+    """
+    name = "git.exe" if os.name == "nt" else "git"
+    for folder in os.get_exec_path():
+        program = os.path.join(folder.strip('"'), name)
+        if os.path.isabs(program) and os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), "git")
+
+
 def _start(
     folder: Path, arguments: Sequence[str], errors: int = subprocess.PIPE, network: Sequence[str] = _NO_NETWORK
 ) -> subprocess.Popen[bytes]:
@@ -32,9 +47,8 @@ def _start(
         if environment.get(name):
             environment[name] = os.path.abspath(environment[name])
     pipe = subprocess.PIPE
-    return subprocess.Popen(
-        ["git", *_OPTIONS, *network, *arguments], cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors
-    )
+    command = [_program(), *_OPTIONS, *network, *arguments]
+    return subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=errors)
 
 
 def _run(

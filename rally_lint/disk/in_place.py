@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from rally_lint.disk import files
 from rally_lint.disk.locking import locked
+from rally_lint.disk.windows import when_free
 from rally_lint.errors import UnreadableError
 from rally_lint.text.encoding import SavedText
 from rally_lint.text.paths import is_markdown
@@ -59,7 +60,7 @@ def rewrite(root: Path, change: Rewrite, journal: Path) -> bool:
         _finish(root, journal)
         try:
             _write_journal(journal, change)
-            with FileIO(real, "r+") as file:
+            with when_free(real, lambda: FileIO(real, "r+")) as file:
                 with _others_held_off(file):
                     is_written = _replace_start(file, real, change)
                 os.fsync(file.fileno())
@@ -67,7 +68,7 @@ def rewrite(root: Path, change: Rewrite, journal: Path) -> bool:
             error.filename = real
             _finish(root, journal)
             raise
-        journal.unlink()
+        when_free(journal, journal.unlink)
     return is_written
 
 

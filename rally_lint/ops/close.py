@@ -13,6 +13,7 @@ from rally_lint.channel.types import Agent, PostedVerdict
 from rally_lint.coord.checkouts import checkouts_of
 from rally_lint.coord.own_word import is_the_user
 from rally_lint.coord.run_state import ARCHIVE_FOLDER, EntryId, RunCopy, archived
+from rally_lint.disk.windows import when_free
 from rally_lint.ops.coord_results import Closed, CloseRefused, Refused
 from rally_lint.ops.run_files import SavedRunFiles, writable_path
 from rally_lint.ops.run_survey import RunSurvey
@@ -49,7 +50,8 @@ def close(
                 return Refused(f"{file.name} is already in {ARCHIVE_FOLDER}/. Rename one of the two.")
             scope = _scope(survey, runs.copy_at(file), channel.summary().verdicts)
             target.parent.mkdir(exist_ok=True)
-            os.rename(file, writable_path(checkouts, target))
+            destination = writable_path(checkouts, target)
+            when_free(file, lambda: os.rename(file, destination))
             _remove_pointer_to(file)
 
     # An agent that does not lead is refused this, which changes nothing.

@@ -31,17 +31,19 @@ def init(
     pre_commit: bool = False,
     source: str | None = None,
     starter: bool = False,
+    guard_logs: bool = False,
 ) -> Plan:
     """`ci` names a service. `source` is the git address from which it and pre-commit install rally-lint.
 
-    `starter` asks for the protocol's starter files, even beside documents that are there.
+    `starter` asks for the protocol's starter files, even beside documents that are there. `guard_logs` lets it set
+    `guard-logs` in a configuration that exists, which it otherwise leaves alone.
     """
     project.require(Part.REPOSITORY, Part.CONFIGURATION)
     found, setup = survey(project), _Setup(project)
     has_documents = found.follows_protocol or bool(found.rivals)
     setup.notes += adoption_notes.what_was_found(found.others)
     if has_documents:
-        setup.adopt(found)
+        setup.adopt(found, guard_logs=guard_logs)
     else:
         setup.notes.append(
             "There is no memory, handoff or other record of the protocol yet, so these are starter files."
@@ -99,7 +101,7 @@ class _Setup:
                 "After that, a change to it needs an amendment."
             )
 
-    def adopt(self, found: Survey) -> None:
+    def adopt(self, found: Survey, *, guard_logs: bool) -> None:
         if found.follows_protocol:
             counts = ", ".join(f"{count} {kind}" for kind, count in found.kinds.most_common())
             self.notes.append(f"Recognised: {counts}." if counts else "Recognised: none in the protocol's layouts.")
@@ -108,6 +110,8 @@ class _Setup:
         if not (table or self.project.tree.exists(CONFIG_FILE)):
             guarded = tuple(one.name for one in found.rivals if one.has_logs)
             config = self._add_config(found, guarded)
+        elif guard_logs:
+            guarded = self._guard_in(config_file, guarded, found)
         if found.rivals:
             self.notes += adoption_notes.what_is_guarded(found.rivals, guarded, config_file)
         if not self.project.tree.exists(BASELINE):
@@ -125,6 +129,15 @@ class _Setup:
         config = config_text.new_config(profile, found.likely_paths, comments, guarded)
         self.add(CONFIG_FILE, config)
         return config
+
+    def _guard_in(self, config_file: str, guarded: tuple[str, ...], found: Survey) -> tuple[str, ...]:
+        """Gives the conventions that are guarded afterwards."""
+        more = [one.name for one in found.rivals if one.has_logs and one.name not in guarded]
+        if more:
+            draft = Draft(self.project.root, config_file)
+            draft.replace_text(config_text.with_guarded_logs(draft.source.text, config_file, more))
+            self.drafts.append(draft)
+        return (*guarded, *more)
 
     def _fitting_profile(self, found: Survey) -> str:
         strict = self._check_with(config_text.new_config("protocol", found.likely_paths))

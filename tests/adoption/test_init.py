@@ -52,6 +52,33 @@ def test_a_configuration_is_left_alone_and_the_setting_is_shown(repo):
     assert 'guard-logs = ["cline"]' in notes
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        (CONFIG, "# Ours\n"),
+        (CONFIG, '# Ours\r\n[rules]\r\ndead-path = "error"  # and why\r\n'),
+        (CONFIG, 'guard-logs = [\n  "squad",  # Ours\n]\n'),
+        (
+            "pyproject.toml",
+            '[project]\nname = "ferry"\n\n[tool.rally-lint]\nprofile = "relaxed"\n\n[tool.ruff]\nfix = true\n',
+        ),
+        ("pyproject.toml", '[tool.rally-lint.rules]\ndead-path = "error"\n'),
+        (
+            "pyproject.toml",
+            '[tool.rally-lint.rules]\ndead-path = "error"\n[tool.ruff]\n[tool.rally-lint.gate]\nbound = true\n',
+        ),
+    ],
+)
+def test_the_logs_are_guarded_in_a_configuration_on_request(repo, file, text):
+    with_log(repo, ROO).write(file, text).commit()
+    assert "init --guard-logs" in repo.run("init").stdout
+    assert f"Guarded: {ROO}." in repo.run("init", "--guard-logs").stdout
+    assert set(text.splitlines(keepends=True)) <= set(repo.read(file).splitlines(keepends=True))
+    assert "nothing to add" in repo.run("init", "--guard-logs").stdout
+    findings = repo.write(ROO, "# Decisions\n").json("check")["findings"]
+    assert {(found["rule"], found["severity"]) for found in findings} == {("memory-rewritten", "error")}
+
+
 def test_a_log_that_is_pruned_is_not_called_guarded(repo):
     repo.write("MEMORY.md", "# Memory\n\nPrune what is out of date.\n")
     notes = run_init(repo)[1]

@@ -112,7 +112,7 @@ class FolderChannel:
                 self._folder.delete(_LEASE)
             else:
                 self._folder.write(_LEASE, data.encoded(outcome.lease.document))
-            self.post(agent, f"lead-{change.operation}", outcome.payload)
+            self._post_notice(agent, f"lead-{change.operation}", outcome.payload, done="The lease was changed")
         return outcome
 
     def send(
@@ -128,7 +128,8 @@ class FolderChannel:
         message = records.new_message(agent, to, text, summary, requires_ack, self.now(), to_session)
         self.heartbeat(agent)
         inbox.append(self._folder, message)
-        return Receipt(message["id"], self.post(agent, "message", records.message_notice(message)))
+        notice = records.message_notice(message)
+        return Receipt(message["id"], self._post_notice(agent, "message", notice, done="The message was delivered"))
 
     def unread(self, agent: Agent, *, from_start: bool = False) -> Unread:
         return inbox.unread(self._folder, agent, from_start=from_start)
@@ -145,6 +146,13 @@ class FolderChannel:
 
     def lock_runs(self) -> AbstractContextManager[None]:
         return self._folder.lock("rally/coord-files.lock")
+
+    def _post_notice(self, agent: Agent, kind: str, payload: Json, *, done: str) -> int:
+        """Tells of something that is already stored, which the caller must not be led to do again."""
+        try:
+            return self.post(agent, kind, payload)
+        except ChannelUnavailable as error:
+            raise ChannelUnavailable(f"{done}, so do not repeat that. Only its event is missing. {error}") from None
 
     def _check_format(self) -> None:
         if _HASH_CHAIN_FILES.intersection(self._folder.names()):

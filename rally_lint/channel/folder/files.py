@@ -12,6 +12,7 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.types import ChannelUnavailable, DamagedError
 from rally_lint.disk.atomic import make_ignored_folder, write_atomically
 from rally_lint.disk.locking import locked
+from rally_lint.disk.windows import FileInUseError, is_device, when_free
 from rally_lint.text.wording import printable
 
 MAX_RECORD_BYTES = 1024 * 1024
@@ -31,7 +32,7 @@ class Folder:
     def open(self, name: str) -> BinaryIO:
         """Raises `OSError`, which is `FileNotFoundError` only if there is not even a link."""
         with self._reading(name) as path:
-            return open(path, "rb", opener=_open_regular_file)
+            return when_free(path, lambda: open(path, "rb", opener=_open_regular_file))
 
     def names(self, inner_folder: str = "") -> list[str]:
         try:
@@ -75,7 +76,7 @@ class Folder:
             write_atomically(path, content, durable=False)
 
     def append_line(self, name: str, line: bytes) -> None:
-        with self._writing(name) as path, open(path, "a+b", buffering=0) as file:
+        with self._writing(name) as path, when_free(path, lambda: open(path, "a+b", buffering=0)) as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(size - 1, 0))
             content = line + b"\n"
@@ -90,11 +91,11 @@ class Folder:
 
     def rename(self, name: str, new_name: str) -> None:
         with self._writing(name) as path:
-            os.rename(path, os.path.join(self.path, new_name))
+            when_free(path, lambda: os.rename(path, os.path.join(self.path, new_name)))
 
     def delete(self, name: str) -> None:
         with self._writing(name) as path, suppress(FileNotFoundError):
-            os.unlink(path)
+            when_free(path, lambda: os.unlink(path))
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -121,11 +122,19 @@ class Folder:
                 make_ignored_folder(self.path)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             yield path
+        except FileInUseError as error:
+            raise ChannelUnavailable(f"{error.strerror}: {printable(path)}. Close it there, and try again.") from None
         except OSError as error:
             raise ChannelUnavailable(
                 f"The channel could not be written ({error.strerror}). Allow writing to {printable(self.path)}, "
                 "and make sure that its disk has room. Every worktree must use this one folder."
             ) from None
+
+
+def stored_name(name: str) -> str:
+    """The name of a tool's or a session's file. No cleaned name starts with `_`, so that sets a device's name apart."""
+    cleaned = data.file_name(name)
+    return f"_{cleaned}" if is_device(cleaned) else cleaned
 
 
 def _open_regular_file(path: str, _flags: int) -> int:

@@ -5,7 +5,7 @@ import time
 from rally_lint.channel import data, records
 from rally_lint.channel.data import Json
 from rally_lint.channel.folder import presence
-from rally_lint.channel.folder.files import Folder, lines_of, salvaged, unreadable
+from rally_lint.channel.folder.files import Folder, lines_of, salvaged, stored_name, unreadable
 from rally_lint.channel.types import BOXES, EVERYONE, Agent, Box, Marks, SentMessage, Unread
 from rally_lint.hosts.names import agent_key
 
@@ -74,10 +74,11 @@ def all_messages(folder: Folder) -> list[SentMessage]:
                 continue
             message = records.message_of(record, box, position)
             if box == "broadcast":
-                recipients = [tool for tool in marks if tool != data.file_name(message.sender)]
+                recipients = [tool for tool in marks if tool != stored_name(message.sender)]
             else:
                 recipients = [tool for tool in marks if _letters(tool) == _letters(to)]
-            read_by = tuple(data.text(tool) for tool in recipients if _has_read(marks[tool], record, box, position))
+            have_read = [tool for tool in recipients if _has_read(marks[tool], record, box, position)]
+            read_by = tuple(data.text(tool.removeprefix("_")) for tool in have_read)
             found.append(SentMessage(message, (*read_by, *named_readers.get(message.id, ()))))
     return sorted(found, key=lambda sent: sent.message.ts or 0)
 
@@ -103,10 +104,10 @@ def _named_readers(folder: Folder) -> dict[str, dict[str, None]]:
 
 def _marks_folder(agent: Agent) -> str:
     if not agent.own_name:
-        return f"{_MARKS}/{data.file_name(agent.tool)}"
+        return f"{_MARKS}/{stored_name(agent.tool)}"
     # A file's name keeps only ASCII, so other letters are written as numbers.
     key = agent_key(agent.own_name).encode("ascii", "backslashreplace").decode()
-    return f"{_NAMED_MARKS}/{data.file_name(key)}"
+    return f"{_NAMED_MARKS}/{stored_name(key)}"
 
 
 def _letters(name: str) -> str:
@@ -115,7 +116,7 @@ def _letters(name: str) -> str:
 
 def _file_of(folder: Folder, to: str) -> str:
     """The first message to a name makes its inbox, which then serves every spelling of the name."""
-    exact = f"{data.file_name(to)}.jsonl"
+    exact = f"{stored_name(to)}.jsonl"
     alike = [name for name in folder.names("inbox") if _letters(name) == _letters(exact)]
     if alike and exact not in alike:
         return f"inbox/{alike[0]}"

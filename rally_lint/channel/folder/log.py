@@ -14,7 +14,7 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, unreadable
 from rally_lint.channel.folder.log_index import MISSING_BEFORE, index_of
 from rally_lint.channel.tally import Tally, matters
-from rally_lint.channel.types import DAMAGE_ACCEPTED, DamagedError, Event, Summary
+from rally_lint.channel.types import DAMAGE_ACCEPTED, ChannelUnavailable, DamagedError, Event, Summary
 from rally_lint.disk.atomic import write_atomically
 from rally_lint.text.patterns import lazy
 
@@ -39,7 +39,9 @@ def append(folder: Folder, record: Json) -> int:
             record[MISSING_BEFORE] = counted
         # The record goes first, so that whoever sees the counter move can read it.
         folder.append_line(LOG, data.encoded(record))
-        folder.write(_COUNTER, str(revision).encode())
+        # The post is made now, and would be made twice if it were said to have failed. The next one moves the counter.
+        with suppress(ChannelUnavailable):
+            folder.write(_COUNTER, str(revision).encode())
         accepts_damage = record["payload"].get("phase") == DAMAGE_ACCEPTED
         if matters(record) or accepts_damage:
             _keep_spare(folder, replace_damaged=accepts_damage)

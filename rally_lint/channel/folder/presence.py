@@ -5,7 +5,7 @@ import time
 
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
-from rally_lint.channel.folder.files import Folder
+from rally_lint.channel.folder.files import Folder, stored_name
 from rally_lint.channel.types import Agent, DamagedError, Session, Sessions
 
 _DEFAULT_MINUTES = 15
@@ -18,7 +18,7 @@ _NEW_SESSION = {"phase": "active", "files_in_flight": [], "owns": [], "cursor": 
 
 def file_name_of(session_id: str) -> str:
     """Two ids that clean to one name still get two files."""
-    name = data.file_name(session_id)
+    name = stored_name(session_id)
     if name != session_id:
         name += "-" + hashlib.sha256(ascii(session_id).encode()).hexdigest()[:8]
     return f"{name}.json"

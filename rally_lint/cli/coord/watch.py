@@ -100,4 +100,4 @@ def _show(call: Call, now: Status, changed: list[str]) -> bool:
     first, *rest = status_output.lines(shown)
     if now.is_lease_expired:
         rest.append(f"lead: {now.lease}")
-    return call.answer(event | shown, f"{moment:%H:%M:%S} {first}", *(f"  {line}" for line in rest))
+    return call.answer(event | shown, f"{moment.astimezone():%H:%M:%S} {first}", *(f"  {line}" for line in rest))
