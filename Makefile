@@ -6,7 +6,8 @@ export NO_MKDOCS_2_WARNING := 1
 # The tests start the program thousands of times, and each start would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-quick test-released test-histories test-shared test-hosts test-lowest bench fuzz node-tools vsix site clean
+.PHONY: demo test test-slow test-quick test-released test-histories test-shared test-hosts \
+	test-windows test-helix test-vscode test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
@@ -19,7 +20,7 @@ test: $(VENV)/.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel tests/hosts)
+	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel tests/hosts tests/windows tests/editors)
 
 test-slow: $(VENV)/.installed
 	$(BIN)/pytest -n auto $(SLOW_TESTS)
@@ -48,6 +49,42 @@ test-shared: $(VENV)/.installed
 test-hosts: $(VENV)/.installed
 	$(BIN)/python -m tests.hosts.packages
 	$(BIN)/pytest tests/hosts
+
+# Large programs from conda-forge, which micromamba fetches once for all checkouts.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rally-lint-ci
+FETCH := micromamba create --yes --quiet --channel conda-forge
+# Runs a command with a network of loopback alone, and ends all that it started.
+OFFLINE := unshare --user --map-root-user --net --pid --mount-proc --fork --kill-child \
+	sh -c 'PATH="$$PATH:/usr/sbin:/sbin" ip link set lo up && "$$@"' --
+
+# It needs wine and iproute2.
+test-windows: $(VENV)/.installed $(TOOLS)/windows/.installed
+	RALLY_TESTS_WINDOWS="$(TOOLS)/windows" $(OFFLINE) $(BIN)/pytest tests/windows
+
+# It needs tmux.
+test-helix: $(VENV)/.installed $(TOOLS)/helix/bin/hx
+	PATH="$(TOOLS)/helix/bin:$$PATH" $(BIN)/pytest tests/editors/test_helix.py
+
+# It needs chromium and iproute2.
+test-vscode: $(VENV)/.installed $(TOOLS)/code-server/bin/code-server vsix
+	PATH="$(TOOLS)/code-server/bin:$$PATH" $(OFFLINE) $(BIN)/pytest tests/editors/test_vscode.py
+
+$(TOOLS)/helix/bin/hx:
+	$(FETCH) --prefix "$(TOOLS)/helix" helix
+
+$(TOOLS)/code-server/bin/code-server:
+	$(FETCH) --prefix "$(TOOLS)/code-server" code-server
+
+$(TOOLS)/windows/python.exe:
+	$(FETCH) --prefix "$(TOOLS)/windows" --platform win-64 python=3.12
+
+# pip leaves out colorama, which only Windows needs. The library in a newer rpds-py does not load in Wine 8.
+FOR_WINDOWS = $(BIN)/python -m pip install --quiet --upgrade --no-compile --no-warn-conflicts --only-binary :all: \
+	--platform win_amd64 --python-version 3.12 --target "$(TOOLS)/windows/Lib/site-packages"
+$(TOOLS)/windows/.installed: pyproject.toml $(TOOLS)/windows/python.exe | $(VENV)/.installed
+	$(FOR_WINDOWS) ".[site]" colorama
+	$(FOR_WINDOWS) --no-deps rpds-py==0.18.0
+	@touch $@
 
 test-lowest: $(VENV)/.installed
 	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
