@@ -39,7 +39,7 @@ def _set_streams() -> None:
 def _start_again_in_utf8() -> None:
     """Documents and git name files in UTF-8, and Python fixes the encoding of file names as it starts."""
     arguments = [_in_utf8(argument) for argument in sys.orig_argv[1:]]
-    os.execv(sys.executable, [sys.executable, "-X", "utf8", *arguments])
+    os.execv(sys.executable, [os.fsencode(sys.executable), b"-X", b"utf8", *arguments])
 
 
 def _in_utf8(argument: str) -> bytes:
