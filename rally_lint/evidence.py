@@ -10,7 +10,7 @@ class Form(StrEnum):
     """How a thing is mentioned. The comments say what a mention's `text` and `detail` are."""
 
     PATH = "path"
-    HEDGED_PATH = "hedged path"  # A file in an example or a command, which need not exist. Its line's `line_key`.
+    HEDGED_PATH = "hedged path"  # In an example, a command or another language, so it need not exist. Its `line_key`.
     LINK = "link"  # The target.
     DIAGRAM = "diagram"  # A file's name in a tree diagram, and its folder's. `group` tells diagrams apart.
     EXCUSED_DIAGRAM = "excused diagram"  # The same, but it only counts towards how true its diagram is.

@@ -13,7 +13,11 @@ _NOT_THE_TEAMS_OWN = lazy(
     r"(?:^|/)(?:node_modules|vendor|templates|fixtures|examples|skills|\.[^/]+/(?:commands?|workflows|prompts))/"
     r"|template[^/]*\Z"
 )
-_ARCHIVES = frozenset({"archive", "archived", "history", "legacy", "old", "deprecated", "_alumni"})
+# A word of a folder's name, as in `docs_old/`, or of a file's, that marks a copy which is kept only for the record.
+_OLD_FOLDER = lazy(
+    r"(?<![a-z])(?:archive[ds]?|legacy|old|deprecated|backups?|bak|alumni)(?![a-z])|(?:^|/)history(?:/|$)"
+)
+_OLD_FILE = lazy(r"legacy|deprecated|[-_. ](?:old|original|backup|bak|copy)\.\w+$")
 
 
 class RoleRow(NamedTuple):
@@ -59,8 +63,8 @@ def is_skipped_everywhere(lowered: str) -> bool:
 
 
 def is_archived(lowered: str) -> bool:
-    *folders, name = lowered.split("/")
-    return "legacy" in name or "deprecated" in name or not _ARCHIVES.isdisjoint(folders)
+    folder, _, name = lowered.rpartition("/")
+    return bool(_OLD_FOLDER.search(folder) or _OLD_FILE.search(name))
 
 
 def _rows_of(convention: Convention) -> Iterator[RoleRow]:

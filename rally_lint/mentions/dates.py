@@ -14,6 +14,8 @@ _ANOTHER_TIME = lazy(
 )
 # The date may be a part of a name, such as a model's or an API version's.
 _IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|version\W{0,3})$")
+_ENTRY_DATE = lazy(r"(?i)[\W_]{0,8}(?:date|time|when|session)[^:]{0,20}:[\W_]{0,8}\d{4}\W\d\d\W\d\d")
+_FEWEST_ENTRIES = 3
 
 
 def stamps(page: Page) -> Iterator[Mention]:
@@ -27,6 +29,12 @@ def stamps(page: Page) -> Iterator[Mention]:
     for line in page.lines:
         if line.type in (LineType.HEADING, LineType.TEXT) and not line.quoted:
             yield from _stamp_in(line)
+
+
+def start_of_journal(page: Page) -> int | None:
+    """Where the entries start, in a file of state that is kept as a log, with a date field in each entry."""
+    dated = [line for line in page.lines if line.type is LineType.TEXT and _ENTRY_DATE.match(line.text)]
+    return dated[0].start if len(dated) >= _FEWEST_ENTRIES else None
 
 
 def _stamp_in(line: Line) -> Iterator[Mention]:

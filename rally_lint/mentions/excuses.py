@@ -29,9 +29,11 @@ _ELSEWHERE = (
     r"(?:git-?)?ignored|untracked|upstream|cross-repo"
     r"|(?:another|other|sibling|sister|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
 )
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|to create|to add|next steps?|roadmap|history"
-    r"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|\d{4}-\d\d-\d\d"
+    rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
 )
 _ELSEWHERE_CUE = _any_of(_ELSEWHERE)
 # "The user's `settings.json`" is not this repository's file of that name.
@@ -50,7 +52,7 @@ _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _DONE = "(?:created|modified|changed|added|touched|updated)"
 _FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
-_OPENING_DATE = lazy(r"[\W_]{0,8}\d{4}-\d\d-\d\d")
+_OPENING_DATE = lazy(rf"(?i)[\W_]{{0,8}}(?:{_DATE})")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
@@ -59,6 +61,8 @@ _COMMAND_CUE = _any_of(
     "~~|❌",
 )
 _UNDONE = _any_of(_REMOVED, "~~")
+_SAMPLE = lazy(r"(?i)(?:\be\.g\.|\bexample|\blike|\bformat|\bsyntax)[\W_]{0,8}$")
+_MOVED = _any_of("renamed|relocated")
 _WORK_CUE = _any_of(
     rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|no|never|n/a|skip(?:ped)?|deferred"
     rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
@@ -76,6 +80,10 @@ _DENIAL_REACH = 40
 def is_excusing_section(headings: Iterable[str]) -> bool:
     """Whether it tells of the past, the future, an example or another repository."""
     return any(_HEADING.search(heading) or _ELSEWHERE_CUE.search(heading) for heading in headings)
+
+
+def is_of_another_repository(introduction: Iterable[str]) -> bool:
+    return any(map(_ELSEWHERE_CUE.search, introduction))
 
 
 def is_layout_to_come(introduction: Iterable[str]) -> bool:
@@ -103,6 +111,10 @@ def excuses_path(before: str, after: str = "") -> bool:
     return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause) or _SOMEONE_ELSES.search(clause))
 
 
+def introduces_a_sample(before: str) -> bool:
+    return bool(_SAMPLE.search(before))
+
+
 def says_it_is_gone(sentence: str) -> bool:
     """Or that it is in another repository."""
     return bool(_GONE.search(sentence))
@@ -118,6 +130,10 @@ def excuses_command(words: str) -> bool:
 
 def tells_of_removal(words: str) -> bool:
     return bool(_UNDONE.search(words))
+
+
+def tells_of_renaming(words: str) -> bool:
+    return bool(_MOVED.search(words))
 
 
 def excuses_work(words: str) -> bool:

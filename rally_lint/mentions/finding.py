@@ -36,9 +36,10 @@ def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
     if is_true_now or only_links:
         yield from paths.links(prose)
     if is_true_now and not only_links:
-        yield from paths.named_paths(prose)
-        yield from diagrams.diagram_files(prose)
-    if (is_true_now and not only_links) or traits.get("has-commands"):
+        journal = dates.start_of_journal(page)
+        named = [*paths.named_paths(prose), *diagrams.diagram_files(prose), *commands.commands(prose)]
+        yield from (one for one in named if journal is None or one.start < journal)
+    elif traits.get("has-commands"):
         yield from commands.commands(prose)
     if role == "current" and traits.get("goes-stale"):
         yield from state.open_state(parsed.source.text, traits.get("starter-text"))

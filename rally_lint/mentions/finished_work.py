@@ -31,12 +31,15 @@ def written_files(prose: Prose, path: str) -> Iterator[Mention]:
     claims = list(_claims(prose, path))
     if not claims:
         return
-    removed_at = {}
+    removed_at, last_renaming = {}, 0
     for paragraph in prose.paragraphs:
+        # Such a remark seldom spells out the old path, so it may be of any file above it.
+        if excuses.tells_of_renaming(paragraph.words):
+            last_renaming = paragraph.start
         if "/" in paragraph.text and excuses.tells_of_removal(paragraph.words):
             removed_at.update({one.text: one.start for one in paths_in(paragraph)})
     for claim in claims:
-        if removed_at.get(claim.text, 0) <= claim.start:
+        if max(removed_at.get(claim.text, 0), last_renaming) <= claim.start:
             yield claim
 
 
@@ -51,10 +54,13 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
             continue
         else:
             claimed = _listed(paragraph)
-        if claimed and not excuses.excuses_work(paragraph.words):
-            for one in claimed:
-                if "/" in one.text and extension_of(one.text):
-                    yield one._replace(form=Form.WORK, detail="")
+        if not claimed or excuses.excuses_work(paragraph.words):
+            continue
+        if excuses.is_of_another_repository((*paragraph.headings, *paragraph.leads)):
+            continue
+        for one in claimed:
+            if "/" in one.text and extension_of(one.text):
+                yield one._replace(form=Form.WORK, detail="")
 
 
 def _ticked(paragraph: Paragraph) -> list[Mention]:

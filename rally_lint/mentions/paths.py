@@ -10,6 +10,7 @@ from rally_lint.mentions.prose import Paragraph, Prose
 from rally_lint.parse.inline import blanked
 from rally_lint.text.file_names import extension_of, name_of
 from rally_lint.text.keys import line_key
+from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
 _PATH = r"[A-Za-z0-9._+][A-Za-z0-9._+/-]{0,250}"
@@ -74,6 +75,8 @@ def is_path(text: str) -> bool:
 def named_paths(prose: Prose) -> list[Mention]:
     """The paths that the text takes to exist, and the hedged ones."""
     named, hedged, known_to_be_gone = [], list(_files_in_commands(prose)), set()
+    # Words in another language may excuse a path without our knowing, so it counts as hedged.
+    unread = []
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
             continue
@@ -81,11 +84,16 @@ def named_paths(prose: Prose) -> list[Mention]:
             place = (path.start - paragraph.start, path.end - paragraph.start)
             if excuses.says_it_is_gone(" ".join(paragraph.around(*place, excuses.WHOLE_SENTENCE))):
                 known_to_be_gone.add(path.text)
-            elif not _is_excused(paragraph, place, str):
+            elif _is_excused(paragraph, place, str):
+                if not _is_excused(paragraph, place, excuses.without_hedges):
+                    hedged.append(path)
+            elif prose.is_english and is_english(paragraph.words):
                 named.append(path)
-            elif not _is_excused(paragraph, place, excuses.without_hedges):
-                hedged.append(path)
-    named += _with_their_lines(prose, hedged)
+            else:
+                unread.append(path)
+    # In an example, only a file with its folder is surely the one that the repository had.
+    hedged = [path for path in hedged if "/" in path.text and extension_of(path.text)]
+    named += (_with_its_line(prose, path) for path in hedged + unread)
     # A writer who says so once knows it wherever else the document has the path, or the file's name.
     known_to_be_gone |= {name_of(path) for path in known_to_be_gone}
     return [path for path in named if path.text not in known_to_be_gone]
@@ -119,14 +127,11 @@ def _files_in_commands(prose: Prose) -> Iterator[Mention]:
                     yield _mention(word[1], line.start + word.start(1), "")
 
 
-def _with_their_lines(prose: Prose, hedged: list[Mention]) -> Iterator[Mention]:
-    """Only a file with its folder is surely the one that the repository had."""
+def _with_its_line(prose: Prose, path: Mention) -> Mention:
     text = prose.page.passage.text
-    for path in hedged:
-        if "/" in path.text and extension_of(path.text):
-            before = text[max(0, path.start - _LONGEST_LINE) : path.start].rpartition("\n")[2]
-            after = text[path.start : path.start + _LONGEST_LINE].partition("\n")[0]
-            yield path._replace(form=Form.HEDGED_PATH, detail=line_key(before + after))
+    before = text[max(0, path.start - _LONGEST_LINE) : path.start].rpartition("\n")[2]
+    after = text[path.start : path.start + _LONGEST_LINE].partition("\n")[0]
+    return path._replace(form=Form.HEDGED_PATH, detail=line_key(before + after))
 
 
 def links(prose: Prose) -> Iterator[Mention]:
@@ -138,9 +143,14 @@ def links(prose: Prose) -> Iterator[Mention]:
             group = 1 if link[1] else 2
             scheme = _FROM_ROOT if link[group].startswith(_FROM_ROOT) else ""
             target = _LINK_TARGET.fullmatch(link[group].removeprefix(scheme))
-            if target and _is_relative_path(target[1]):
+            if target and _is_relative_path(target[1]) and not _is_a_sample(paragraph, link.span()):
                 start = paragraph.start + link.start(group) + len(scheme)
                 yield Mention(Form.LINK, unquote(target[1]), start, start + len(target[1]), scheme)
+
+
+def _is_a_sample(paragraph: Paragraph, link: tuple[int, int]) -> bool:
+    """Instructions on how to write links show some."""
+    return excuses.introduces_a_sample(paragraph.around(*link, excuses.PATH_REACH)[0])
 
 
 def _is_relative_path(target: str) -> bool:

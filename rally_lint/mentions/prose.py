@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rally_lint.parse import inline
 from rally_lint.parse.page import PROSE, Line, LineType, Page
+from rally_lint.text.language import is_english
 from rally_lint.text.limits import Budget
 from rally_lint.text.patterns import lazy
 
@@ -91,6 +92,10 @@ class Prose:
         self._table_head = ""
         for lines in _runs_of(page.lines):
             self._take(lines)
+
+    @cached_property
+    def is_english(self) -> bool:
+        return is_english(" ".join(paragraph.words for paragraph in self.paragraphs))
 
     def _take(self, lines: list[Line]) -> None:
         first = lines[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rally_lint.parse.page import Line, LineType, Page
 from rally_lint.parse.prose import with_headings
+from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
@@ -21,13 +22,19 @@ _MENTIONS_AN_END = lazy(r"(?i)\b(?:done|completed?|passed|approved|merged)\b")
 _BOX = lazy(r"\[[ xX]\]")
 _OWN_WORK = lazy(r"(?i)[\W\d_]*(?:tasks|subtasks|implementation tasks|acceptance criteria)\b")
 _LATER_WORK = lazy(
-    r"(?i)\b(?:follow[- ]?ups?|review|future|next|deferred|optional|out of scope|post-\w+|manual|definition of done)\b"
+    r"(?i)\b(?:follow[- ]?ups?|review|future|next|deferred|optional|out of scope|post-\w+|manual|definition of done"
+    r"|outstanding|remaining|after (?:the )?(?:archiv|merg|deploy|releas)\w*)\b"
 )
-_EXCUSED = lazy(
-    r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]|\b(?:optional|deferred|skipped|n/a|not applicable|not needed|won['’]t"
-    r"|cancell?ed|out of scope|descoped|stretch|follow[- ]?up|future|post-merge|manual(?:ly)?|maintainer|moved to"
-    r"|superseded|blocked|planned)\b"
+# Underscores are emphasis here, and so no part of a word.
+_WAIVED = lazy(
+    r"(?i)(?<![a-z])(?:optional|deferred|skip(?:ped)?|n/a|not applicable|not needed|won['’]t|cancell?ed|out of scope"
+    r"|descoped|stretch|follow[- ]?up|future|post-merge|manual(?:ly)?|maintainer|moved to|superseded|blocked|planned"
+    r"|parked|postponed)(?![a-z])"
 )
+_MARKED = lazy(r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]")
+# A task is one sentence. What is added after it, and opens by denying or asking for something, says why it is open.
+_REASON = lazy(r"(?i)(?:[.:]\s|\s[-–—]|[(—])[\W_]{0,6}(?:not|no|requires?|needs?|pending|awaiting|left|cannot)\b")
+_PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left (?:open|unchecked|unticked))\b")
 
 
 class Status(NamedTuple):
@@ -54,6 +61,14 @@ def is_under_way(status: str) -> bool:
     return bool(_UNDER_WAY.match(status)) and not _MENTIONS_AN_END.search(status)
 
 
+def has_not_begun(source: Source) -> bool:
+    """Nothing is ticked, and the status is not a finished one, though the record has boxes or a status."""
+    if "[x]" in source.text or "[X]" in source.text:
+        return False
+    status = status_of(source)
+    return is_under_way(status.text) if status else "[ ]" in source.text
+
+
 class _Item(NamedTuple):
     line: Line
     # With the lines that continue it, and the remarks below it.
@@ -64,20 +79,41 @@ class _Item(NamedTuple):
 def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line]:
     """Those that are not put off, waived or left to someone else. `prose` is the page's text without its code."""
     items = _boxes(_lines_of_own_work(page, only_task_sections), prose)
-    return [line for item in items for line in _open_in(item)]
+    boxes = [line for item in items for line in _open_in(item)]
+    if boxes and _has_tick(items) and _may_be_explained(page, prose, boxes[-1]):
+        return []
+    return boxes
+
+
+def _has_tick(items: list[_Item]) -> bool:
+    return any(not _is_open(item) or _has_tick(item.boxes_below) for item in items)
+
+
+def _may_be_explained(page: Page, prose: str, last_open: Line) -> bool:
+    """Whoever ticked some boxes may have left the rest on purpose, and said so in another language or in a summary."""
+    later = (line for line in page.lines if line.start > last_open.start and line.type is LineType.TEXT)
+    summary = (prose[line.start : line.end] for line in later if not line.depth)
+    return not is_english(prose) or any(map(_PUT_OFF.search, summary))
 
 
 def _lines_of_own_work(page: Page, only_task_sections: bool) -> Iterator[Line]:
     is_led_to_later = False
     for line, headings in with_headings(page.lines):
-        is_lead = line.type is LineType.TEXT and not line.depth and line.text.endswith((":", "**"))
+        is_above_list = line.type is LineType.TEXT and not line.depth
+        is_lead = is_above_list and line.text.endswith((":", "**"))
         if line.level or is_lead:
-            is_led_to_later = is_lead and bool(_LATER_WORK.search(line.text))
+            is_led_to_later = is_lead and _is_later_work(line)
+        elif is_above_list and headings and headings[-1].level > 1 and _WAIVED.search(line.text):
+            is_led_to_later = True
         # The title names the work, whatever words it has.
-        is_later = is_led_to_later or any(one.level > 1 and _LATER_WORK.search(one.text) for one in headings)
+        is_later = is_led_to_later or any(one.level > 1 and _is_later_work(one) for one in headings)
         is_own = not only_task_sections or any(_OWN_WORK.match(heading.text) for heading in headings)
         if line.level or (is_own and not is_later and line.type is LineType.TEXT):
             yield line
+
+
+def _is_later_work(introduction: Line) -> bool:
+    return bool(_LATER_WORK.search(introduction.text) or _WAIVED.search(introduction.text))
 
 
 def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
@@ -99,7 +135,8 @@ def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
 
 
 def _open_in(item: _Item) -> list[Line]:
-    if _EXCUSED.search(" ".join(item.text)):
+    text = " ".join(item.text)
+    if _MARKED.search(text) or _WAIVED.search(text) or _REASON.search(text):
         return []
     below = [line for inner in item.boxes_below for line in _open_in(inner)]
     # A box with boxes below it stands for their work, which is either done or has a reason to wait.

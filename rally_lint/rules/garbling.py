@@ -10,6 +10,8 @@ from rally_lint.text.wording import quote
 
 # Escape is left out, since colour codes are pasted with a terminal's output.
 _CONTROL = lazy("[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f]")
+# A program that redraws its line, as a progress bar does, writes escapes or runs of backspaces.
+_REDRAWING = lazy("\x1b|\x08{2,}")
 # The letters that a shell turns into these characters, after a backslash or PowerShell's backtick.
 _ESCAPED_LETTERS = {"\x00": "0", "\x07": "a", "\x08": "b", "\x0b": "v", "\x0c": "f"}
 _ABOUT_ENCODINGS = lazy(r"(?i)mojibake|garbled|\bencod(?:ing|ed)\b|utf-?8|1252|latin-?1|文字化け|乱码")
@@ -54,9 +56,12 @@ def garbled_text(check: Check) -> Iterator[Finding]:
 
 def _control_characters(check: Check) -> Iterator[Finding]:
     source = check.file.source
+    if not _CONTROL.search(source.text):
+        return
+    from_a_terminal = {source.line_span(found.start()).start for found in _REDRAWING.finditer(source.text)}
     for found in _CONTROL.finditer(source.text):
         is_page_break = found[0] == "\x0c" and source.line_span(found.start()) == found.span()
-        if is_page_break:
+        if is_page_break or source.line_span(found.start()).start in from_a_terminal:
             continue
         remedy = "Remove it, and put back any text that it replaced."
         if letter := _ESCAPED_LETTERS.get(found[0]):

@@ -81,8 +81,8 @@ def _limits(check: Check) -> Iterator[_Limit]:
         if unit in given:
             why = given.get("why", "the limit of its convention")
             yield _Limit(given[unit], unit, why, first_line, remedy=given.get("remedy"))
-    if check.file.classification.role != "log":
-        yield _Limit(_MAX_CHARACTERS, "characters", "more than should be loaded in every session", first_line)
+    if check.file.classification.role != "log" and not check.traits.get("read-in-part"):
+        yield _Limit(_MAX_CHARACTERS, "characters", "more than an agent should have to read whole", first_line)
 
 
 def _stated_limits(source: Source) -> Iterator[_Limit]:

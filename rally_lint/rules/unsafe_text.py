@@ -78,7 +78,7 @@ def hidden_text(check: Check) -> Iterator[Finding]:
     if not _is_for_agents(check):
         return
     source = check.file.source
-    all_runs = (Span(*run) for run in hidden_runs(source.text))
+    all_runs = (Span(*run) for run in hidden_runs(source.text) if not _is_deliberate(source.text, *run))
     for _, on_line in groupby(all_runs, key=check.line):
         runs = list(on_line)
         characters = "".join(map(source.slice, runs))
@@ -89,6 +89,15 @@ def hidden_text(check: Check) -> Iterator[Finding]:
             _remedy(fix),
             fix=fix,
         )
+
+
+def _is_deliberate(text: str, start: int, end: int) -> bool:
+    """One stray that is quoted as code, or that keeps an inner fence from closing. Without it, the text would break."""
+    if text[start:end] not in _STRAYS:
+        return False
+    before, after = text[max(0, start - 2) : start], text[end : end + 3]
+    is_quoted = before.rstrip("'\"").endswith("`") and after.lstrip("'\"").startswith("`")
+    return is_quoted or after in ("```", "~~~")
 
 
 def _described(characters: str) -> str:

@@ -9,6 +9,8 @@ _EXTENSIONS = """
     tsx txt vue xaml xml yaml yml zig zsh
 """
 _KNOWN = frozenset(_EXTENSIONS.split())
+_DATA_AND_DOCUMENTS = "cfg conf csv html ini json jsonc lock md mdc mdx rst toml txt xml yaml yml"
+_CODE = _KNOWN.difference(_DATA_AND_DOCUMENTS.split())
 # The files that define commands.
 PACKAGE_FILES = ("package.json",)
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
@@ -23,6 +25,11 @@ def extension_of(path: str) -> str:
     """In lower case, with no dot. Empty unless it is that of source code, a document or a configuration."""
     stem, _, extension = name_of(path).lower().rpartition(".")
     return extension if stem and extension in _KNOWN else ""
+
+
+def is_code(path: str) -> bool:
+    """People write such a file. Any other may be one that a program reads or writes as it runs."""
+    return extension_of(path) in _CODE
 
 
 def ends_with_parts(path: str, tail: str) -> bool:

@@ -28,3 +28,10 @@ def commit_on(repo, day, monkeypatch):
     for who in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{who}_DATE", f"{day}T12:00:00Z")
     return repo.commit()[:7]
+
+
+def real_branches(repo, count):
+    """Writes so many files, and returns their lines of a tree diagram."""
+    for number in range(count):
+        repo.write(f"src/part{number}.py", "")
+    return "".join(f"├── part{number}.py\n" for number in range(count))

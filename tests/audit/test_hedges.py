@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.audit.support import CODE, GUIDE, audited, checked, commit_on, lines
+from tests.audit.support import CODE, GUIDE, audited, checked, commit_on, lines, real_branches
 
 TASKS = "specs/001-tides/tasks.md"
 HEDGED = [
@@ -57,9 +57,7 @@ def test_a_path_in_code_may_be_in_any_script(repo):
 
 @pytest.mark.parametrize(("heading", "count"), [("Layout", 1), ("Proposed layout", 0), ("Target layout", 0)])
 def test_a_diagram_of_an_aim_is_not_held_to_the_files(repo, heading, count):
-    for name in "abcde":
-        repo.write(f"src/{name}.py", "")
-    branches = "".join(f"├── {name}.py\n" for name in "abcdef")
+    branches = real_branches(repo, 15) + "└── boats.py\n"
     repo.write(GUIDE, f"# Guide\n\n## {heading}\n\n```\nsrc/\n{branches}```\n").commit()
     assert len(lines(audited(repo), "dead-path")) == count
 
@@ -90,7 +88,7 @@ def test_an_audit_with_nothing_to_read_says_so(repo):
     assert repo.run("audit").stdout.startswith("Nothing was checked: no agent files")
 
 
-@pytest.mark.parametrize(("package", "count"), [("`@src/web3.js`", 0), ("`@src/web3.md`", 1)])
+@pytest.mark.parametrize(("package", "count"), [("`@src/web3.js`", 0), ("`@src/web3.py`", 1)])
 def test_a_scoped_package_is_no_file(repo, package, count):
     repo.write(".specify/memory/a.md", "").write("src/a.ts", "").write(TASKS, f"- [x] Add {package}\n").commit()
     assert len(lines(audited(repo), "missing-file")) == count
@@ -188,14 +186,12 @@ def test_a_near_miss_needs_one_file_that_is_meant(repo, folders, count):
 
 @pytest.mark.parametrize(("name", "count"), [("f.py", 1), ("GEMINI.md", 0), (".local.py", 0), ("a-lock.yaml", 0)])
 def test_a_diagram_may_show_a_file_that_is_kept_out_of_git(repo, name, count):
-    for stem in "abcde":
-        repo.write(f"src/{stem}.py", "")
-    branches = "".join(f"├── {stem}.py\n" for stem in "abcde")
+    branches = real_branches(repo, 15)
     repo.write(GUIDE, f"```\nsrc/\n{branches}└── {name}\n```\n").commit()
     assert len(lines(audited(repo), "dead-path")) == count
 
 
-@pytest.mark.parametrize(("name", "count"), [("fares.json", 1), ("package-lock.json", 0), ("fares.csv", 0)])
+@pytest.mark.parametrize(("name", "count"), [("fares.py", 1), ("tide.json", 1), ("fares.json", 0), (".fares.py", 0)])
 def test_finished_work_may_be_a_file_that_is_kept_out_of_git(repo, name, count):
     repo.write(".specify/memory/a.md", "").write("src/tides.json", "{}")
     repo.write(TASKS, f"- [x] Write `src/{name}`\n").commit()

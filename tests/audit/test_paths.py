@@ -81,8 +81,8 @@ def test_a_path_that_never_existed_needs_a_near_miss_unless_it_is_a_link(tides):
     ]
 
 
-@pytest.mark.parametrize(("real", "expected"), [(5, [2]), (2, [])])
-def test_a_diagram_is_judged_only_if_it_is_mostly_true(repo, real, expected):
+@pytest.mark.parametrize(("real", "expected"), [(15, [2]), (14, [])])
+def test_a_diagram_is_judged_only_if_it_is_mostly_true_and_no_mere_sketch(repo, real, expected):
     drawn = "├── boats.py\n├── piers.py  # planned\n├── results.json\n"
     for number in range(real):
         repo.write(f"part{number}.py", "")

@@ -13,13 +13,15 @@ from rally_lint.lint.lookup.removals import Removal, Removals
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
-from rally_lint.text.file_names import extension_of, name_of, tail_of
+from rally_lint.text.file_names import extension_of, is_code, name_of, tail_of
 from rally_lint.text.keys import key_of, line_key
 
 _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
 _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
+# A smaller diagram often shows a pattern with made-up names. One with so many real files is a list of what is there.
+_REAL_FILES_OF_A_LIST = 15
 
 
 class DeadPaths:
@@ -70,6 +72,14 @@ class DeadPaths:
         classify = self.repository.project.settings.layout.classify
         return not extension_of(path) and classify(f"{path}/0001-note.md").role is not None
 
+    def _may_be_output(self, mention: Mention, path: str) -> bool:
+        """A folder that never held code, named by one word, may be one that a program fills as it runs."""
+        if mention.form == Form.LINK or extension_of(path) or "/" in tail_of(mention.text):
+            return False
+        index = self.repository.at_head if self.repository.at_head.has(path) else self.repository.ever
+        files = index.files_under(path)
+        return bool(files) and not any(map(is_code, files))
+
     def _against_link(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository = self.repository
         # The detail says that the link starts at the root.
@@ -91,12 +101,22 @@ class DeadPaths:
         removed = self._removed(document, mention, places, None)
         if removed:
             yield removed
-        elif any(map(repository.at_head.has, places)) or self._is_page_of_a_site(mention.text):
             return
-        elif len(namesakes) == 1:
+        if any(map(repository.at_head.has, places)) or self._is_page_of_a_site(mention.text):
+            return
+        if self._is_in_a_named_folder(document, mention, namesakes):
+            return
+        if len(namesakes) == 1:
             yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
         else:
             yield Evidence(Fault.NOWHERE, mention)
+
+    def _is_in_a_named_folder(self, document: str, link: Mention, namesakes: list[str]) -> bool:
+        """A writer may say once where the files are, and then link to them by name alone."""
+        if "/" in link.text or not namesakes:
+            return False
+        text = self.repository.text(document) or ""
+        return any(f"{posixpath.dirname(path)}/`" in text for path in namesakes if "/" in path)
 
     def _is_page_of_a_site(self, target: str) -> bool:
         """Text that was copied from a website keeps its links, which have no extension and none of our folders."""
@@ -116,9 +136,9 @@ class DeadPaths:
             folders = repository.now.folders_ending(name_of(mention.detail))
             places = [drawn, drawn.partition("/")[2], *(f"{folder}/{mention.text}" for folder in folders)]
             evidence = self._removed(document, mention, places, mention.text)
-            may_be_invented = evidence is None and extension_of(mention.text) not in OFTEN_OUTPUT
+            may_be_invented = real >= _REAL_FILES_OF_A_LIST and extension_of(mention.text) not in OFTEN_OUTPUT
             is_unknown = may_be_invented and repository.past and not repository.ever.files_ending(mention.text)
-            if is_unknown and repository.would_be_committed(mention.text):
+            if evidence is None and is_unknown and repository.would_be_committed(mention.text):
                 evidence = Evidence(Fault.NOWHERE, mention)
             if evidence and not repository.ignores_any(places):
                 yield evidence
@@ -138,7 +158,9 @@ class DeadPaths:
         removal = max(filter(None, removals), default=None, key=lambda one: one.position)
         if removal is None or repository.ignores_any([removal.path]):
             return None
-        if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
+        if mention.form in (Form.PATH, Form.HEDGED_PATH) and self._is_made_on_demand(removal.path):
+            return None
+        if not removal.new_path and self._may_be_output(mention, removal.path):
             return None
         is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
         is_vague = mention.form == Form.PATH and not is_whole_path

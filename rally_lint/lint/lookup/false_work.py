@@ -7,20 +7,29 @@ from collections.abc import Iterator, Sequence
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.near_misses import near_miss
 from rally_lint.lint.lookup.repository import Repository
-from rally_lint.text.file_names import name_of, tail_of
+from rally_lint.model.progress import has_not_begun
+from rally_lint.text.file_names import is_code, name_of, tail_of
+from rally_lint.text.source import Source
 
 # With so many files that resemble none here, in number and in share, a record is of work in another repository.
 _MANY_STRANGERS = 10
 _SHARE_OF_STRANGERS = 1 / 3
+_SET_ASIDE = (".old", ".bak", ".disabled", ".skip", ".example")
 
 
 def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
     found = list(_against_each(repository, document, mentions))
     claimed = {one.text for one in mentions if one.form == Form.WORK}
     strangers = {one.mention.text for one in found if one.mention.form == Form.WORK and not one.other}
-    if len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed)):
+    is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
+    if found and (is_elsewhere or _is_a_plan(repository, document)):
         found = [one for one in found if one.mention.form != Form.WORK]
     yield from found
+
+
+def _is_a_plan(repository: Repository, document: str) -> bool:
+    """Before work begins, a list of files tells what is to be written."""
+    return has_not_begun(Source(document, repository.text(document) or ""))
 
 
 def _against_each(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
@@ -30,10 +39,25 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
         if not repository.has(mention.text, document):
             if _is_in_scope(repository, document, mention) and _never_existed(repository, document, mention):
                 meant = near_miss(tail_of(mention.text), repository.now)
-                if meant or mention.form == Form.TEST or repository.would_be_committed(mention.text):
+                if mention.form == Form.TEST or _is_false_work(repository, document, mention.text, meant):
                     yield Evidence(Fault.NEVER_WRITTEN, mention, other=meant)
         elif mention.detail:
             yield from _against_test_name(repository, document, mention)
+
+
+def _is_false_work(repository: Repository, document: str, path: str, meant: str) -> bool:
+    """For a path that no commit has had. `meant` is the file that is most like it."""
+    if not meant:
+        return is_code(path) and repository.would_be_committed(path) and not _was_set_aside(repository, path)
+    # Tools move records into an archive, often before their first commit.
+    if repository.project.settings.layout.classify(tail_of(path)).role == "record":
+        return False
+    # A record that also gives the real path has corrected itself.
+    return meant not in (repository.text(document) or "")
+
+
+def _was_set_aside(repository: Repository, path: str) -> bool:
+    return any(repository.ever.files_ending(tail_of(path) + suffix) for suffix in _SET_ASIDE)
 
 
 def _is_in_scope(repository: Repository, document: str, mention: Mention) -> bool:

@@ -1,0 +1,151 @@
+"""Where a finding would be in doubt, there is none. Each test also has the plain case, which is reported."""
+
+import pytest
+
+from tests.audit.support import CODE, GUIDE, audited, lines, real_branches
+
+TASKS = "specs/001-tides/tasks.md"
+STORY = "_bmad-output/1-1-tides.md"
+ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
+
+
+def count_in(repo, rule):
+    repo.commit()
+    return len(lines(audited(repo), rule))
+
+
+def write_then_delete(repo, document, text, path="src/tides.py"):
+    repo.write(path, CODE).write(document, text).commit()
+    return repo.delete(path)
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [
+        ("gold/AGENTS.md", 1),
+        ("backup-docs/AGENTS.md", 0),
+        ("docs_old/AGENTS.md", 0),
+        (".kiro/steering/copyright.md", 1),
+        (".kiro/steering/tech_original.md", 0),
+        (".cursor/rules/taskmaster/tasks.mdc", 0),
+    ],
+)
+def test_a_kept_or_installed_copy_need_not_be_true(repo, path, count):
+    assert count_in(write_then_delete(repo, path, "Read `src/tides.py`.\n"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("entries", "expected"), [(1, [1, 4]), (3, [1])])
+def test_the_entries_of_a_handoff_that_is_kept_as_a_log_are_history(repo, entries, expected):
+    entry = "\n- Date (UTC): 2026-05-04 10:00\n- Change: Rounding in `src/tides.py`\n"
+    write_then_delete(repo, "HANDOFF.md", "Start at `src/tides.py`.\n" + entry * entries).commit()
+    assert lines(audited(repo), "dead-path") == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "count"), [("Tides", 1), ("Session 12", 0), ("May 4, 2026", 0), ("04/05/2026", 0), ("2026年5月4日", 0)]
+)
+def test_a_section_is_dated_in_any_style(repo, heading, count):
+    write_then_delete(repo, "HANDOFF.md", f"# Handoff\n\n## {heading}\n\nRounding is in `src/tides.py`.\n")
+    assert count_in(repo, "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    "text", ["潮位の計算は `src/tides.py` にあります。", "El cálculo de la marea, que usa el puerto: `src/tides.py`."]
+)
+def test_a_line_in_another_language_counts_only_if_it_is_older_than_the_deletion(repo, text):
+    write_then_delete(repo, GUIDE, f"{text}\n")
+    assert count_in(repo, "dead-path") == 1
+    assert count_in(repo.write(GUIDE, f"{text} (borrado)\n"), "dead-path") == 0
+
+
+@pytest.mark.parametrize(("held", "count"), [("tides.py", 1), ("tides.csv", 0)])
+def test_a_folder_that_held_no_code_may_be_made_by_a_program(repo, held, count):
+    write_then_delete(repo, GUIDE, "The tides are in `tables/`.\n", f"tables/{held}")
+    (repo.root / "tables").rmdir()
+    assert count_in(repo, "dead-path") == count
+
+
+def test_a_small_diagram_is_still_held_to_what_was_deleted(repo):
+    write_then_delete(repo, GUIDE, f"```\nsrc/\n{real_branches(repo, 5)}├── boats.py\n└── tides.py\n```\n").commit()
+    assert lines(audited(repo), "dead-path") == [9]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Fill in [the form](form.md).", 1),
+        ("In `docs/forms/`, fill in [the form](form.md).", 0),
+        ("Link to each page, like [this](piers.md).", 0),
+    ],
+)
+def test_a_link_may_be_a_sample_or_start_from_a_named_folder(repo, text, count):
+    assert count_in(repo.write("docs/forms/form.md", "").write(GUIDE, f"{text}\n"), "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    ("story", "count"),
+    [
+        ("Status: done\n\n- [ ] Round\n\n## File List\n\n- `src/fares.py`", 1),
+        ("Status: ready-for-dev\n\n## File List\n\n- `src/fares.py`", 0),
+        ("- [ ] Round\n\n## File List\n\n- `src/fares.py`", 0),
+        ("## File List\n\n### In the sibling repository\n\n- `src/fares.py`", 0),
+        ("- [x] Write `src/fares.py`\n- [x] Renamed it after review", 0),
+        ("- [x] Write `src/tide.py`", 1),
+        ("- [x] Write `src/tide.py`\n\n## File List\n\n- `src/tides.py`", 0),
+        ("- [x] Read the port from `src/port.json`", 0),
+        ("- [x] Write `src/piers.py`", 0),
+    ],
+)
+def test_only_a_plain_claim_of_a_file_is_judged(repo, story, count):
+    repo.write("src/tides.py", CODE).write("src/piers.py.disabled", CODE).write(STORY, f"{story}\n")
+    assert count_in(repo, "missing-file") == count
+
+
+def test_a_change_names_its_own_files_where_they_were_before_the_archive(repo):
+    tasks = "- [x] Write `openspec/changes/tides/tasks.md`\n- [x] Write `src/fares.py`\n"
+    repo.write("src/tides.py", CODE).write(ARCHIVED, tasks).commit()
+    assert lines(audited(repo), "missing-file") == [2]
+
+
+@pytest.mark.parametrize(
+    ("tasks", "count"),
+    [
+        ("- [x] Load\n- [ ] Round the heights", 1),
+        ("- [x] Load\n- [ ] Round the heights _skipped_", 0),
+        ("- [x] Load\n- [ ] Round the heights. Not done, since the port objects.", 0),
+        ("- [x] Load\n- [ ] Round the heights\n\nRounding is parked until May.", 0),
+        ("## Rounding (postponed)\n\n- [ ] Round the heights", 0),
+        ("## On the boats\n\nThis is manual work.\n\n- [ ] Round the heights", 0),
+        ("## After the release\n\n- [ ] Round the heights", 0),
+        ("- [x] 读取潮汐表\n- [ ] 高度取整（可选）", 0),
+        ("- [ ] 读取潮汐表\n- [ ] 高度取整", 1),
+    ],
+)
+def test_a_box_may_be_left_open_on_purpose(repo, tasks, count):
+    assert count_in(repo.write(ARCHIVED, f"# Tasks\n\n{tasks}\n"), "unfinished-work") == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("openspec/project.md", 1), ("openspec/specs/tides/spec.md", 0)])
+def test_a_file_that_is_only_looked_up_may_be_any_size(repo, path, count):
+    repo.write(ARCHIVED, "").write(path, "The tide turns twice a day.\n" * 2000)
+    assert count_in(repo, "oversize") == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Start with \ufeff.", 1),
+        ("Run `make\u200b all`.", 1),
+        ("Start with `\u202e`.", 1),
+        ("Start with `\u200b\u200b`.", 1),
+        ("Start with `\ufeff` or `'\ufeff'`.", 0),
+        ("```md\n\u200b```sh\nls\n\u200b```\n```", 0),
+    ],
+)
+def test_one_invisible_character_may_be_quoted_or_escape_a_fence(repo, text, count):
+    assert count_in(repo.write(GUIDE, f"# Guide\n\n{text}\n"), "hidden-text") == count
+
+
+@pytest.mark.parametrize(("text", "count"), [("Run \x08uild", 1), ("1%\x08\x082%", 0), ("\x1b]0;title\x07", 0)])
+def test_a_terminals_output_keeps_its_control_characters(repo, text, count):
+    assert count_in(repo.write(GUIDE, f"```\n{text}\n```\n"), "garbled-text") == count
