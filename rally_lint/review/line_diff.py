@@ -4,7 +4,7 @@
 edit by Myers's method, as git does, so the two agree on which changes touch each other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 Lines = Sequence[bytes]
@@ -20,14 +20,58 @@ class Hunk(NamedTuple):
     added: tuple[bytes, ...]
 
 
+class _Gap(NamedTuple):
+    """A hunk's place in both lists."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+    def moved(self, lines: int) -> "_Gap":
+        return _Gap(*(index + lines for index in self))
+
+    def joined(self, below: "_Gap") -> "_Gap":
+        return _Gap(self.old_start, below.old_end, self.new_start, below.new_end)
+
+
 def hunks(old: Lines, new: Lines) -> list[Hunk]:
-    found = []
+    """One edit gives the same hunks, whatever else has changed in the file.
+
+    A block that is only added or removed can often be read as standing higher or lower. As in git, it joins a
+    neighbour if it can reach one, and otherwise stands as low as it can.
+    """
+    gaps: list[_Gap] = []
+    for gap in _gaps(old, new):
+        if gaps:
+            gaps[-1] = _lowered(gaps[-1], gap.old_start, old, new)
+        while gaps and (raised := _raised(gap, gaps[-1].old_end, old, new)).old_start == gaps[-1].old_end:
+            gap = gaps.pop().joined(raised)
+        gaps.append(gap)
+    if gaps:
+        gaps[-1] = _lowered(gaps[-1], len(old), old, new)
+    return [Hunk(gap.old_start, gap.old_end, tuple(new[gap.new_start : gap.new_end])) for gap in gaps]
+
+
+def _gaps(old: Lines, new: Lines) -> Iterator[_Gap]:
     old_at, new_at = 0, 0
     for old_index, new_index in [*kept_lines(old, new), (len(old), len(new))]:
         if (old_index, new_index) != (old_at, new_at):
-            found.append(Hunk(old_at, old_index, tuple(new[new_at:new_index])))
+            yield _Gap(old_at, old_index, new_at, new_index)
         old_at, new_at = old_index + 1, new_index + 1
-    return found
+
+
+def _raised(gap: _Gap, highest: int, old: Lines, new: Lines) -> _Gap:
+    """The line above it can as well stand below it, if its own last line is the same."""
+    while gap.old_start > highest and old[gap.old_end - 1] == new[gap.new_end - 1]:
+        gap = gap.moved(-1)
+    return gap
+
+
+def _lowered(gap: _Gap, lowest: int, old: Lines, new: Lines) -> _Gap:
+    while gap.old_end < lowest and old[gap.old_start] == new[gap.new_start]:
+        gap = gap.moved(1)
+    return gap
 
 
 def applied(old: Lines, edits: Sequence[Hunk]) -> list[bytes]:

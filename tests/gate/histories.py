@@ -100,7 +100,8 @@ class History:
             at = self.chance.choice([index for index, line in enumerate(lines) if line.startswith("def ")]) + 1
             new = f"    value = {next(self.numbers)}\n"
             replaced = 1 if lines[at].startswith("    ") else 0
-            added, removed = self.chance.choice([([new], replaced), ([new], 0), ([new, "\n"], 0), ([], replaced)])
+            whole = _length_of_value(lines, at) if replaced else 0
+            added, removed = self.chance.choice([([new], replaced), ([new], 0), ([new, "\n"], 0), ([], whole)])
             lines[at : at + removed] = added if added or removed else [new]
         file.write_text("".join(lines))
         self._commit_work()
@@ -114,8 +115,10 @@ class History:
         at = max(values, key=lambda index: int(lines[index].split()[-1]))
         own_section = max(index for index in range(at) if lines[index].startswith("def "))
         heading = self.chance.choice([line for line in lines if line.startswith("def ") and line != lines[own_section]])
-        line = lines.pop(at)
-        lines.insert(lines.index(heading) + 1, line)
+        end = at + _length_of_value(lines, at)
+        moved, lines[at:end] = lines[at:end], []
+        below_heading = lines.index(heading) + 1
+        lines[below_heading:below_heading] = moved
         file.write_text("".join(lines))
         self._commit_work()
 
@@ -327,6 +330,12 @@ class History:
             self.repo.git("reset", "-q", "--hard")
             return False
         return True
+
+
+def _length_of_value(lines, at):
+    """A blank line that was added with a value goes with it, since the model cannot see a change of blank lines alone."""
+    ends_the_section = at + 2 == len(lines) or lines[at + 2].startswith("def ")
+    return 2 if lines[at + 1] == "\n" and not ends_the_section else 1
 
 
 def play(folder, seed, counts):
