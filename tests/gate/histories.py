@@ -333,7 +333,7 @@ class History:
 
 
 def _length_of_value(lines, at):
-    """A blank line that was added with a value goes with it, since the model cannot see a change of blank lines alone."""
+    """A blank line that was added with a value goes with it. The model cannot see blank lines change alone."""
     ends_the_section = at + 2 == len(lines) or lines[at + 2].startswith("def ")
     return 2 if lines[at + 1] == "\n" and not ends_the_section else 1
 
