@@ -20,6 +20,7 @@ from rally_lint.ops.status import OpenVerdict, Status, status
 from rally_lint.ops.waiting.commands import Advice, Commands, Reply
 from rally_lint.ops.waiting.furthest import Found, furthest_needs
 from rally_lint.ops.waiting.places import IDLE_DAYS, Place, Survey
+from rally_lint.ops.waiting.posted import with_posted_fix
 from rally_lint.ops.waiting.read_marks import ReadMarks
 from rally_lint.ops.waiting.reading import PlaceReader, open_place
 from rally_lint.ops.waiting.saved import Saved
@@ -195,6 +196,7 @@ class _Search:
         self.survey = Survey(project, saved)
         reader = PlaceReader(project, saved, self.survey.runs_under_way, parsed)
         needs = furthest_needs(self._read(reader, deadline), reader.dated)
+        needs = [one._replace(need=with_posted_fix(one.need, now.posted_verdicts)) for one in needs]
         saved.save()
         self.not_checked += self.survey.not_checked
         self.found = {_id_of(one.need): one for one in needs}

@@ -17,6 +17,7 @@ from rally_lint.channel.types import (
     DamagedError,
     Event,
     Lease,
+    PostedVerdict,
     Session,
     Sessions,
     Summary,
@@ -69,6 +70,8 @@ class Status(NamedTuple):
     coord_file: Path | None
     lease: Lease | None
     revision: int
+    # The channel's, of the runs that are not closed, oldest first.
+    posted_verdicts: tuple[PostedVerdict, ...]
     unread: Unread
     location: ChannelLocation
     has_channel: bool
@@ -186,6 +189,7 @@ def status(
         coord_file=named or _foremost(copies),
         lease=lease,
         revision=summary.revision,
+        posted_verdicts=summary.verdicts,
         unread=unread,
         location=channel.location,
         has_channel=has_channel is True,

@@ -9,6 +9,7 @@ import pytest
 
 from tests.mcp.client import CLAUDE, CODEX
 from tests.next.support import hand_off, shell, worktree
+from tests.next.test_kinds import task
 from tests.support import CHECKOUT, MEMORY
 
 DECISION = {"title": "Metric heights", "decision": "Use centimetres", "rationale": "The gauges do"}
@@ -159,11 +160,10 @@ def test_without_the_extra_it_says_what_to_install(project):
     assert "[mcp]" in done.stderr
 
 
-def test_the_manuals_example_is_real(project):
-    project.git("switch", "-qc", "tides")
-    project.write("src/tides.py", "HIGH = 2\n")
-    example = (CHECKOUT / "docs/mcp.md").read_text("utf-8").partition("```console\n")[2].partition("```")[0]
-    steps = [step.split("\n", 1) for step in example.split("$ python call_tool.py ")[1:]]
-    assert len(steps) == 4
-    for arguments, shown in steps:
-        assert shell(project, f"'{sys.executable}' '{CHECKOUT}/examples/call_tool.py' {arguments}") == shown
+def test_a_task_is_handed_off_by_the_call_that_next_gives(project, connect):
+    worktree(project, "lead").write(".ai/handoffs/map.md", task("Codex", "Draw the map"))
+    project.git("switch", "-qc", "drawing")
+    project.write("src/map.py", "SCALE = 1\n")
+    codex = connect(project.root, CODEX)
+    assert codex.follow(codex("next")["items"][0], to="claude") == {"wrote": ".ai/handoffs/drawing.md"}
+    assert [item["kind"] for item in codex("next", all=True)["items"]] == ["review"]

@@ -10,6 +10,7 @@ from rally_lint.ops.coord_results import Closed, Refused
 from rally_lint.ops.move_channel import move_channel
 from rally_lint.ops.project import open_project
 from tests.coord.team import OTHER, OWNER, RUN, USER, VERIFIER, entry, give, now
+from tests.next.support import shell, turns, waiting
 from tests.shared_channel.conftest import on_both_servers
 from tests.support import COORD
 
@@ -81,3 +82,15 @@ def test_an_old_pass_that_is_moved_late_lifts_no_newer_block(server, clone, lark
     assert len(now(onlooker).verdicts) == 1
     give(lark, VERIFIER, "PASS")
     assert not now(onlooker).verdicts
+
+
+def test_a_verdict_goes_to_its_owner_and_back_with_nothing_pushed(wren, lark):
+    wren.write(COORD, RUN).commit()
+    give(wren, VERIFIER, "VARIANCE")
+    shell(lark, waiting(lark, "cursor").items[0].command, "cursor")
+    assert turns(wren) == [("verdict", "claude_code")]
+    give(wren, VERIFIER, "VARIANCE")
+    assert turns(wren) == [("verdict", "cursor")]
+    shell(lark, waiting(lark, "cursor").items[0].command, "cursor")
+    shell(wren, waiting(wren, "claude").items[0].command, "claude")
+    assert (turns(wren), turns(lark), now(wren).verdicts) == ([], [], ())

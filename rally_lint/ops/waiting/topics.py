@@ -40,6 +40,8 @@ class Need(NamedTuple):
     step: str = ""
     reply: str = ""
     part: str = ""
+    # The time in the verdict's own heading.
+    logged_at: float | None = None
     # For a task: whether it is a start instruction, and the globs that this gives to its agent.
     is_start: bool = False
     owns: tuple[str, ...] = ()
@@ -205,6 +207,7 @@ def _verdict_need(parsed: ParsedFile, entry: Verdict, step: str, part: str) -> N
         barred=_names(entry.verifier),
         step=_short(step),
         part=_short(part),
+        logged_at=entry.moment.timestamp() if entry.moment else None,
     )
 
 
