@@ -9,6 +9,7 @@ from typing import Any
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.runner import serve_loop
 from mcp.server.stdio import stdio_server
 
 from rally_lint import __version__
@@ -53,7 +54,7 @@ async def _serve(answerer: Answerer, worker: ThreadPoolExecutor) -> None:
         "rally-lint", version=__version__, instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
     async with stdio_server() as (requests, answers):
-        await server.run(requests, answers, server.create_initialization_options())
+        await serve_loop(server, requests, answers, lifespan_state={})
 
 
 def _described(tool: Tool) -> types.Tool:

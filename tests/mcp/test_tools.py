@@ -10,7 +10,7 @@ import pytest
 from tests.mcp.client import CLAUDE, CODEX
 from tests.next.support import hand_off, shell, worktree
 from tests.next.test_kinds import task
-from tests.support import CHECKOUT, MEMORY
+from tests.support import CHECKOUT, MEMORY, PROGRAM
 
 DECISION = {"title": "Metric heights", "decision": "Use centimetres", "rationale": "The gauges do"}
 
@@ -167,3 +167,20 @@ def test_a_task_is_handed_off_by_the_call_that_next_gives(project, connect):
     codex = connect(project.root, CODEX)
     assert codex.follow(codex("next")["items"][0], to="claude") == {"wrote": ".ai/handoffs/drawing.md"}
     assert [item["kind"] for item in codex("next", all=True)["items"]] == ["review"]
+
+
+def test_a_host_that_gave_up_on_discovery_can_still_shake_hands(project):
+    about = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": CODEX, "version": "1"}}
+    envelope = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": about["clientInfo"],
+    }
+    pipe = subprocess.PIPE
+    with subprocess.Popen([PROGRAM, "mcp"], cwd=project.root, stdin=pipe, stdout=pipe, text=True) as server:
+        for method, params in (("server/discover", {"_meta": envelope}), ("initialize", about)):
+            print(json.dumps({"jsonrpc": "2.0", "id": method, "method": method, "params": params}), file=server.stdin)
+        server.stdin.flush()
+        replies = {reply["id"]: reply for reply in (json.loads(server.stdout.readline()) for _ in range(2))}
+    assert replies["initialize"]["result"]["protocolVersion"] == "2025-06-18"
+    assert server.returncode == 0
