@@ -28,35 +28,46 @@ plugins:
   - search
   - rally: { section: "", path: "", reports: [] }
 
+hooks: [docs/links_for_site.py]
+exclude_docs: |
+  *.py
+  __pycache__/
+
 nav:
   - Manual:
       - index.md
-      - tutorial.md
-      - How to:
-          - adopting.md
-          - audit.md
-          - checking.md
-          - authoring.md
-          - team.md
+      - Guides:
+          - try-it.md
+          - guard-the-memory.md
+          - require-review.md
+          - work-as-a-team.md
+          - tutorial.md
+          - add-your-convention.md
+      - Your tools:
           - hooks.md
           - mcp.md
           - editors.md
           - ci.md
-          - memory.md
-          - coord.md
-          - shared-channel.md
-          - own-kinds.md
           - site.md
+          - shared-channel.md
+          - python-api.md
       - Reference:
           - commands.md
+          - checking.md
+          - audit.md
+          - cache.md
+          - adopting.md
           - configuration.md
           - conventions.md
+          - own-kinds.md
+          - authoring.md
           - secrets.md
+          - memory.md
           - history.md
           - gate.md
+          - team.md
+          - coord.md
           - channel.md
-          - cache.md
-          - python-api.md
           - limits.md
           - figures.md
       - glossary.md

@@ -20,8 +20,14 @@ _ROLE_NAMES = {
     "phrase": "phrase",
 }
 _MAX_TABLE_DEPTH = 3
+_TEMPLATE_LINK = lazy(r"\]\((?P<folder>(?:\.\./)?templates/)(?:(?P<kind>[\w-]+)(?:/|\.yaml))?\)")
 # Not every Markdown renderer knows a fence's `title`.
 _CAPTION = lazy(r'^(`{3,}\w+) title="([^" ]+)([^"]*)"$', re.MULTILINE)
+
+
+def with_links_to_template_pages(markdown: str) -> str:
+    """A page links to a template's file or folder, which a code host can show. A site has a page for it instead."""
+    return _TEMPLATE_LINK.sub(lambda link: f"]({link['folder']}{link['kind'] or 'index'}.md)", markdown)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

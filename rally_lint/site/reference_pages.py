@@ -19,12 +19,16 @@ def reference_pages() -> Iterator[Page]:
     yield from _schemas()
 
 
+def _protocol_text(name: str) -> str:
+    return reference.with_links_to_template_pages((PROTOCOL_PAGES / name).read_text("utf-8"))
+
+
 def _protocol() -> Iterator[Page]:
     """In the order in which the index links to them."""
-    index = (PROTOCOL_PAGES / "index.md").read_text("utf-8")
+    index = _protocol_text("index.md")
     yield Page("protocol/index.md", index, ("Protocol", "Overview"))
     for title, name in re.findall(r"\[([^\]]+)\]\(([\w-]+\.md)\)", index):
-        yield Page(f"protocol/{name}", (PROTOCOL_PAGES / name).read_text("utf-8"), ("Protocol", title))
+        yield Page(f"protocol/{name}", _protocol_text(name), ("Protocol", title))
 
 
 def _templates() -> Iterator[Page]:

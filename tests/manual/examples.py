@@ -25,7 +25,12 @@ SCENES = Path(__file__).with_name("scenes")
 SCENE_LINE = re.compile(r"(?m)^<!-- scene: ([\w-]+) -->$")
 BLOCK = re.compile(r"(?ms)^(`{3,})console\n(.*?)^\1$")
 _STEP = re.compile(r"(?m)^(\w*)\$ ((?:.*\\\n)*.*)\n((?:(?!\w*\$ ).*\n)*)")
-_CHANGING = [r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(?::\d\d)?", r"(?<![0-9a-z])[0-9a-f]{7,64}(?![0-9a-z])"]
+_CHANGING = [
+    r"\d{4}-\d\d-\d\d",
+    r"\d\d:\d\d(?::\d\d)?",
+    r"(?:a moment|\d+ (?:second|minute|hour|day)s?) ago",
+    r"(?<![0-9a-z])[0-9a-f]{7,64}(?![0-9a-z])",
+]
 _SHOWN_HOME = "/home/you"
 
 
