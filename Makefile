@@ -13,7 +13,7 @@ demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
 
 # These take as long again as all the rest.
-SLOW_TESTS := tests/released tests/gate tests/site/test_browser.py tests/cache/test_random_edits.py
+SLOW_TESTS := tests/test_fresh_install.py tests/released tests/gate tests/site/test_browser.py tests/cache/test_random_edits.py
 
 test: $(VENV)/.installed
 	$(BIN)/ruff check

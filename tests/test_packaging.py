@@ -21,8 +21,8 @@ def run(*command, **options):
     return done.stdout
 
 
-@pytest.mark.parametrize("route", ["wheel from the sdist", "git URL"])
-def test_an_installed_copy_lints_and_publishes(route, tmp_path, ferry):
+def package_by(route, tmp_path):
+    """A wheel's path or a git URL, made from a copy of the checkout in `clone`."""
     shutil.copytree(CHECKOUT, tmp_path / "clone", ignore=_NOT_SOURCE)
     clone = Repo(tmp_path / "clone").init()
     clone.commit()
@@ -30,6 +30,12 @@ def test_an_installed_copy_lints_and_publishes(route, tmp_path, ferry):
     if route != "git URL":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", clone.root)
         (package,) = (tmp_path / "dist").glob("*.whl")
+    return package
+
+
+@pytest.mark.parametrize("route", ["wheel from the sdist", "git URL"])
+def test_an_installed_copy_lints_and_publishes(route, tmp_path, ferry):
+    package = package_by(route, tmp_path)
     target = tmp_path / "installed"
     run(
         sys.executable,
@@ -43,7 +49,7 @@ def test_an_installed_copy_lints_and_publishes(route, tmp_path, ferry):
         target,
         package,
     )
-    shutil.rmtree(clone.root)
+    shutil.rmtree(tmp_path / "clone")
     # With -S no .pth file is read, so the checkout's editable install is out of sight.
     python = [sys.executable, "-S", "-m"]
     options = {
