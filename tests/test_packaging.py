@@ -26,7 +26,8 @@ def package_by(route, tmp_path):
     shutil.copytree(CHECKOUT, tmp_path / "clone", ignore=_NOT_SOURCE)
     clone = Repo(tmp_path / "clone").init()
     clone.commit()
-    package = f"git+{clone.root.as_uri()}"
+    # An older pip wants a host in the address of a package with extras.
+    package = f"git+{clone.root.as_uri().replace('///', '//localhost/')}"
     if route != "git URL":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", clone.root)
         (package,) = (tmp_path / "dist").glob("*.whl")
