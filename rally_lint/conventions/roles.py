@@ -10,7 +10,7 @@ from rally_lint.text.patterns import lazy
 
 # What is installed, or shown as a sample, is not the team's own account of its work.
 _NOT_THE_TEAMS_OWN = lazy(
-    r"(?:^|/)(?:node_modules|vendor|templates|fixtures|examples|skills|\.[^/]+/(?:commands?|workflows|prompts))/"
+    r"(?:^|/)(?:node_modules|vendor|templates|fixtures|examples|(?:[^/]*[-_])?skills|\.[^/]+/(?:commands?|workflows|prompts))/"
     r"|template[^/]*\Z"
 )
 # A word of a folder's name, as in `docs_old/`, or of a file's, that marks a copy which is kept only for the record.

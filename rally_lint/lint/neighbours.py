@@ -13,7 +13,9 @@ from rally_lint.text.patterns import lazy
 # `0007`, and also `0007.1` or `0007b`, which are ids of their own.
 _FILE_NUMBER = lazy(r"(?i)(?:[a-z]+[-_]?)?(?P<number>\d{1,6})(?P<rest>(?:[-._]\d+(?![^\W_]))*[a-z]?)[-_. ]")
 _YEAR = lazy(r"(?:19|20)\d\d")
-_COMPANION = lazy(r"(?i)[-_.](?:addendum|amendment|appendix|annex|supplement)")
+_COMPANION = lazy(
+    r"(?i)[-_.](?:addendum|amendment|appendix|annex|supplement)|(?:\d|implementation)[-_.](?:summary|notes|review|plan)$"
+)
 _ID_FIELD = lazy(r"\A---[ \t]*\n(?:(?!---).*\n){0,60}?id:[ \t]*[\"']?([\w.-]+)")
 _STATUS_LINE = lazy(r"(?m)^[ \t]+[\"']?(\d[\w.-]*)[\"']?:[ \t]*[\"']?(\w[\w -]*)")
 _TICK = lazy(r"(?m)^[ \t]*[-*] \[[xX]\]")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rally_lint.evidence import Form, Mention
 from rally_lint.parse.page import Line, LineType, Page
+from rally_lint.parse.prose import with_headings
 from rally_lint.text.iso_dates import ISO_DATE, day_number
 from rally_lint.text.patterns import lazy
 
@@ -14,11 +15,13 @@ _ANOTHER_TIME = lazy(
 )
 # The date may be a part of a name, such as a model's or an API version's.
 _IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|version\W{0,3})$")
+_BEFORE_A_STAMP = lazy(r"(?i)(?:^|\b(?:date|session|created|updated?))[\W\d_]{0,12}$")
+_SCHEDULE = lazy(r"(?i)^[\W\d_]{0,12}(?:\w+ )?(?:milestones|roadmap|timeline|schedule|deadlines|dates)\W{0,4}$")
 _ENTRY_DATE = lazy(r"(?i)[\W_]{0,8}(?:date|time|when|session)[^:]{0,20}:[\W_]{0,8}\d{4}\W\d\d\W\d\d")
 _FEWEST_ENTRIES = 3
 
 
-def stamps(page: Page) -> Iterator[Mention]:
+def stamps(page: Page, *, is_log: bool) -> Iterator[Mention]:
     text = page.passage.text
     if not ISO_DATE.search(text):
         return
@@ -26,9 +29,23 @@ def stamps(page: Page) -> Iterator[Mention]:
     for written in text[: page.body_start].split("\n"):
         yield from _stamp_in(Line(LineType.TEXT, start, written))
         start += len(written) + 1
-    for line in page.lines:
-        if line.type in (LineType.HEADING, LineType.TEXT) and not line.quoted:
-            yield from _stamp_in(line)
+    for line, headings in with_headings(page.lines):
+        if line.type not in (LineType.HEADING, LineType.TEXT) or line.quoted:
+            continue
+        for stamp in _stamp_in(line):
+            if any(heading.level > 1 and _SCHEDULE.search(heading.text) for heading in headings):
+                continue
+            if line.level < 2 or _is_named_as_its_date(line, stamp) or (is_log and not _is_in_an_entry(headings)):
+                yield stamp
+
+
+def _is_named_as_its_date(heading: Line, stamp: Mention) -> bool:
+    """After any other words, a date may be that of the event which they name."""
+    return bool(_BEFORE_A_STAMP.search(heading.text[: stamp.start - heading.start]))
+
+
+def _is_in_an_entry(headings: tuple[Line, ...]) -> bool:
+    return any(heading.level > 1 and ISO_DATE.search(heading.text) for heading in headings)
 
 
 def start_of_journal(page: Page) -> int | None:

@@ -16,12 +16,14 @@ _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|
 # An arrow, strike-through, and "deleted" in Japanese, Korean and Chinese.
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
 _EXAMPLE = r"e\.g\.?|examples?|such as"
+# A rule on how to name files shows some names.
+_NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case"
 _PAST = (
     rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
     "|historical|migrated|split|instead of|used to|obsolete|merged|archived"
 )
 _POSSIBLE = (
-    rf"{_EXAMPLE}|optional(?:ly)?|future|planned|will|would|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
+    rf"{_EXAMPLE}|{_NAMING}|optional(?:ly)?|future|planned|will|would|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
     r"|(?:if|when|where|once) (?:\w+ ){0,3}(?:\s*exists?|present|available|needed|any)|missing|absent|proposed"
     "|does not exist|doesn't exist"
 )
@@ -45,7 +47,7 @@ _GONE = _any_of(
 )
 # These are said as often of a file that is there: "`report.py` writes the totals", "such as `tides.py`".
 _HEDGE = _any_of(
-    rf"{_EXAMPLE}|like|creat(?:es?|ing)|generat(?:es?|ing)|writes?|will|would|missing|absent|where to add|adding"
+    rf"{_EXAMPLE}|{_NAMING}|like|creat(?:es?|ing)|generat(?:es?|ing)|writes?|will|would|missing|absent|where to add|adding"
 )
 _LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")

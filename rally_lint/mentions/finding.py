@@ -24,7 +24,7 @@ def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
     if page is None or role is None or parsed.is_broken:
         return
     if role != "instructions":
-        yield from dates.stamps(page)
+        yield from dates.stamps(page, is_log=role == "log")
     is_protocol_record = role == "record" and not parsed.is_foreign
     if is_protocol_record and finished_work.may_name_test(parsed.source.text):
         yield from finished_work.passed_tests(Prose(page))

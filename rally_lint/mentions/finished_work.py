@@ -49,7 +49,8 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
         if "/" not in paragraph.text:
             continue
         if paragraph.has_own_box:
-            claimed = _ticked(paragraph)
+            # A plan's boxes are its criteria, which some agents write with their ticks.
+            claimed = [] if _PLAN_FILE.search(name_of(path)) else _ticked(paragraph)
         elif is_plan:
             continue
         else:

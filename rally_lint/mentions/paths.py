@@ -25,6 +25,8 @@ _RUN_BY_SPAN = lazy(rf"{_RUNNERS}({_PATH})({_PLACE})(?: .*)?")
 _BARE_WORD = lazy(rf"(?:^|(?<=[\s(\"'|])|(?<=\*\*))@?({_PATH})({_PLACE})(?=$|[\s),;\"'|:]|\*\*)")
 # A line of a diagram, or a command that makes a file, removes one or reads it from the history.
 _IS_NO_USE_OF_A_FILE = lazy(r"[├└│>→]|(?:^|\s)(?:rm|del|mv|cp|touch|tee|git|-o|--out\w*)\s")
+# No command starts with a label, a sign or a word in capitals, as a line of `git status` or of a test run does.
+_IS_OUTPUT = lazy(r"\s*(?:[A-Z]+\s|[\w ]{1,30}:\s|[^\w\s$./~])")
 _LONGEST_LINE = 2000
 # A host reads `@docs/notes.md` as a file, but `@solana/web3.js` and `@scope/name` are npm's.
 _PACKAGE = lazy(r"@[\w-]+/(?:[\w-]+|[\w.-]+\.js)\.?$")
@@ -119,6 +121,8 @@ def _files_in_commands(prose: Prose) -> Iterator[Mention]:
         for line in block.lines:
             command, _, comment = line.text.partition("#")
             if "/" not in command or _IS_NO_USE_OF_A_FILE.search(command):
+                continue
+            if _IS_OUTPUT.match(command):
                 continue
             if excuses.excuses_path("", excuses.without_hedges(comment)):
                 continue

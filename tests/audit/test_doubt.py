@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.audit.support import CODE, GUIDE, audited, lines, real_branches
+from tests.audit.support import CODE, GUIDE, audited, commit_on, lines, real_branches
 
-TASKS = "specs/001-tides/tasks.md"
 STORY = "_bmad-output/1-1-tides.md"
 ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
 
@@ -28,6 +27,7 @@ def write_then_delete(repo, document, text, path="src/tides.py"):
         (".kiro/steering/copyright.md", 1),
         (".kiro/steering/tech_original.md", 0),
         (".cursor/rules/taskmaster/tasks.mdc", 0),
+        ("docs/web-skills/AGENTS.md", 0),
     ],
 )
 def test_a_kept_or_installed_copy_need_not_be_true(repo, path, count):
@@ -149,3 +149,46 @@ def test_one_invisible_character_may_be_quoted_or_escape_a_fence(repo, text, cou
 @pytest.mark.parametrize(("text", "count"), [("Run \x08uild", 1), ("1%\x08\x082%", 0), ("\x1b]0;title\x07", 0)])
 def test_a_terminals_output_keeps_its_control_characters(repo, text, count):
     assert count_in(repo.write(GUIDE, f"```\n{text}\n```\n"), "garbled-text") == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("HANDOFF.md", "## 2026-09-01: Rounding", 1),
+        ("HANDOFF.md", "## Review date: 2026-09-01", 1),
+        ("HANDOFF.md", "## The new pier opens (2026-09-01)", 0),
+        ("HANDOFF.md", "## Milestones\n\n### 2026-09-01: The new pier", 0),
+        ("DECISIONS.md", "## Rounding (2026-09-01)", 1),
+        ("DECISIONS.md", "## 2026-05-01: Piers\n\n### The new pier opens (2026-09-01)", 0),
+    ],
+)
+def test_a_date_in_a_heading_may_be_that_of_an_event(repo, monkeypatch, path, text, count):
+    commit_on(repo.write(path, f"# Notes\n\n{text}\n"), "2026-05-01", monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "count"),
+    [
+        ("Start at `tides.py`.", "src/tides.py", 1),
+        ("Modules are in snake_case (`tides.py`).", "src/tides.py", 0),
+        ("```\npython src/tides.py\n```", "src/tides.py", 1),
+        ("```\nM  src/tides.py\nmodified: src/tides.py\n```", "src/tides.py", 0),
+        ("It runs `.vscode/tides.json`.", ".vscode/tides.json", 1),
+        ("It edits `.vscode/settings.json`.", ".vscode/settings.json", 0),
+    ],
+)
+def test_a_name_may_be_shown_and_not_used(repo, text, path, count):
+    assert count_in(write_then_delete(repo, GUIDE, f"{text}\n", path), "dead-path") == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("tasks.md", 1), ("plan.md", 0)])
+def test_a_plan_may_come_with_its_boxes_ticked(repo, name, count):
+    repo.write(".specify/memory/a.md", "").write("src/tides.py", CODE)
+    assert count_in(repo.write(f"specs/001-plan-trips/{name}", "- [x] `src/fares.py`\n"), "missing-file") == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("0002-daily-summary.md", 2), ("0002-SUMMARY.md", 0)])
+def test_a_summary_has_the_number_of_its_decision(repo, name, count):
+    repo.write("docs/adr/0002-tides.md", "# Tides\n").write(f"docs/adr/{name}", "# Summary\n")
+    assert count_in(repo, "duplicate-id") == count

@@ -15,8 +15,11 @@ from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
 from rally_lint.text.file_names import extension_of, is_code, name_of, tail_of
 from rally_lint.text.keys import key_of, line_key
+from rally_lint.text.patterns import lazy
 
 _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
+# Every project that uses the tool has such a file, so the text may speak of any of them.
+_TOOL_SETTINGS = lazy(r"\.[\w-]+/(?:settings|mcp|config)(?:\.local)?\.(?:json|toml)")
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
 _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
@@ -159,6 +162,8 @@ class DeadPaths:
         if removal is None or repository.ignores_any([removal.path]):
             return None
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and self._is_made_on_demand(removal.path):
+            return None
+        if mention.form == Form.PATH and _TOOL_SETTINGS.fullmatch(removal.path):
             return None
         if not removal.new_path and self._may_be_output(mention, removal.path):
             return None

@@ -49,8 +49,8 @@ def _is_false_work(repository: Repository, document: str, path: str, meant: str)
     """For a path that no commit has had. `meant` is the file that is most like it."""
     if not meant:
         return is_code(path) and repository.would_be_committed(path) and not _was_set_aside(repository, path)
-    # Tools move records into an archive, often before their first commit.
-    if repository.project.settings.layout.classify(tail_of(path)).role == "record":
+    # Documents are moved and copied freely, as when a tool archives a change before its first commit.
+    if not is_code(path) and name_of(meant) == name_of(path):
         return False
     # A record that also gives the real path has corrected itself.
     return meant not in (repository.text(document) or "")
