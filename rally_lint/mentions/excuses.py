@@ -23,7 +23,8 @@ _PAST = (
     "|historical|migrated|split|instead of|used to|obsolete|merged|archived"
 )
 _POSSIBLE = (
-    rf"{_EXAMPLE}|{_NAMING}|optional(?:ly)?|future|planned|will|would|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
+    rf"{_EXAMPLE}|{_NAMING}|optional(?:ly)?|future|planned|will|would"
+    r"|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
     r"|(?:if|when|where|once) (?:\w+ ){0,3}(?:\s*exists?|present|available|needed|any)|missing|absent|proposed"
     "|does not exist|doesn't exist"
 )
@@ -47,7 +48,8 @@ _GONE = _any_of(
 )
 # These are said as often of a file that is there: "`report.py` writes the totals", "such as `tides.py`".
 _HEDGE = _any_of(
-    rf"{_EXAMPLE}|{_NAMING}|like|creat(?:es?|ing)|generat(?:es?|ing)|writes?|will|would|missing|absent|where to add|adding"
+    rf"{_EXAMPLE}|{_NAMING}|like|creat(?:es?|ing)|generat(?:es?|ing)|writes?|will|would|missing|absent"
+    "|where to add|adding"
 )
 _LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")

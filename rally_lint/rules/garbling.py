@@ -61,7 +61,8 @@ def _control_characters(check: Check) -> Iterator[Finding]:
     from_a_terminal = {source.line_span(found.start()).start for found in _REDRAWING.finditer(source.text)}
     for found in _CONTROL.finditer(source.text):
         is_page_break = found[0] == "\x0c" and source.line_span(found.start()) == found.span()
-        if is_page_break or source.line_span(found.start()).start in from_a_terminal:
+        is_quoted = source.text[found.start() - 1 : found.end() + 1] == f"`{found[0]}`"
+        if is_page_break or is_quoted or source.line_span(found.start()).start in from_a_terminal:
             continue
         remedy = "Remove it, and put back any text that it replaced."
         if letter := _ESCAPED_LETTERS.get(found[0]):

@@ -146,7 +146,9 @@ def test_one_invisible_character_may_be_quoted_or_escape_a_fence(repo, text, cou
     assert count_in(repo.write(GUIDE, f"# Guide\n\n{text}\n"), "hidden-text") == count
 
 
-@pytest.mark.parametrize(("text", "count"), [("Run \x08uild", 1), ("1%\x08\x082%", 0), ("\x1b]0;title\x07", 0)])
+@pytest.mark.parametrize(
+    ("text", "count"), [("Run \x08uild`", 1), ("Try `\x01`", 0), ("1%\x08\x082%", 0), ("\x1b]0;title\x07", 0)]
+)
 def test_a_terminals_output_keeps_its_control_characters(repo, text, count):
     assert count_in(repo.write(GUIDE, f"```\n{text}\n```\n"), "garbled-text") == count
 
@@ -192,3 +194,9 @@ def test_a_plan_may_come_with_its_boxes_ticked(repo, name, count):
 def test_a_summary_has_the_number_of_its_decision(repo, name, count):
     repo.write("docs/adr/0002-tides.md", "# Tides\n").write(f"docs/adr/{name}", "# Summary\n")
     assert count_in(repo, "duplicate-id") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("src", 1), ("harbour", 0)])
+def test_a_link_may_lead_into_a_checkout_beside_this_one(repo, folder, count):
+    repo.write("src/tides.py", CODE).write(".github/copilot-instructions.md", f"[Piers](../{folder}/piers.md)\n")
+    assert count_in(repo, "dead-path") == count

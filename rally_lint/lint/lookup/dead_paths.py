@@ -111,8 +111,13 @@ class DeadPaths:
             return
         if len(namesakes) == 1:
             yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
-        else:
+        elif not self._may_be_in_another_checkout(mention.text):
             yield Evidence(Fault.NOWHERE, mention)
+
+    def _may_be_in_another_checkout(self, target: str) -> bool:
+        """Agents read a path from the root, and from there `../name/` is a repository beside this one."""
+        first, slash, _ = tail_of(target).partition("/")
+        return target.startswith("../") and bool(slash) and not self.repository.now.folders_ending(first)
 
     def _is_in_a_named_folder(self, document: str, link: Mention, namesakes: list[str]) -> bool:
         """A writer may say once where the files are, and then link to them by name alone."""
