@@ -8,7 +8,8 @@ from functools import partial
 from rally_lint.review.approval import Approval
 from rally_lint.review.change import Change
 from rally_lint.review.composing import Chain, chain_for
-from rally_lint.review.patches import Patch
+from rally_lint.review.patches import Patch, Version
+from rally_lint.review.rebasing import carried, recover
 
 # A file that was renamed and edited is tried against this many that the same review added or deleted.
 _MAX_PARTNERS = 5
@@ -67,6 +68,16 @@ def _chain(change: Change, deletion: Approval, addition: Approval, all_of_both: 
         return (move,)
     edits = [approval for approval in all_of_both if approval.patch.is_edit]
     chain = chain_for(whole, [move, *edits], change.graph.versions(deletion.path, addition.path))
-    if chain and is_plain_rename:
+    if not chain or move in chain:
+        return chain or None
+    if is_plain_rename or _has_edit_of(move, whole.after):
         return (*chain, move)
-    return chain if chain and move in chain else None
+    return None
+
+
+def _has_edit_of(move: Approval, result: Version | None) -> bool:
+    """Another approved change may have made the same edit, which leaves only the rename to the move."""
+    if result is None:
+        return False
+    recover(move.patch, result, move.contents)
+    return carried(move.patch, result, move.contents, may_be_there=True) == result

@@ -118,6 +118,14 @@ def test_an_edit_follows_a_rename(team, who_renames):
     assert not team.append("src/rows.py", "more = 1\n").passes()
 
 
+def test_a_rename_passes_when_another_approved_change_made_its_edit_too(team):
+    set_row(set_row(team.branch("both"), 5, "same"), 20, "other").get_approved("both")
+    set_row(team.branch("moves"), 5, "same").git("mv", TABLE, "src/rows.py")
+    team.get_approved("moves").git("merge", "-q", "--no-edit", "both")
+    assert team.squash().passes()
+    assert not team.append("src/rows.py", "more = 1\n").passes()
+
+
 @pytest.mark.parametrize("undo", ["nothing", "delete", "exclude", "copy the approval"])
 def test_a_later_rejection_in_another_thread_stands(team, undo):
     set_row(team, 10, "mine").get_approved()
