@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from rally_lint.text.wording import quote, refuse_tokens
 
 # The tool of a person at the terminal.
 USER = "user"
+_SUBAGENT = "-subagent-"
 
 
 class Caller(NamedTuple):
@@ -82,6 +84,9 @@ def _tools_session(root: Path, tool: str | None) -> str:
     if not hosted:
         return derived_session(root, tool or host_tool() or USER)
     (host, session_id), *others = hosted
+    main_id = os.environ.get(host.main_session_variable or "")
+    if main_id and main_id != session_id:
+        session_id = subagent_session(main_id, session_id)
     for other, other_id in others:
         if tool and host_named(tool) is other:
             return other_id
@@ -93,6 +98,16 @@ def _tools_session(root: Path, tool: str | None) -> str:
         # A host's id is inherited by whatever it starts, so another tool's name makes another session.
         return f"{session_id}-{data.file_name(tool)[:40]}"
     return session_id
+
+
+def subagent_session(main_id: str, own_id: str) -> str:
+    """A subagent that has an id of its own keeps its own claims, and is no peer of the agent that started it."""
+    return f"{main_id}{_SUBAGENT}{hashlib.sha256(ascii(own_id).encode()).hexdigest()[:8]}"
+
+
+def main_session(session_id: str) -> str:
+    """The same for an agent and its subagents, unless they have names of their own."""
+    return re.sub(rf"{_SUBAGENT}\w+$", "", session_id)
 
 
 def derived_session(root: Path, tool: str) -> str:

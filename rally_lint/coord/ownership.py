@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rally_lint.channel import data
 from rally_lint.channel.types import Agent, Session
 from rally_lint.coord.checkouts import Checkouts
+from rally_lint.coord.identity import main_session
 from rally_lint.coord.run_state import RunCopy
 from rally_lint.errors import UnreadableError
 from rally_lint.hosts.names import agent_key
@@ -63,7 +64,8 @@ class Owners:
             session._replace(paths=tuple(checkouts.from_root(session.paths, _start_of(session))))
             for session in sessions
         ]
-        self.peers = tuple(session for session in sessions if session.session_id not in my_ids)
+        my_family = set(map(main_session, my_ids))
+        self.peers = tuple(session for session in sessions if main_session(session.session_id) not in my_family)
         self._my_paths = [path for my_id in sorted(my_ids) for path in self._announced.get(my_id, ())]
 
     def owner_of(self, path: str) -> Owner | None:

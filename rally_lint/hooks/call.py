@@ -29,6 +29,18 @@ class Call:
         """The name of a note about this agent."""
         return name_for(f"{SESSION}-{subject}", self.event.agent, *keys)
 
+    def subagents(self) -> list[str]:
+        """The ids of those that this session has had."""
+        return self.notes.lines(self._subagents_note)
+
+    def note_subagent(self) -> None:
+        if self.event.subagent and self.event.subagent not in self.notes.lines(self._subagents_note):
+            self.notes.add_lines(self._subagents_note, self.event.subagent)
+
+    @property
+    def _subagents_note(self) -> str:
+        return name_for(f"{SESSION}-subagents", self.event.session)
+
     @contextmanager
     def failing_alone(self) -> Iterator[None]:
         """A step that fails costs only its own part of the answer."""

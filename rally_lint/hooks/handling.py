@@ -1,7 +1,6 @@
 """Decides what each type of event needs. A step that fails lets the agent go on."""
 
 import os
-import time
 
 from rally_lint.hooks import late, tool_calls
 from rally_lint.hooks.call import Call
@@ -9,7 +8,7 @@ from rally_lint.hooks.roles import Roles
 from rally_lint.hosts.dialects import dialect_of
 from rally_lint.hosts.event import EventType, command_of
 from rally_lint.ops import saved_layout
-from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, SESSION, file_stat, firing_note, name_for
+from rally_lint.ops.hook_notes import ASK_EVERY_SECONDS, LOSS_NEWS, file_stat, firing_note, name_for
 from rally_lint.ops.saved_layout import find_marked_root
 from rally_lint.text.file_names import COMMAND_FILES
 from rally_lint.text.paths import is_markdown
@@ -20,13 +19,18 @@ _BRIEFING_LIMIT = 1500
 # The part of a briefing that is left for messages.
 _BRIEFING_RESERVE = 300
 _INBOX_LIMIT = 4000
-# A host that also runs another host's hooks sends each event twice, a moment apart.
-_ECHO_SECONDS = 5
-_UNTOLD_LOSSES = f"{SESSION}-untold"
+_KEPT_FOLDERS = "kept-folders"
 
 
 def answer_to(call: Call) -> Answer:
-    call.notes.write(firing_note(call.event.host.id, is_guard=call.event.type is EventType.BEFORE_TOOL))
+    event = call.event
+    call.notes.write(firing_note(event.host.id, is_guard=event.type is EventType.BEFORE_TOOL))
+    if event.type is EventType.END:
+        # Hosts allow little time for this one.
+        if call.root:
+            late.sessions.end(call, call.root)
+        return {}
+    call.note_subagent()
     handler = _Handler(call)
     with call.failing_alone():
         handler.keep_memory_copies()
@@ -36,9 +40,9 @@ def answer_to(call: Call) -> Answer:
         EventType.START: handler.start,
         EventType.STOP: handler.stop,
     }
-    if call.event.type not in steps:
+    if event.type not in steps:
         return {}
-    return steps[call.event.type]()
+    return steps[event.type]()
 
 
 class _Handler:
@@ -49,15 +53,19 @@ class _Handler:
         self.dialect = dialect_of(call.event.host)
         self.roles = Roles(call)
         self.writes = tool_calls.writes_of(call.event, call.errors)
-        self.paths = list(dict.fromkeys(write.path for write in self.writes))
+        self.paths = list(dict.fromkeys(write.path for write in self.writes if not write.is_search))
+        # A tool that names its file changes no other.
+        self.may_change_anything = call.event.action in ("shell", None)
+        self._stats_in_folders = ""
 
     def before_tool(self) -> Answer:
+        """A denial is given to each copy of an event, since a host may heed only one of the answers."""
         call, event = self.call, self.event
         if event.action == "message":
             reason, findings = late.messages.check(call)
             if reason:
                 return self.dialect.denial(event, reason)
-            return self._context(findings)
+            return self._context(self._once(findings))
         self._note_memory_add()
         with call.failing_alone():
             places = self.roles.places_to_guard(self.writes)
@@ -65,29 +73,28 @@ class _Handler:
                 reason = late.denials.reason_to_deny(call, self.writes, places)
                 if reason:
                     return self.dialect.denial(event, reason)
+        self._start_watching()
         owners = self._owners()
         if owners and late.projects.at(call, self.paths[0]).configuration.peer_paths == "deny":
             return self.dialect.denial(event, owners)
-        return self._context(self._lost_entries(), owners)
+        return self._context(self._lost_entries(), self._once(owners))
 
     def after_tool(self) -> Answer:
-        parts = [self._lost_entries()]
+        parts = [self._late_briefing(), self._losses()]
         with self.call.failing_alone():
             parts.append(self._new_findings())
         with self.call.failing_alone():
             parts.append(self._broken_instructions())
         if not self.event.host.context_before_write:
-            parts.append(self._owners())
+            parts.append(self._once(self._owners()))
         return self._context(*parts, self._messages(_INBOX_LIMIT))
 
     def start(self) -> Answer:
         call = self.call
-        note = call.agent_note("briefed", str(self.event.is_after_compaction))
-        last_briefed = float(self.notes.read(note) or 0)
-        if call.root is None or 0 <= time.time() - last_briefed < _ECHO_SECONDS:
+        if call.root is None or late.repeats.is_repeated_start(call):
             return {}
-        self.notes.write(note, str(time.time()))
         self.notes.forget_old_sessions()
+        self._start_watching()
         late.projects.at(call, call.root)
         text = _joined(self._lost_entries(), self._new_problems())
         with call.failing_alone():
@@ -95,22 +102,24 @@ class _Handler:
         return self._context(text, self._messages(_BRIEFING_LIMIT - len(text) - 1))
 
     def stop(self) -> Answer:
-        call = self.call
+        call, event = self.call, self.event
         with call.failing_alone():
             # The agent's last few calls may not have reached the server.
             if call.root and late.channels.channel_type(call.root) == "shared":
                 late.server.keep_alive_and_read(call, call.root, 0)
+        if event.was_interrupted:
+            return {}
+        # A host also starts subagents of its own, as for compaction, which do nothing to files.
+        has_worked = not event.subagent or self.notes.age(call.agent_note("watched")) is not None
+        losses = self._losses() if has_worked and not event.is_repeated_stop else ""
+        errors = for_user = ""
         paths = [path for name in self.notes.names(call.agent_note("changed")) for path in self.notes.lines(name)]
-        if not paths or self.event.was_interrupted:
-            return {}
-        errors = late.findings.own_errors(call, paths)
-        blocked = call.agent_note("blocked")
-        if not errors:
-            self.notes.forget(blocked)
-            return {}
-        if self.event.is_repeated_stop or not self.notes.is_first(blocked):
-            return {}
-        return self.dialect.blocked_stop(errors)
+        with call.failing_alone():
+            if paths:
+                errors, for_user = late.findings.at_stop(call, paths)
+        if losses or errors:
+            return self.dialect.blocked_stop(_joined(losses, errors))
+        return self.dialect.word_to_user(for_user) if for_user else {}
 
     def keep_memory_copies(self) -> None:
         """Of each memory that has changed since its copy was kept."""
@@ -124,15 +133,66 @@ class _Handler:
         written = [path for path in self.paths if path not in known and self.roles.may_have_role(path)]
         for path in (*known, *written):
             stat, note = file_stat(path), name_for("kept", path)
-            if not os.path.isfile(path) or self.notes.read(note) == stat or not find_marked_root(path):
+            if (self.notes.read(note) or "") == stat or os.path.isdir(path) or not find_marked_root(path):
                 continue
             with call.failing_alone():
-                news = late.memories.keep(call, path)
+                is_memory = bool(late.memories.keep(call, [path]))
                 self.notes.write(note, stat)
-                if news:
-                    self.notes.add_lines(_UNTOLD_LOSSES, news)
-                if news is not None and path not in known:
+                if is_memory and path not in known:
                     saved_layout.forget(self.notes, root)
+        if root and self.may_change_anything:
+            self._stats_in_folders = self.roles.layout_of(root).stats_in_folders(root)
+            if (self.notes.read(_KEPT_FOLDERS) or "") != self._stats_in_folders:
+                late.memories.keep(call, late.watching.changed_since(call, _KEPT_FOLDERS, self._stats_in_folders))
+
+    def _protected_stats(self) -> str | None:
+        """None where there is nothing to watch."""
+        root = self.call.root
+        if root and self.may_change_anything:
+            with self.call.failing_alone():
+                return saved_layout.stats_of(root, self.roles.layout_of(root).protected) + self._stats_in_folders
+        return None
+
+    def _start_watching(self) -> None:
+        """What changes between commands is not the agent's doing. Commands that overlap share the earliest stats."""
+        call = self.call
+        stats = self._protected_stats()
+        if stats is None:
+            return
+        if self.event.type is EventType.START:
+            self.notes.forget(call.agent_note("running"))
+        elif not self.notes.is_first(call.agent_note("running")):
+            return
+        if self.notes.read(call.agent_note("watched")) != stats:
+            self.notes.write(call.agent_note("watched"), stats)
+
+    def _losses(self) -> str:
+        """Entries that are gone and, after a command, any other protected text that has changed."""
+        call, entries = self.call, self._lost_entries()
+        stats = self._protected_stats()
+        if stats is None or not self.event.takes_context:
+            return entries
+        running, watched = call.agent_note("running"), call.agent_note("watched")
+        # At a stop, only the last command counts, and only if no event has come after it.
+        has_run = self.event.type is EventType.AFTER_TOOL or self.notes.age(running) is not None
+        self.notes.forget(running)
+        if has_run and self.notes.read(watched) not in (None, stats):
+            with call.failing_alone():
+                return _joined(entries, late.watching.unseen_losses(call, watched, stats, self.paths, entries))
+        return entries
+
+    def _late_briefing(self) -> str:
+        """For a subagent whose start the hook did not see, as under the settings of an earlier version."""
+        call = self.call
+        if self.event.subagent and call.root and self.event.takes_context:
+            with call.failing_alone():
+                if self.notes.is_first(call.agent_note("briefed", str(False))):
+                    return late.briefing.text(call, _BRIEFING_LIMIT)
+        return ""
+
+    def _once(self, text: str) -> str:
+        """For what would be said anew each time: nothing, if this is the second copy of the event."""
+        return "" if not text or late.repeats.is_repeated_call(self.call) else text
 
     def _context(self, *parts: str) -> Answer:
         if not self.event.takes_context:
@@ -167,14 +227,9 @@ class _Handler:
         return late.findings.broken_instructions(self.call, paths)
 
     def _lost_entries(self) -> str:
-        """News of lost entries waits for an answer that the agent will read."""
-        if not self.event.takes_context:
+        if not self.event.takes_context or self.notes.age(LOSS_NEWS) is None:
             return ""
-        news = self.notes.read(_UNTOLD_LOSSES)
-        if not news:
-            return ""
-        self.notes.forget(_UNTOLD_LOSSES)
-        return news
+        return late.news.unheard(self.call)
 
     def _new_problems(self) -> str:
         """Each agent hears of a problem once."""

@@ -34,8 +34,10 @@ class Roles:
         """The written paths that may be protected, or may hold a protected file."""
         places = []
         for write in writes:
-            is_whole_folder = os.path.isdir(write.path) and (write.is_removal or write.copied_from is not None)
-            if not is_whole_folder:
+            is_whole_folder = write.is_removal or write.is_search or write.copied_from is not None
+            if write.discard:
+                is_wanted = find_marked_root(write.path) is not None
+            elif not (is_whole_folder and os.path.isdir(write.path)):
                 is_wanted = self.may_have_role(write.path)
             elif self._holds_own_project(write.path):
                 places.append(self._call.root or write.path)

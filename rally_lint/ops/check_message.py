@@ -4,12 +4,14 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from rally_lint.hosts.catalog import lead_names
+from rally_lint.hosts.names import agent_key
 from rally_lint.lint.options import CheckOptions
 from rally_lint.ops.check_text import check_text
 from rally_lint.project.project import Project
 from rally_lint.resources import Schema, load_schema
 from rally_lint.results import Diagnostic
-from rally_lint.text.wording import nearest
+from rally_lint.text.wording import nearest, quote
 
 Call = dict[str, Any]
 
@@ -26,16 +28,41 @@ class MessageCheck:
     # The call that was probably meant, if this one cannot work.
     corrected: Call | None = None
     findings: tuple[Diagnostic, ...] = ()
+    # What only holds for a call that is really sent, and so is no rule.
+    remarks: tuple[str, ...] = ()
     not_checked: tuple[str, ...] = ()
 
 
 def check_message(project: Project, call: Call) -> MessageCheck:
+    if call.get("notify_when_idle") and not call.get("message"):
+        # It only asks to hear when the recipient is idle, and has no text by design.
+        return MessageCheck(remarks=_remarks(project, call))
     corrected = _corrected(call)
     if corrected != call:
         return MessageCheck(corrected=corrected)
     path = project.configuration.layout.path_for("message", "call", suffix=".json") or "call.json"
     report = check_text(project, path, json.dumps(call, indent=1, ensure_ascii=False), _OPTIONS)
-    return MessageCheck(findings=report.diagnostics, not_checked=report.not_checked)
+    return MessageCheck(findings=report.diagnostics, remarks=_remarks(project, call), not_checked=report.not_checked)
+
+
+def _remarks(project: Project, call: Call) -> tuple[str, ...]:
+    recipient = call.get("to", call.get("recipient"))
+    if not isinstance(recipient, str):
+        return ()
+    inner = call.get("message")
+    message_type = (inner if isinstance(inner, dict) else call).get("type")
+    requests_and_responses = load_schema("message")["$defs"]["structured"]["properties"]["type"]["enum"]
+    if recipient.strip() == "*" and message_type in requests_and_responses:
+        return (f"A `{message_type}` has one recipient, and cannot go to `*`. Send it to each teammate by name.",)
+    settings = project.configuration
+    known = [*settings.members, settings.lead, *lead_names(), "main"]
+    if not settings.members or agent_key(recipient) in map(agent_key, known):
+        return ()
+    # Any other name may be that of a subagent or of another session.
+    meant = nearest(recipient, known, cutoff=0.8)
+    if meant is None or agent_key(recipient).startswith(agent_key(meant)):
+        return ()
+    return (f"{quote(recipient)} is not a member of the team. Did you mean {quote(meant)}?",)
 
 
 def _corrected(call: Call) -> Call:

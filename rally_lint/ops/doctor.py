@@ -58,6 +58,8 @@ def _base(project: Project) -> Result:
     if project.history is None:
         why = project.why_no_history
         return Result("problem", f"history is not checked, because {why}", "Commit the project to git.")
+    # It raises an error if git's index is damaged.
+    _ = project.listing
     base = project.history.base
     return Result("ok", f"{base.name} ({base.commit[:12]})")
 

@@ -41,6 +41,7 @@ def check_host(host: Host, folder: Path, project: Project) -> Result:
         return Result("note", f"installed; {fired}; {doubt.text}", doubt.remedy)
     if not ages:
         return Result("note", "installed; has not fired", setup.first_run)
+    # This is measured last, so a firing in the same tick of the clock counts as the later.
     unchanged_for = time.time() - (project.root / host.settings_file).stat().st_mtime
     if min(ages) > unchanged_for:
         return Result("note", f"installed; {fired}, before {host.settings_file} changed", setup.first_run)

@@ -8,10 +8,13 @@ from functools import cache, cached_property
 from rally_lint import engine
 from rally_lint.context import Context, FileHistory
 from rally_lint.conventions.protection import Guard
+from rally_lint.disk.git_process import GitError
 from rally_lint.errors import UnreadableError
+from rally_lint.history.additions import only_adds_lines
 from rally_lint.history.change import Change
 from rally_lint.history.guarded_log import as_losses
 from rally_lint.history.loss import Loss
+from rally_lint.ops.damaged_git import without_history
 from rally_lint.ops.write_results import results_of
 from rally_lint.ops.writes import Write
 from rally_lint.parse.document import ParsedFile
@@ -49,11 +52,20 @@ class Denied:
     is_content_known: bool
     # Whether commands take this file for the one of its kind without being told.
     is_default_file: bool
+    # Whether it is git that would put the file back, or clean it away.
+    is_discard: bool = False
     not_checked: tuple[str, ...] = ()
 
 
 def guard_write(project: Project, writes: Sequence[Write], own_entries: Sequence[str] = ()) -> Allowed | Denied:
     """`own_entries` has the headings that the writing agent added earlier, and its `memory add` commands."""
+    try:
+        return _guard_write(project, writes, own_entries)
+    except GitError as error:
+        return _guard_write(without_history(project, error), writes, own_entries)
+
+
+def _guard_write(project: Project, writes: Sequence[Write], own_entries: Sequence[str]) -> Allowed | Denied:
     results = results_of(project, writes)
     guards = project.layout.protected(results.texts)
     not_checked = [problem.not_checked for problem in project.problems]
@@ -66,6 +78,8 @@ def guard_write(project: Project, writes: Sequence[Write], own_entries: Sequence
     findings: list[Diagnostic] = []
     for path, guard in guards.items():
         losses = tuple(proposal.losses(path, own_entries))
+        if path in results.discarded:
+            losses = proposal.beyond_repair(path, losses)
         found = proposal.findings(path, losses)
         if any(one.severity == "error" for one in found):
             return Denied(
@@ -75,6 +89,7 @@ def guard_write(project: Project, writes: Sequence[Write], own_entries: Sequence
                 losses=losses,
                 is_content_known=path not in results.assumed,
                 is_default_file=_is_default_file(project, path, guard.kind),
+                is_discard=path in results.discarded,
                 not_checked=tuple(not_checked),
             )
         findings += found
@@ -137,6 +152,20 @@ class _Proposal:
             for loss in losses
             if loss.whole or loss.title in committed_headings or not _is_own(loss.title, own_entries)
         ]
+
+    def beyond_repair(self, path: str, losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
+        """Putting back the committed text of a damaged file mends it, so then only an entry that goes is a loss."""
+        history, change = self._project.history, self._since_disk
+        if not losses or history is None or path not in change.after:
+            return losses
+        result = change.after[path].text
+        if result != history.texts_at("HEAD", [path]).get(path, "").replace("\r\n", "\n"):
+            return losses
+        if change.guards[path] is Guard.SYSTEM:
+            return ()
+        if only_adds_lines(result, change.before[path].text):
+            return losses
+        return tuple(loss for loss in losses if loss.whole and loss.is_entry)
 
     def findings(self, path: str, losses: tuple[Loss, ...]) -> list[Diagnostic]:
         """The engine words them and gives them their level, as it does for `check`."""

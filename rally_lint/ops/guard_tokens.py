@@ -28,7 +28,7 @@ def new_token(project: Project, writes: Sequence[Write], command: str = "") -> N
     Where the text that a shell `command` writes is not known, the command itself is searched.
     """
     results = results_of(project, writes)
-    texts = {path: text for path, text in results.texts.items() if text}
+    texts = {path: text for path, text in results.texts.items() if text and path not in results.discarded}
     texts |= dict.fromkeys(results.assumed | results.unknown, command)
     # Moving a file takes its tokens along, and adds none.
     moved = [path for path, text in results.texts.items() if text is None]

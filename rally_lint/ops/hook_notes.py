@@ -14,6 +14,8 @@ FOLDER = f"{STATE_FOLDER}/hooks"
 LAST_ERROR = "trouble"
 # Notes whose names begin with this are forgotten after a week.
 SESSION = "session"
+# News of lost entries, while there is any.
+LOSS_NEWS = "loss-news"
 # How often the hook asks a shared channel's server.
 ASK_EVERY_SECONDS = 5
 _KEPT_SECONDS = 7 * 86400

@@ -1,7 +1,9 @@
 """Reads from a project what `saved_layout` keeps."""
 
+import posixpath
 from contextlib import suppress
 
+from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError
 from rally_lint.ops import saved_layout
 from rally_lint.ops.hook_notes import Notes
@@ -22,11 +24,28 @@ def save_layout(notes: Notes, project: Project | None) -> SavedLayout:
     root = str(project.root)
     files = _configuration_files(project.afresh())
     state = saved_layout.sources_state(root, files)
-    layout = SavedLayout(_keywords(project.settings, project.base_settings), memories(project), files)
+    folders = _growing_folders(project)
+    protected = [path for path in project.layout.protected() if not _is_in(folders, path)]
+    keywords = _keywords(project.settings, project.base_settings)
+    layout = SavedLayout(keywords, memories(project), files, protected, sorted(folders))
     # While git fails, the base's configuration is not known.
     if not project.problems_in(Part.REPOSITORY):
         saved_layout.remember(notes, root, layout, state)
     return layout
+
+
+def _growing_folders(project: Project) -> set[str]:
+    layout = project.layout
+    paths = [path for path, guard in layout.protected().items() if guard in (Guard.ARCHIVE, Guard.VERDICTS)]
+    folders = {*map(posixpath.dirname, paths), layout.folder_for("coord"), layout.entry_folder("")}
+    for memory in layout.files_of_kind("memory"):
+        package = layout.classify(memory).project or ""
+        folders |= {layout.entry_folder(package), layout.archive_folder("memory", memory)}
+    return set(filter(None, folders))
+
+
+def _is_in(folders: set[str], path: str) -> bool:
+    return posixpath.dirname(path) in folders and path.endswith(".md")
 
 
 def _keywords(*versions: Settings) -> list[str]:

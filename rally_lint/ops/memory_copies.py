@@ -1,10 +1,12 @@
 """Keeps the last good copy of each memory, and notices what a write that nobody saw has lost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
-from rally_lint.memory import last_good
+from rally_lint.history.loss import Loss
+from rally_lint.memory.last_good import LastGood
 from rally_lint.project.project import Project
 
 _COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)
@@ -27,17 +29,28 @@ def memories(project: Project) -> list[str]:
     return paths
 
 
-def keep_copy(project: Project, path: str) -> KeptCopy | None:
-    """None if the file is no memory or archive."""
-    if project.layout.classify(path).protection not in (*_COPIED, Guard.ARCHIVE):
-        return None
+def keep_copies(project: Project, paths: Sequence[str]) -> list[KeptCopy]:
+    """Of those that are memories or archives. One that has been deleted has lost all its entries."""
+    paths = [path for path in paths if project.layout.classify(path).protection in (*_COPIED, Guard.ARCHIVE)]
+    if not paths:
+        return []
+    copies = LastGood(project)
     with editing(project.root):
-        losses = last_good.keep(project, path)
-    if losses and _is_rule_off(project):
-        return KeptCopy(path, ())
+        losses = {path: copies.keep(path) for path in paths if _is_watched(project, copies, path)}
+    return [KeptCopy(path, _lost_entries(project, path, losses.get(path, []))) for path in paths]
+
+
+def _is_watched(project: Project, copies: LastGood, path: str) -> bool:
+    """A file that is gone, and has no copy, was renamed or belongs to another branch."""
+    return project.tree.exists(path) or path in copies.by_present_path
+
+
+def _lost_entries(project: Project, path: str, losses: list[Loss]) -> tuple[str, ...]:
+    if not losses or _is_rule_off(project):
+        return ()
     titles = [loss.title for loss in losses if loss.whole and loss.is_entry]
     elsewhere = _committed_on_another_branch(project, path, titles)
-    return KeptCopy(path, tuple(title for title in titles if title not in elsewhere))
+    return tuple(title for title in titles if title not in elsewhere)
 
 
 def _committed_on_another_branch(project: Project, path: str, titles: list[str]) -> set[str]:

@@ -27,12 +27,31 @@ _MAX_NAMES_SEARCHED = 5000
 
 
 class SavedLayout:
-    def __init__(self, keywords: Sequence[str], memories: Sequence[str], configuration_files: Sequence[str]) -> None:
+    def __init__(
+        self,
+        keywords: Sequence[str],
+        memories: Sequence[str],
+        configuration_files: Sequence[str],
+        protected: Sequence[str] = (),
+        folders: Sequence[str] = (),
+    ) -> None:
         # In lower case. They include those of conventions that the project does not use yet.
         self.keywords = list(keywords)
         self.memories = list(memories)
         # Those that the configuration was read from, or would be if they existed.
         self.configuration_files = list(configuration_files)
+        # The protected files, other than those in the folders.
+        self.protected = list(protected)
+        # Those to which protected files are added: a memory's entries and archives, and the runs.
+        self.folders = list(folders)
+
+    def stats_in_folders(self, root: str) -> str:
+        paths = []
+        for folder in self.folders:
+            with suppress(OSError):
+                names = sorted(os.listdir(os.path.join(root, folder)))
+                paths += [f"{folder}/{name}" for name in names if name.endswith(".md")]
+        return stats_of(root, paths)
 
     def may_have_role(self, root: str | None, path: str) -> bool:
         """False only if the path surely has no role, kind or protection."""
@@ -51,6 +70,11 @@ class SavedLayout:
             if any(self.may_have_role(root, os.path.join(parent, name)) for name in (*folders, *files)):
                 return True
         return False
+
+
+def stats_of(root: str, paths: Sequence[str]) -> str:
+    """A line for each file, with a tab before its path."""
+    return "".join(f"{file_stat(os.path.join(root, path))}\t{path}\n" for path in paths)
 
 
 def recall(notes: Notes, root: str | None) -> SavedLayout | None:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rally_lint.errors import RallyError, UnreadableError
+from rally_lint.ops import discards
 from rally_lint.ops.writes import UnknownResultError, Write, copy, removal
 from rally_lint.project.project import Project
+from rally_lint.project.root import find_marked_root
 from rally_lint.text import limits
 from rally_lint.text.encoding import decode
 
@@ -22,6 +24,8 @@ class Results(NamedTuple):
     assumed: set[str]
     # The files for which nothing can be said.
     unknown: set[str]
+    # The files that git would put back or clean away.
+    discarded: set[str]
 
 
 def results_of(project: Project, writes: Sequence[Write]) -> Results:
@@ -34,7 +38,7 @@ def results_of(project: Project, writes: Sequence[Write]) -> Results:
             return written[real]
         return _text_on_disk(real)
 
-    results = Results({}, set(), set())
+    results = Results({}, set(), set(), set())
     for write in (one for given in writes for one in _file_by_file(project, given)):
         names = _names(project, write.path)
         try:
@@ -48,6 +52,10 @@ def results_of(project: Project, writes: Sequence[Write]) -> Results:
         results.texts.update(dict.fromkeys(names, text))
         if not write.is_content_known:
             results.assumed.update(names)
+        if write.discard:
+            results.discarded.update(names)
+        else:
+            results.discarded.difference_update(names)
     return results
 
 
@@ -70,6 +78,15 @@ def _names(project: Project, path: str) -> set[str]:
 
 def _file_by_file(project: Project, write: Write) -> list[Write]:
     """Of a folder, only the files that the layout knows."""
+    if write.discard:
+        is_here = find_marked_root(write.path) == str(project.root)
+        return discards.writes_of(project, write.path, write.discard) if is_here else []
+    if write.only_if:
+        files = [write.path]
+        if _is_folder(write.path):
+            files = [os.path.join(write.path, name) for name in _known_files(project, write.path)]
+        chosen = filter(write.only_if, files)
+        return [Write(file, write.result, is_content_known=write.is_content_known) for file in chosen]
     if write.is_removal and _is_folder(write.path):
         return [removal(os.path.join(write.path, name)) for name in _known_files(project, write.path)]
     source = write.copied_from

@@ -2,7 +2,7 @@
 
 from rally_lint.ops.memory.merge import merge
 from rally_lint.ops.memory.redact import Redaction, redact_everywhere
-from rally_lint.ops.memory_copies import keep_copy
+from rally_lint.ops.memory_copies import keep_copies
 from rally_lint.ops.project import open_project
 from tests.history.memories import add, restore
 from tests.history.test_append_only import OLD
@@ -10,7 +10,7 @@ from tests.support import MEMORY
 
 
 def lost(repo):
-    return keep_copy(open_project(repo.root), MEMORY).lost_entries
+    return keep_copies(open_project(repo.root), [MEMORY])[0].lost_entries
 
 
 def test_an_entry_committed_on_a_new_branch_is_lost_only_when_that_branch_is(repo):

@@ -56,26 +56,41 @@ class Host:
 
 
 def denial(answer):
-    inner = answer.get("hookSpecificOutput", {})
-    assert (answer.get("permission") or inner.get("permissionDecision")) == "deny", answer
-    return answer.get("agent_message") or inner["permissionDecisionReason"]
+    inner = answer.get("hookSpecificOutput", answer)
+    assert (answer.get("permission") or answer.get("decision") or inner.get("permissionDecision")) == "deny", answer
+    return answer.get("agent_message") or answer.get("reason") or inner["permissionDecisionReason"]
 
 
 def context(answer):
-    inner = answer.get("hookSpecificOutput", {})
+    inner = answer.get("hookSpecificOutput", answer)
     assert "permissionDecision" not in inner
     return answer.get("additional_context") or inner.get("additionalContext", "")
 
 
-def ask(project, event, tool=None, given=None, session="one"):
+def answer_for(payload, host=None):
     """The hook's answer, worked out in this process. Only for tests to which the installed command adds nothing."""
-    payload = {"hook_event_name": event, "cwd": str(project.root), "session_id": session}
     errors = []
-    answer = answer_to(
-        Call(read_event(json.dumps(payload | {"tool_name": tool, "tool_input": given}).encode()), errors)
-    )
+    answer = answer_to(Call(read_event(json.dumps(payload).encode(), hosts_with_hooks().get(host)), errors))
     assert errors == []
     return answer
+
+
+def ask(project, event, tool=None, given=None, session="one", host=None, **more):
+    payload = {"hook_event_name": event, "cwd": str(project.root), "session_id": session}
+    return answer_for(payload | {"tool_name": tool, "tool_input": given} | more, host)
+
+
+def run_installed(project, command, payload, cwd=".", env=ON_PATH):
+    """What a command from a host's settings prints."""
+    done = subprocess.run(
+        ["/bin/sh", "-c", command],
+        cwd=project.root / cwd,
+        env=os.environ | env,
+        input=json.dumps(payload).encode(),
+        capture_output=True,
+        check=True,
+    )
+    return json.loads(done.stdout or "{}")
 
 
 def ask_shell(project, command):

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.hooks.conftest import OLD, START
-from tests.hooks.hosts import Host, context, denial
-from tests.support import CHECKOUT, COORD, HANDOFF, MEMORY, SYSTEM, THREAD, Repo, edited
+from tests.hooks.hosts import Host, ask, context, denial
+from tests.support import CHECKOUT, COORD, HANDOFF, MEMORY, PROGRAM, SYSTEM, THREAD, Repo, edited
 
 NEW = "\n### 2026-05-02: Local time\n\n**Decision:** Show local tmie\n**Rationale:** Sailors do\n"
 STARTER = CHECKOUT / "docs/templates/starter/AGENT_MEMORY.md"
@@ -202,9 +202,32 @@ def test_an_unrelated_file_loads_neither_click_nor_the_linter(claude, project):
     assert [name in done.stderr for name in ("hooks.handling", "click", "markdown_it")] == [True, False, False]
 
 
-def test_news_of_a_lost_entry_waits_for_an_answer_that_is_read(host, project):
-    host.shell("ls")
+def test_news_of_a_lost_entry_waits_for_an_answer_that_is_read(project):
+    cursor = Host("cursor", project)
+    cursor.shell("ls")
     project.write(MEMORY, "# Memory\n")
-    assert "no longer has" not in str(host.send("Stop"))
-    assert "no longer has" in context(host.shell("ls", "PostToolUse"))
-    assert "no longer has" not in context(host.shell("ls", "PostToolUse"))
+    assert cursor.shell("ls") == {}
+    assert "no longer has" in context(cursor.shell("ls", "PostToolUse"))
+    assert cursor.shell("ls", "PostToolUse") == {}
+
+
+def test_an_event_in_the_windows_code_page_is_read(project):
+    given = {"file_path": MEMORY, "content": "# Mémoire\n"}
+    event = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": given}, ensure_ascii=False)
+    done = subprocess.run(
+        [PROGRAM, "hook"], cwd=project.root, input=event.encode("cp1252"), capture_output=True, check=True
+    )
+    assert "Metric heights" in denial(json.loads(done.stdout))
+
+
+def test_a_request_to_all_and_a_mistyped_name_get_a_remark_and_a_wait_for_idleness_none(project):
+    project.write("rally-lint.toml", '[team]\nmembers = ["gauger", "plotter"]\n')
+
+    def remarks(**call):
+        return context(ask(project, "PreToolUse", "SendMessage", call))
+
+    text = {"message": "Hi", "summary": "Please run the tide tests"}
+    assert "one recipient" in remarks(to="*", message={"type": "shutdown_request"})
+    assert 'Did you mean "plotter"' in remarks(to="ploter", **text)
+    assert [remarks(to=name, **text) for name in ("Plotter", "plotter-2", "a51eb1126d", "main")] == [""] * 4
+    assert remarks(to="gauger", message="", notify_when_idle=True) == ""

@@ -15,13 +15,17 @@ if TYPE_CHECKING:
         inbox,
         memories,
         messages,
+        news,
         owners,
         patches,
         peers,
         projects,
+        repeats,
         safety,
         server,
+        sessions,
         shell,
+        watching,
     )
 
 __all__ = [
@@ -32,13 +36,17 @@ __all__ = [
     "inbox",
     "memories",
     "messages",
+    "news",
     "owners",
     "patches",
     "peers",
     "projects",
+    "repeats",
     "safety",
     "server",
+    "sessions",
     "shell",
+    "watching",
 ]
 
 

@@ -14,6 +14,7 @@ from rally_lint.ops.next_items import Item
 from rally_lint.text.wording import quote, shorten
 
 _OPENING = "rally-lint briefing. Quoted text is from the project's files and from peers."
+_WAITING = "Waiting on you (`rally-lint next` has the commands)"
 _SHOWN = 5
 _OLD_SECONDS = 7 * 24 * 60 * 60
 
@@ -26,8 +27,11 @@ def text(call: Call, limit: int) -> str:
         channel = late.server.channel_for(call, str(project.root))
     else:
         channel = open_channel(project.root)
-    agents = host_agents(project.root, channel, event.host, event.session)
+    agents = host_agents(project.root, channel, event.host, event.session, call.subagents())
     topics = _topics(briefing(project, channel, agents, Path(event.cwd)))
+    if event.subagent:
+        # It has a task of its own, and is not to take up its parent's.
+        del topics[_WAITING]
     filled = {name: items for name, items in topics.items() if items}
     if not filled:
         return ""
@@ -52,7 +56,7 @@ def _topics(facts: Briefing) -> dict[str, list[str]]:
     return {
         "Blockers": blockers,
         "Not read": list(facts.not_checked),
-        "Waiting on you (`rally-lint next` has the commands)": mine,
+        _WAITING: mine,
         "Current task": tasks,
         "Current state": list(map(_state, facts.states)),
         "Peers": peers,

@@ -41,6 +41,11 @@ def _worded(denied: Denied) -> str:
     verb = "would" if denied.is_content_known else "could"
     entries_first = sorted(denied.losses, key=lambda loss: not loss.is_entry)
     lost = first_few([_named(loss) for loss in entries_first])
+    if denied.is_discard:
+        return (
+            f"rally-lint: {path} would lose {lost}. Leave the file out of this command, or commit it first if that is "
+            "new. If the file is damaged, `rally-lint memory restore` mends it and keeps what is new."
+        )
     return f"rally-lint: {path} {verb} lose {lost}. {_remedy(denied)} An edit that only adds lines is fine too."
 
 

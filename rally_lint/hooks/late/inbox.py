@@ -16,14 +16,15 @@ def keep_alive_and_read(call: Call, root: str, limit: int, server: Channel | Non
     """As many unread messages as fit in `limit` characters. The rest come with the next call."""
     event = call.event
     channel = server or open_channel(Path(root))
-    agents = host_agents(Path(root), channel, event.host, event.session)
+    agents = host_agents(Path(root), channel, event.host, event.session, call.subagents())
     if server:
         keep_alive(server, agents)
     else:
         # A folder that cannot be written may still be read.
         with call.failing_alone():
             keep_alive(channel, agents)
-    if not event.takes_context:
+    # Messages are for the main agent, which would never see one that a subagent has read.
+    if event.subagent or not event.takes_context:
         return ""
     unread = channel.unread(agents[0])
     count = 0

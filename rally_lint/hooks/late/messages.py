@@ -15,7 +15,8 @@ def check(call: Call) -> tuple[str, str]:
     """The reason to deny the call, and else the findings on it."""
     result = check_message(at(call, call.event.cwd), call.event.input)
     if result.corrected is None:
-        return "", listed("rally-lint's findings on this message:", result.findings, with_place=False)
+        findings = listed("rally-lint's findings on this message:", result.findings, with_place=False)
+        return "", "\n".join(filter(None, [*(f"rally-lint: {remark}" for remark in result.remarks), findings]))
     shown = {key: "<your text>" if len(str(value)) > _LONG_TEXT else value for key, value in result.corrected.items()}
     return (
         f"rally-lint: this call has a missing or mistyped key, and cannot work. Send {json.dumps(safe_data(shown))}",

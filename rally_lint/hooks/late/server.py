@@ -11,7 +11,7 @@ from rally_lint.ops.last_heard import Channel, LastHeard
 
 def channel_for(call: Call, root: str) -> Channel:
     heard = _heard(call, root)
-    if heard.is_stale or call.event.type is EventType.START:
+    if heard.is_stale or call.event.type in (EventType.START, EventType.END):
         heard.ask_server()
     return heard.as_channel()
 

@@ -18,6 +18,8 @@ class Command:
     def __init__(self, depth: int) -> None:
         self.depth = depth
         self.here_document = ""
+        # Its output goes to the next command.
+        self.is_piped = False
         # Each word as typed, with the redirection that comes before it, if any.
         self._parts: list[tuple[str, str]] = []
         self._redirection = ""
@@ -46,7 +48,14 @@ class Command:
 
 
 def _unquoted(word: str) -> str:
-    return _QUOTING.sub(lambda found: found[found.lastindex or 0], word)
+    return _QUOTING.sub(_meaning, word)
+
+
+def _meaning(quoting: re.Match[str]) -> str:
+    if quoting[2] is not None:
+        # A script for an inner shell may have quotes of its own.
+        return quoting[2].replace('\\"', '"')
+    return quoting[quoting.lastindex or 0]
 
 
 def commands_of(tokens: list[Token]) -> list[Command]:
@@ -74,6 +83,7 @@ def commands_of(tokens: list[Token]) -> list[Command]:
             finished.append(command)
             command = interrupted.pop()
         elif token.type is TokenType.OPERATOR:
+            command.is_piped = token.text == "|"
             finished.append(command)
             command = Command(max(0, command.depth + token.text.count("(") - token.text.count(")")))
         else:
