@@ -72,8 +72,9 @@ export const RallyLint = async ({ client, directory }) => {
       if (text) system.push(text)
     },
 
-    "shell.env": async ({ sessionID: id }, { env }) => {
-      if (id) env.OPENCODE_SESSION_ID = mainSession(id)
+    // No session id goes with this. The MCP server gets none, and must be the same agent as the shell.
+    "shell.env": async (_, { env }) => {
+      env.OPENCODE = "1"
     },
 
     event: async ({ event: { type, properties } }) => {

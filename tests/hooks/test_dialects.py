@@ -100,6 +100,6 @@ def test_opencodes_plugin_with_the_program_and_without(project):
 
     seen = play(ON_PATH)
     assert ("Metric heights" in seen["denial"], "Metric heights" in seen["system"][0]) == (True, True)
-    assert ("missing-field" in seen["result"]["output"], seen["env"]) == (True, {"OPENCODE_SESSION_ID": "main"})
+    assert ("missing-field" in seen["result"]["output"], seen["env"]) == (True, {"OPENCODE": "1"})
     assert ["missing-field" in prompt for prompt in seen["prompts"]] == [True]
     assert play(WITHOUT_PROGRAM) == {"prompts": [], "system": [], "env": seen["env"], "result": {"output": "Wrote it."}}

@@ -102,3 +102,19 @@ def test_the_guard_holds_while_the_committed_memory_cannot_be_read(project):
     name = project.git("rev-parse", "HEAD^{tree}")
     project.delete(f".git/objects/{name[:2]}/{name[2:]}")
     denial(ask_write(project, MEMORY))
+
+
+def test_everyday_commands_get_no_word(ferry):
+    why = ("--decision", "So", "--rationale", "Because")
+    steps = [
+        lambda: ferry.git("switch", "-qc", "work"),
+        lambda: ferry.run("memory", "add", "Fares", *why).check_returncode(),
+        lambda: ferry.run("memory", "archive", "--keep", "1").check_returncode(),
+        ferry.commit,
+        lambda: ferry.git("switch", "-q", "main"),
+        lambda: ferry.git("switch", "-q", "--orphan", "pages"),
+        lambda: ferry.git("switch", "-q", "work"),
+        lambda: ferry.git("reset", "-q", "--hard"),
+        lambda: ferry.run("coord", "close", "--force").check_returncode(),
+    ]
+    assert [after_script(ferry, step) for step in steps] == [{}] * len(steps)
