@@ -109,12 +109,12 @@ def test_everyday_commands_get_no_word(ferry):
     steps = [
         lambda: ferry.git("switch", "-qc", "work"),
         lambda: ferry.run("memory", "add", "Fares", *why).check_returncode(),
-        lambda: ferry.run("memory", "archive", "--keep", "1").check_returncode(),
+        lambda: ferry.run("memory", "archive", "--before", "2026-05-06").check_returncode(),
         ferry.commit,
         lambda: ferry.git("switch", "-q", "main"),
         lambda: ferry.git("switch", "-q", "--orphan", "pages"),
         lambda: ferry.git("switch", "-q", "work"),
         lambda: ferry.git("reset", "-q", "--hard"),
-        lambda: ferry.run("coord", "close", "--force").check_returncode(),
+        lambda: ferry.write(COORD.replace("/tides", "/archived/tides"), ferry.read(COORD)).delete(COORD),
     ]
     assert [after_script(ferry, step) for step in steps] == [{}] * len(steps)
