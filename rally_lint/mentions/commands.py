@@ -15,7 +15,7 @@ _TARGET = lazy(rf"{_START}(make ){_NAME}(?=\s*(?:$|#|&&|;|\||\w+=))")
 # `yarn run` and `bun run` also start files and installed programs, so only these are surely scripts.
 _USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck", "type-check")
 _STAND_IN = lazy(r"(?i)^(?:[a-z]|foo|bar|xxx|name|script|script-name|command|target|task|env)$")
-_LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$])|\bgit clone\b.*\bcd\b")
+_LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$<]|[A-Za-z]:)|\bgit clone\b.*\bcd\b")
 
 
 def commands(prose: Prose) -> Iterator[Mention]:

@@ -20,13 +20,13 @@ _EXAMPLE = r"e\.g\.?|examples?|such as"
 _NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case"
 _PAST = (
     rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
-    "|historical|migrated|split|instead of|used to|obsolete|merged|archived"
+    r"|historical|migrated|split|instead of|used to|obsolete|merged|archived|\d{4}-\d\d-\d\d"
 )
 _POSSIBLE = (
     rf"{_EXAMPLE}|{_NAMING}|optional(?:ly)?|future|planned|will|would"
     r"|creat(?:e[sd]?|ing)|generat(?:e[sd]?|ing)|writ(?:es?|ten)"
     r"|(?:if|when|where|once) (?:\w+ ){0,3}(?:\s*exists?|present|available|needed|any)|missing|absent|proposed"
-    "|does not exist|doesn't exist"
+    "|does not exist|doesn't exist|currently empty|reserved"
 )
 _ELSEWHERE = (
     r"(?:git-?)?ignored|untracked|upstream|cross-repo"

@@ -77,7 +77,7 @@ def is_path(text: str) -> bool:
 def named_paths(prose: Prose) -> list[Mention]:
     """The paths that the text takes to exist, and the hedged ones."""
     named, hedged, known_to_be_gone = [], list(_files_in_commands(prose)), set()
-    # Words in another language may excuse a path without our knowing, so it counts as hedged.
+    # Words in another language may excuse a path without our knowing, so a file counts as hedged.
     unread = []
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
@@ -91,7 +91,7 @@ def named_paths(prose: Prose) -> list[Mention]:
                     hedged.append(path)
             elif prose.is_english and is_english(paragraph.words):
                 named.append(path)
-            else:
+            elif extension_of(path.text):
                 unread.append(path)
     # In an example, only a file with its folder is surely the one that the repository had.
     hedged = [path for path in hedged if "/" in path.text and extension_of(path.text)]

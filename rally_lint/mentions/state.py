@@ -5,7 +5,8 @@ from rally_lint.text.patterns import lazy
 
 _LINES_READ = 40
 _AT_REST = lazy(
-    r"(?im)^[\W_]{0,12}(?:(?:\w+ )?status\b.{0,200}\b(?:completed?|done|shipped|empty|idle|archived|closed)\b"
+    r"(?im)^[\W_]{0,12}(?:(?:\w+ )?status\b.{0,200}\b(?:completed?|done|shipped|empty|idle|archived|closed"
+    r"|delivered|finished|merged|released|superseded)\b"
     r"|progress\b.{0,200}\b100 ?%|no (?:active|current|open) (?:task|handoff|work))"
 )
 # With fewer words than this, the file has been emptied and says nothing that could go out of date.

@@ -23,6 +23,7 @@ def package(*scripts):
         ("Run `npm run lint` or equivalent.", False),
         ("Run `bun test`, `yarn run eslint` and `npm install`.", False),
         ("```\nmake sure that it builds\n# npm run lint\n```", False),
+        ("Write `cd d:/harbour; npm run lint`.", False),
         ("```sh\ncd ../harbour\nnpm run lint\n```", False),
     ],
 )

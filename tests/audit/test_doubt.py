@@ -28,6 +28,8 @@ def write_then_delete(repo, document, text, path="src/tides.py"):
         (".kiro/steering/tech_original.md", 0),
         (".cursor/rules/taskmaster/tasks.mdc", 0),
         ("docs/web-skills/AGENTS.md", 0),
+        ("docs/tides/HANDOFF.md", 1),
+        ("docs/epic-2-tides/HANDOFF.md", 0),
     ],
 )
 def test_a_kept_or_installed_copy_need_not_be_true(repo, path, count):
@@ -173,6 +175,7 @@ def test_a_date_in_a_heading_may_be_that_of_an_event(repo, monkeypatch, path, te
     ("text", "path", "count"),
     [
         ("Start at `tides.py`.", "src/tides.py", 1),
+        ("Round first, as `tides.py` showed on 2026-05-04.", "src/tides.py", 0),
         ("Modules are in snake_case (`tides.py`).", "src/tides.py", 0),
         ("```\npython src/tides.py\n```", "src/tides.py", 1),
         ("```\nM  src/tides.py\nmodified: src/tides.py\n```", "src/tides.py", 0),
@@ -200,3 +203,26 @@ def test_a_summary_has_the_number_of_its_decision(repo, name, count):
 def test_a_link_may_lead_into_a_checkout_beside_this_one(repo, folder, count):
     repo.write("src/tides.py", CODE).write(".github/copilot-instructions.md", f"[Piers](../{folder}/piers.md)\n")
     assert count_in(repo, "dead-path") == count
+
+
+def test_a_document_that_comes_and_goes_is_not_dead(repo):
+    text = "The work in hand is in `docs/NOW.md`.\n"
+    assert count_in(write_then_delete(repo, GUIDE, text, "docs/NOW.md"), "dead-path") == 1
+    assert count_in(write_then_delete(repo, GUIDE, text, "docs/NOW.md"), "dead-path") == 0
+
+
+@pytest.mark.parametrize(("next_commit", "count"), [("2026-05-02", 1), ("2026-05-04", 0), ("2026-05-09", 1)])
+def test_a_commit_may_have_been_amended_on_the_day_that_a_line_gives(repo, monkeypatch, next_commit, count):
+    commit_on(repo.write("DECISIONS.md", "## 2026-05-04: Tides\n"), "2026-05-01", monkeypatch)
+    commit_on(repo.write("a.py", CODE), next_commit, monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(
+    ("day", "committed", "count"),
+    [("2026-03-01", "2026-05-01", 0), ("2026-03-01", "2026-05-02", 1), ("2025-03-01", "2026-05-01", 1)],
+)
+def test_a_repositorys_first_day_brings_in_recent_notes(repo, monkeypatch, day, committed, count):
+    commit_on(repo.write("a.py", CODE), "2026-05-01", monkeypatch)
+    commit_on(repo.write("DECISIONS.md", f"## {day}: Tides\n"), committed, monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count

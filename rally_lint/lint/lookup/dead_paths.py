@@ -75,6 +75,13 @@ class DeadPaths:
         classify = self.repository.project.settings.layout.classify
         return not extension_of(path) and classify(f"{path}/0001-note.md").role is not None
 
+    def _comes_and_goes(self, removal: Removal) -> bool:
+        """A document that was deleted before, and written again, is one that a way of working makes when needed."""
+        past = self.repository.past if removal.commit else None
+        if past is None or is_code(removal.path):
+            return False
+        return sum(version.new_blob is None for version in past.versions(removal.path)) > 1
+
     def _may_be_output(self, mention: Mention, path: str) -> bool:
         """A folder that never held code, named by one word, may be one that a program fills as it runs."""
         if mention.form == Form.LINK or extension_of(path) or "/" in tail_of(mention.text):
@@ -166,7 +173,9 @@ class DeadPaths:
         removal = max(filter(None, removals), default=None, key=lambda one: one.position)
         if removal is None or repository.ignores_any([removal.path]):
             return None
-        if mention.form in (Form.PATH, Form.HEDGED_PATH) and self._is_made_on_demand(removal.path):
+        if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
+            return None
+        if mention.form != Form.LINK and self._comes_and_goes(removal):
             return None
         if mention.form == Form.PATH and _TOOL_SETTINGS.fullmatch(removal.path):
             return None

@@ -12,6 +12,8 @@ from rally_lint.text.iso_dates import ISO_DATE, day_number, day_of, written
 _DAYS_TOO_LATE = 2
 # Work may start a while before its repository does.
 _DAYS_BEFORE_THE_START = 30
+_DAYS_BEFORE_AN_IMPORT = 120
+_DAYS_OF_AMENDING = 7
 
 
 class InventedDates:
@@ -40,9 +42,26 @@ class InventedDates:
         self, mention: Mention, commit: str, time: int, dates: Sequence[Mention]
     ) -> Iterator[Evidence]:
         if _day(mention) - day_of(time) >= _DAYS_TOO_LATE:
-            yield self._too_late(mention, commit, day_of(time))
-        else:
+            if not self._may_be_a_late_commit(_day(mention), day_of(time)):
+                yield self._too_late(mention, commit, day_of(time))
+        elif not self._may_be_imported(_day(mention), day_of(time)):
             yield from self._too_early(mention, commit, dates)
+
+    def _may_be_a_late_commit(self, day: int, committed: int) -> bool:
+        """An amended commit may keep its old date. That is likely if the work next went on on the very day given."""
+        if day - committed > _DAYS_OF_AMENDING:
+            return False
+        return day in self._commit_days and self._commit_days.isdisjoint(range(committed + 1, day))
+
+    def _may_be_imported(self, day: int, committed: int) -> bool:
+        """On its first day, a repository takes in the notes of the months before."""
+        first_day = day_of(min(self._first_commits.values(), default=0))
+        return committed == first_day and committed - day <= _DAYS_BEFORE_AN_IMPORT
+
+    @cached_property
+    def _commit_days(self) -> set[int]:
+        past = self.repository.past
+        return {day_of(commit.time) for commit in (past.commits_from(0) if past else ())}
 
     def _too_late(self, mention: Mention, commit: str, day: int) -> Evidence:
         return Evidence(Fault.TOO_LATE, mention, commit, written(day), _day(mention) - day)
