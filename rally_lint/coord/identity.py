@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,7 +106,8 @@ def subagent_session(main_id: str, own_id: str) -> str:
 
 def main_session(session_id: str) -> str:
     """The same for an agent and its subagents, unless they have names of their own."""
-    return re.sub(rf"{_SUBAGENT}\w+$", "", session_id)
+    main_id, _, own_part = session_id.partition(_SUBAGENT)
+    return main_id if own_part.isalnum() else session_id
 
 
 def derived_session(root: Path, tool: str) -> str:

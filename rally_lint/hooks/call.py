@@ -29,17 +29,31 @@ class Call:
         """The name of a note about this agent."""
         return name_for(f"{SESSION}-{subject}", self.event.agent, *keys)
 
-    def subagents(self) -> list[str]:
-        """The ids of those that this session has had."""
-        return self.notes.lines(self._subagents_note)
+    def other_ids(self) -> list[str]:
+        """Those that count as this session's own: its subagents', and the ones that it had before it was cleared."""
+        return self.notes.lines(self._other_ids_note)
 
     def note_subagent(self) -> None:
-        if self.event.subagent and self.event.subagent not in self.notes.lines(self._subagents_note):
-            self.notes.add_lines(self._subagents_note, self.event.subagent)
+        if self.event.subagent and self.event.subagent not in self.other_ids():
+            self.notes.add_lines(self._other_ids_note, self.event.subagent)
+
+    def pass_on_ids(self) -> None:
+        """A session that is cleared gets a new id, while the MCP server that it started keeps the first one."""
+        if self.event.is_cleared:
+            self.notes.write(self._cleared_note, "\n".join([self.event.session, *self.other_ids()]))
+
+    def take_over_ids(self) -> None:
+        if self.event.is_cleared:
+            self.notes.add_lines(self._other_ids_note, *self.notes.lines(self._cleared_note))
+            self.notes.forget(self._cleared_note)
 
     @property
-    def _subagents_note(self) -> str:
-        return name_for(f"{SESSION}-subagents", self.event.session)
+    def _other_ids_note(self) -> str:
+        return name_for(f"{SESSION}-ids", self.event.session)
+
+    @property
+    def _cleared_note(self) -> str:
+        return name_for(f"{SESSION}-cleared", self.event.host.id)
 
     @contextmanager
     def failing_alone(self) -> Iterator[None]:

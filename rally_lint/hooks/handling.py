@@ -19,7 +19,6 @@ _BRIEFING_LIMIT = 1500
 # The part of a briefing that is left for messages.
 _BRIEFING_RESERVE = 300
 _INBOX_LIMIT = 4000
-_KEPT_FOLDERS = "kept-folders"
 
 
 def answer_to(call: Call) -> Answer:
@@ -27,6 +26,7 @@ def answer_to(call: Call) -> Answer:
     call.notes.write(firing_note(event.host.id, is_guard=event.type is EventType.BEFORE_TOOL))
     if event.type is EventType.END:
         # Hosts allow little time for this one.
+        call.pass_on_ids()
         if call.root:
             late.sessions.end(call, call.root)
         return {}
@@ -34,6 +34,8 @@ def answer_to(call: Call) -> Answer:
     handler = _Handler(call)
     with call.failing_alone():
         handler.keep_memory_copies()
+    with call.failing_alone():
+        handler.set_watch()
     steps = {
         EventType.BEFORE_TOOL: handler.before_tool,
         EventType.AFTER_TOOL: handler.after_tool,
@@ -54,9 +56,7 @@ class _Handler:
         self.roles = Roles(call)
         self.writes = tool_calls.writes_of(call.event, call.errors)
         self.paths = list(dict.fromkeys(write.path for write in self.writes if not write.is_search))
-        # A tool that names its file changes no other.
-        self.may_change_anything = call.event.action in ("shell", None)
-        self._stats_in_folders = ""
+        self._watch: late.watching.Watch | None = None
 
     def before_tool(self) -> Answer:
         """A denial is given to each copy of an event, since a host may heed only one of the answers."""
@@ -73,7 +73,8 @@ class _Handler:
                 reason = late.denials.reason_to_deny(call, self.writes, places)
                 if reason:
                     return self.dialect.denial(event, reason)
-        self._start_watching()
+        if self._watch:
+            self._watch.begin()
         owners = self._owners()
         if owners and late.projects.at(call, self.paths[0]).configuration.peer_paths == "deny":
             return self.dialect.denial(event, owners)
@@ -94,7 +95,9 @@ class _Handler:
         if call.root is None or late.repeats.is_repeated_start(call):
             return {}
         self.notes.forget_old_sessions()
-        self._start_watching()
+        call.take_over_ids()
+        if self._watch:
+            self._watch.begin()
         late.projects.at(call, call.root)
         text = _joined(self._lost_entries(), self._new_problems())
         with call.failing_alone():
@@ -110,7 +113,7 @@ class _Handler:
         if event.was_interrupted:
             return {}
         # A host also starts subagents of its own, as for compaction, which do nothing to files.
-        has_worked = not event.subagent or self.notes.age(call.agent_note("watched")) is not None
+        has_worked = not event.subagent or (self._watch is not None and self._watch.has_begun)
         losses = self._losses() if has_worked and not event.is_repeated_stop else ""
         errors = for_user = ""
         paths = [path for name in self.notes.names(call.agent_note("changed")) for path in self.notes.lines(name)]
@@ -140,45 +143,20 @@ class _Handler:
                 self.notes.write(note, stat)
                 if is_memory and path not in known:
                     saved_layout.forget(self.notes, root)
-        if root and self.may_change_anything:
-            self._stats_in_folders = self.roles.layout_of(root).stats_in_folders(root)
-            if (self.notes.read(_KEPT_FOLDERS) or "") != self._stats_in_folders:
-                late.memories.keep(call, late.watching.changed_since(call, _KEPT_FOLDERS, self._stats_in_folders))
 
-    def _protected_stats(self) -> str | None:
-        """None where there is nothing to watch."""
+    def set_watch(self) -> None:
+        """A tool that names its file changes no other, and needs no watch."""
         root = self.call.root
-        if root and self.may_change_anything:
-            with self.call.failing_alone():
-                return saved_layout.stats_of(root, self.roles.layout_of(root).protected) + self._stats_in_folders
-        return None
-
-    def _start_watching(self) -> None:
-        """What changes between commands is not the agent's doing. Commands that overlap share the earliest stats."""
-        call = self.call
-        stats = self._protected_stats()
-        if stats is None:
-            return
-        if self.event.type is EventType.START:
-            self.notes.forget(call.agent_note("running"))
-        elif not self.notes.is_first(call.agent_note("running")):
-            return
-        if self.notes.read(call.agent_note("watched")) != stats:
-            self.notes.write(call.agent_note("watched"), stats)
+        if root and self.event.action in ("shell", None):
+            self._watch = late.watching.Watch(self.call, root, self.roles.layout_of(root))
+            self._watch.keep_copies()
 
     def _losses(self) -> str:
         """Entries that are gone and, after a command, any other protected text that has changed."""
-        call, entries = self.call, self._lost_entries()
-        stats = self._protected_stats()
-        if stats is None or not self.event.takes_context:
-            return entries
-        running, watched = call.agent_note("running"), call.agent_note("watched")
-        # At a stop, only the last command counts, and only if no event has come after it.
-        has_run = self.event.type is EventType.AFTER_TOOL or self.notes.age(running) is not None
-        self.notes.forget(running)
-        if has_run and self.notes.read(watched) not in (None, stats):
-            with call.failing_alone():
-                return _joined(entries, late.watching.unseen_losses(call, watched, stats, self.paths, entries))
+        entries = self._lost_entries()
+        with self.call.failing_alone():
+            if self._watch and self.event.takes_context:
+                return _joined(entries, self._watch.losses(self.paths, entries))
         return entries
 
     def _late_briefing(self) -> str:

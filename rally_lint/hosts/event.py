@@ -63,7 +63,7 @@ class Event:
         self.is_after_compaction = is_after_compaction
         self.is_repeated_stop = is_repeated_stop
         self.was_interrupted = was_interrupted
-        # The session ends, and the same agent goes on under a new id.
+        # The session ends or starts because the same agent goes on under a new id.
         self.is_cleared = is_cleared
         # Whether the agent will read what the hook says, short of a denial.
         self.takes_context: bool = entry.get("takes_context", True)

@@ -11,10 +11,11 @@ from rally_lint.coord.team_settings import team_settings
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import hosts_with_hooks
+from rally_lint.hosts.program import read_program
 from rally_lint.ops import hook_notes, merge_driver
 from rally_lint.ops.channel import identify, open_channel
 from rally_lint.ops.diagnosis import Diagnosis, Result, when
-from rally_lint.ops.doctor_hosts import check_host, check_server
+from rally_lint.ops.doctor_hosts import check_host, check_server, is_missing, is_worth_a_line
 from rally_lint.ops.hook_notes import LAST_ERROR, Notes
 from rally_lint.ops.shared_channel import open_server
 from rally_lint.ops.status import Status, status
@@ -37,7 +38,8 @@ def diagnose(project: Project, folder: Path | None = None) -> Diagnosis:
     checks["channel"] = _channel
     checks["merge driver"] = _driver
     for host in hosts_with_hooks().values():
-        checks[host.id] = partial(check_host, host, folder or project.root)
+        if is_worth_a_line(host, project.root):
+            checks[host.id] = partial(check_host, host, folder or project.root)
     checks["MCP server"] = check_server
     checks["hook errors"] = _hook_errors
     for name, check in checks.items():
@@ -100,9 +102,14 @@ def _driver(project: Project) -> Result:
     remedy = "Run `rally-lint install`."
     if not merge_driver.is_named_in(Draft(project.root, merge_driver.ATTRIBUTES_FILE)):
         return Result("note", "not installed", remedy)
-    if project.git and project.git.answer("config", merge_driver.SETTING):
-        return Result("ok", "installed")
-    return Result("problem", ".gitattributes names it, but this clone lacks it", remedy)
+    command = project.git.answer("config", merge_driver.SETTING) if project.git else None
+    if not command:
+        return Result("problem", ".gitattributes names it, but this clone lacks it", remedy)
+    file = read_program(command.partition(" memory merge")[0], project.root).file
+    if is_missing(file, project.root):
+        remedy = "Put it on PATH, or run `rally-lint install --program PATH`."
+        return Result("problem", f"`{file}` is not found", remedy)
+    return Result("ok", "installed")
 
 
 def _hook_errors(project: Project) -> Result:

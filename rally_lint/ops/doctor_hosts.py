@@ -21,6 +21,14 @@ from rally_lint.ops.installing.drafts import Drafts, settings_if_ours
 from rally_lint.project.project import Project
 
 
+def is_worth_a_line(host: Host, root: Path) -> bool:
+    """A host that nobody here seems to use is left out."""
+    setup, notes = setup_of(host), Notes(str(root))
+    paths = filter(None, (host.settings_file, host.folder, *setup.signs))
+    has_fired = any(notes.age(firing_note(host.id, is_guard=one)) is not None for one in (True, False))
+    return setup.is_usual or has_fired or any((root / path).exists() for path in paths)
+
+
 def check_host(host: Host, folder: Path, project: Project) -> Result:
     """`folder` is where the user is, and so where the host would start."""
     drafts, notes = Drafts(project.root), Notes(str(project.root))
@@ -89,7 +97,7 @@ def _broken(drafts: Drafts, host: Host, settings: Json, programs: list[Program])
             return Result("problem", f"a shell drops the backslashes of `{command}`", _install(host))
     for program in programs:
         file = _file_of(program, host)
-        if file and not shutil.which(drafts.root / file if os.path.dirname(file) else file):
+        if is_missing(file, drafts.root):
             remedy = "Put it on PATH, or run `rally-lint install --program PATH`."
             return Result("problem", f"`{file}` is not found, so the hook lets everything through", remedy)
     hidden = guides.hidden_file(drafts, host)
@@ -98,10 +106,16 @@ def _broken(drafts: Drafts, host: Host, settings: Json, programs: list[Program])
     return None
 
 
+def is_missing(file: str, root: Path) -> bool:
+    """Of a program that is a name on PATH, or a path from the root. An empty one is not known to be."""
+    file = os.path.expanduser(file)
+    return bool(file) and not shutil.which(root / file if os.path.dirname(file) else file)
+
+
 def _file_of(program: Program, host: Host) -> str:
     """Empty if only the host's shell can tell."""
     if program.file:
-        return os.path.expanduser(program.file)
+        return program.file
     first = program.rest.replace('"', "").partition(" ")[0]
     from_root = re.fullmatch(rf"\$\{{?{host.project_folder_variable}\}}?(/[^$]*)", first)
     return f".{from_root[1]}" if from_root else ""
@@ -141,4 +155,4 @@ def check_server(project: Project) -> Result:
     text = f"registered for {', '.join(registered)}"
     if not servers.has_extra():
         return Result("note", f"{text}, but it cannot start without its extra", servers.EXTRA_ADVICE)
-    return Result("ok", text)
+    return Result("note", f"{text}; each host shows whether it starts")

@@ -17,11 +17,11 @@ _ALWAYS_RENEW_IN_LAST_SECONDS = 30
 
 
 def host_agents(
-    root: Path, channel: Channel, host: Host, session_id: str, subagents: Sequence[str] = ()
+    root: Path, channel: Channel, host: Host, session_id: str, other_ids: Sequence[str] = ()
 ) -> tuple[Agent, ...]:
     """Who a host's session is in the channel. Its `coord` commands may have used other ids, so there can be several.
 
-    The first is the one to act as, and is never a subagent's. `subagents` are their ids in the host.
+    The first is the one to act as, and is never a subagent's. `other_ids` are the host's ids that count as its own.
     """
     said = caller(root)
     tool = said.tool or host.tool
@@ -31,7 +31,7 @@ def host_agents(
     if not host.session_id_in_shell:
         ids.add(derived_id)
     live = channel.sessions().live
-    helpers = [one for one in live if _is_a_subagents(one.session_id, session_id, subagents)]
+    helpers = [one for one in live if _is_a_helpers(one.session_id, session_id, other_ids)]
     mine = [one for one in live if one.session_id in ids or _is_under(one.session_id, session_id)]
     mine = [one for one in mine if one not in helpers]
     mine.sort(key=lambda one: (one.own_name != said.own_name, not one.paths))
@@ -49,10 +49,10 @@ def _is_under(session_id: str, host_id: str) -> bool:
     return session_id == host_id or session_id.startswith(f"{host_id}-")
 
 
-def _is_a_subagents(session_id: str, main_id: str, subagents: Sequence[str]) -> bool:
+def _is_a_helpers(session_id: str, main_id: str, other_ids: Sequence[str]) -> bool:
     if session_id != main_id and main_session(session_id) == main_id:
         return True
-    return any(_is_under(session_id, one) for one in subagents)
+    return any(_is_under(session_id, one) for one in other_ids)
 
 
 def end_session(channel: Channel, agents: Sequence[Agent], host_ids: Sequence[str], *, frees_lead: bool) -> None:

@@ -64,6 +64,15 @@ def test_the_end_of_a_session_frees_its_paths_and_no_others(project, reason, is_
     assert (claim.returncode == 0) == is_lead_free
 
 
+def test_a_claim_under_the_id_from_before_a_clear_is_the_agents_own(project):
+    for old, new in (("one", "two"), ("two", "three")):
+        ask(project, "SessionEnd", session=old, reason="clear")
+        ask(project, "SessionStart", session=new, source="clear")
+    project.run("coord", "announce", "--owns", "web/**", env={"CLAUDE_CODE_SESSION_ID": "one"})
+    assert ask_write(project, "web/a.js", session="three") == {}
+    denial(ask_write(project, "web/a.js", session="other"))
+
+
 def test_each_new_error_blocks_one_stop_and_then_the_user_is_told(project):
     for path in (THREAD, ".ai/handoffs/more.md"):
         ask_write(project.write(path, FAULTY), path, event="PostToolUse")

@@ -205,6 +205,12 @@ def test_doctor_finds_hooks_that_are_switched_off(project, host, path, text):
     assert (result.state, path in result.remedy) == ("problem", True)
 
 
+def test_doctor_finds_a_merge_driver_that_cannot_run(project):
+    install(project, "claude", program=r"C:\tools\rally-lint.exe")
+    for name in ("merge driver", "claude"):
+        assert doctor(project, name).text.startswith(r"`C:\tools\rally-lint.exe` is not found")
+
+
 def test_doctor_names_a_folder_and_a_tool_that_are_not_guarded(project):
     install(project, "claude", "gemini")
     ask_shell(project, "ls")

@@ -27,7 +27,7 @@ def text(call: Call, limit: int) -> str:
         channel = late.server.channel_for(call, str(project.root))
     else:
         channel = open_channel(project.root)
-    agents = host_agents(project.root, channel, event.host, event.session, call.subagents())
+    agents = host_agents(project.root, channel, event.host, event.session, call.other_ids())
     topics = _topics(briefing(project, channel, agents, Path(event.cwd)))
     if event.subagent:
         # It has a task of its own, and is not to take up its parent's.
@@ -55,7 +55,7 @@ def _topics(facts: Briefing) -> dict[str, list[str]]:
     reviews = [f"{_place(one)} by {quote(one.waits_on)}" for one in facts.waiting.for_others if one.kind == "review"]
     return {
         "Blockers": blockers,
-        "Not read": list(facts.not_checked),
+        "Not read": [problem.removesuffix(".") for problem in facts.not_checked],
         _WAITING: mine,
         "Current task": tasks,
         "Current state": list(map(_state, facts.states)),

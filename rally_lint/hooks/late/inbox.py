@@ -16,7 +16,7 @@ def keep_alive_and_read(call: Call, root: str, limit: int, server: Channel | Non
     """As many unread messages as fit in `limit` characters. The rest come with the next call."""
     event = call.event
     channel = server or open_channel(Path(root))
-    agents = host_agents(Path(root), channel, event.host, event.session, call.subagents())
+    agents = host_agents(Path(root), channel, event.host, event.session, call.other_ids())
     if server:
         keep_alive(server, agents)
     else:

@@ -11,7 +11,7 @@ from rally_lint.ops.host_presence import host_agents
 
 def ownership_notice(call: Call, root: str, paths: list[str], server: Channel | None = None) -> str:
     channel = server or open_channel(Path(root))
-    agents = host_agents(Path(root), channel, call.event.host, call.event.session, call.subagents())
+    agents = host_agents(Path(root), channel, call.event.host, call.event.session, call.other_ids())
     own_sessions = {agent.session_id for agent in agents}
     peers = [session for session in channel.sessions().live if session.session_id not in own_sessions]
     if not peers:

@@ -17,6 +17,6 @@ def end(call: Call, root: str) -> None:
     channel = late.server.channel_for(call, root) if channel_type == "shared" else open_channel(Path(root))
     # Then the session runs out by itself.
     with suppress(ChannelUnavailable):
-        agents = host_agents(Path(root), channel, event.host, event.session, call.subagents())
+        agents = host_agents(Path(root), channel, event.host, event.session, call.other_ids())
         # A session that has only ended may be resumed, and lead on. One that is cleared cannot.
-        end_session(channel, agents, [event.session, *call.subagents()], frees_lead=event.is_cleared)
+        end_session(channel, agents, [event.session, *call.other_ids()], frees_lead=event.is_cleared)

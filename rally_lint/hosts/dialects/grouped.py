@@ -25,7 +25,7 @@ def read(host: Host, data: "dict[str, Any]") -> Event:
         tool_input=data.get("tool_input"),
         is_after_compaction=data.get("source") == "compact",
         is_repeated_stop=bool(data.get("stop_hook_active")),
-        is_cleared=data.get("reason") == "clear",
+        is_cleared="clear" in (data.get("reason"), data.get("source")),
     )
 
 

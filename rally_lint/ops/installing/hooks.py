@@ -58,7 +58,10 @@ def add(drafts: Drafts, host: Host, named: Program | None) -> list[str]:
         draft.replace_text(_PROGRAM_IN_SCRIPT.sub(lambda _: json.dumps(program.words), text_file(setup.script)))
     if setup.personal_settings:
         personal = drafts[setup.personal_settings]
-        put_settings(personal, settings_file.with_ours(settings_in(personal), host, program, drafts.root))
+        settings = settings_in(personal)
+        # A program that the user has put there stays, as the team's does.
+        wanted = named if settings_file.our_commands(settings) else program
+        put_settings(personal, settings_file.with_ours(settings, host, wanted, drafts.root))
         folder, name = posixpath.split(setup.personal_settings)
         set_block(drafts[f"{folder}/.gitignore"], COMMENT_MARKS, f"/{name}\n")
     return []
