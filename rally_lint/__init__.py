@@ -1,6 +1,6 @@
 """Checks the Markdown protocol that coding agents use to share a repository."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Diagnostic", "RallyError", "Report", "lint_paths", "lint_text"]
 
 # Importing `typing` would cost every hook call a few milliseconds.

@@ -131,7 +131,7 @@ def test_each_blocked_part_is_an_item_whose_command_claims_nothing_and_lifts_no_
         give(project, VERIFIER, "VARIANCE", part)
     assert subjects(project, "cursor") == ["VARIANCE on P2 (security): run it", "VARIANCE on P2 (docs): run it"]
     shell(project, waiting(project, "cursor").items[1].command, "cursor")
-    assert project.read(COORD).count("**Evidence:** None was given.") == 1
+    assert project.read(COORD).count("**Evidence:** No evidence was given.") == 1
     shell(project, waiting(project, "claude").items[0].command + " --evidence 'It reads well'", "claude")
     assert "**Evidence:** It reads well" in project.read(COORD)
     assert subjects(project) == ["VARIANCE on P2 (security): run it"]

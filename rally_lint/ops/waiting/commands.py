@@ -29,7 +29,7 @@ _VERDICT_REPLIES = {
     "OVERRIDE": 'Check the fix first, and add `--evidence "..."`.',
 }
 # It goes into the log if the command is run as printed, so it must claim nothing.
-_NO_EVIDENCE = "None was given."
+_NO_EVIDENCE = "No evidence was given."
 
 
 class Reply(NamedTuple):
