@@ -52,6 +52,20 @@ def test_a_claim_under_a_subagents_bare_id_is_the_parents_too(project):
     denial(answer_for(call | {"sessionId": "two"}))
 
 
+@pytest.mark.parametrize(
+    ("ignored", "heeded"),
+    [({}, {}), ({"hook_event_name": "Stop"}, {"hook_event_name": "SubagentStop"})],
+    ids=["its own file", "Claude Code's file"],
+)
+def test_a_copilot_subagent_is_blocked_at_the_stop_whose_answer_counts(project, ignored, heeded):
+    subagent = {"cwd": str(project.root), "sessionId": "helper", "agentId": "helper", "parentAgentId": "one"}
+    project.write(THREAD, FAULTY)
+    answer_for(subagent | {"toolName": "create", "toolArgs": {"path": THREAD, "file_text": FAULTY}, "toolResult": {}})
+    stop = subagent | {"stopReason": "end_turn"}
+    assert answer_for(stop | ignored) == {}
+    assert answer_for(stop | {"sessionId": "one", "agentName": "general-purpose"} | heeded)["decision"] == "block"
+
+
 @pytest.mark.parametrize(("reason", "is_lead_free"), [("clear", True), ("other", False)])
 def test_the_end_of_a_session_frees_its_paths_and_no_others(project, reason, is_lead_free):
     project.run("coord", "announce", "--owns", "web/**", env={"CLAUDE_CODE_SESSION_ID": "one"})

@@ -34,13 +34,18 @@ _TELLING_KEYS = {
 
 def read(host: Host, data: "dict[str, Any]") -> Event:
     names = (name for name, keys in _TELLING_KEYS.items() if keys <= data.keys())
+    name = text_at(data, "hook_event_name") or next(names, "")
+    subagent = text_at(data, "agentId", "agent_id")
+    if subagent and name in ("agentStop", "Stop"):
+        # Copilot ignores this answer. The one block is saved for the `subagentStop` that follows.
+        name = ""
     return Event(
         host,
-        text_at(data, "hook_event_name") or next(names, ""),
+        name,
         folder=text_at(data, "cwd") or "",
         # A subagent's calls have its own id as the session's.
         session=text_at(data, "parentAgentId", "parent_agent_id", "sessionId", "session_id"),
-        subagent=text_at(data, "agentId", "agent_id"),
+        subagent=subagent,
         call_id=_milliseconds(data.get("timestamp")),
         tool=text_at(data, "toolName", "tool_name"),
         tool_input=_unpacked(data.get("toolArgs", data.get("tool_input"))),
