@@ -44,6 +44,7 @@ nav:
           - tutorial.md
           - add-your-convention.md
       - Your tools:
+          - hosts.md
           - hooks.md
           - mcp.md
           - editors.md

@@ -1,6 +1,7 @@
 """How each host is pointed at the mock model and started, and how a model calls its tools."""
 
 import json
+import shlex
 
 from tests.hosts import packages
 from tests.hosts.isolation import MODEL_URL
@@ -13,9 +14,20 @@ _PATIENCE_SECONDS = 300
 class Driver:
     """`id` is the host's program, and its name in `rally-lint install`. `tool` is its name in the channel."""
 
+    @property
+    def program(self):
+        return packages.PROGRAMS / self.id
+
+    def command(self, prompt):
+        return [self.program, *self.arguments(prompt)]
+
     def settings(self, project):
         """Files in the home folder."""
         return {}
+
+    def report(self, text):
+        """The reply with which a subagent ends."""
+        return text
 
 
 class Claude(Driver):
@@ -24,18 +36,23 @@ class Claude(Driver):
     title = "Claude Code"
     package = "@anthropic-ai/claude-code"
     install_plugin = "install"
+    permissions = (
+        "--permission-mode=acceptEdits",
+        "--allowedTools=Bash,Read,Write,Edit,Agent,mcp__rally-lint,mcp__plugin_rally-lint_rally-lint",
+    )
 
     def environment(self):
         return {
             "ANTHROPIC_BASE_URL": MODEL_URL,
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "MCP_CONNECTION_NONBLOCKING": "0",
+            "MCP_CONNECT_TIMEOUT_MS": f"{_PATIENCE_SECONDS}000",
             "MCP_TIMEOUT": f"{_PATIENCE_SECONDS}000",
         }
 
     def arguments(self, prompt):
-        tools = "Bash,Read,Write,Edit,Agent,Skill,mcp__rally-lint,mcp__plugin_rally-lint_rally-lint"
-        return ["-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", tools]
+        return ["-p", prompt, *self.permissions]
 
     def shell(self, command):
         return Call("Bash", {"command": command})
@@ -59,6 +76,40 @@ class Claude(Driver):
         return [Call("ToolSearch", {"query": f"select:{name}"}), Call(name, arguments)]
 
 
+class ClaudeWithClear(Claude):
+    """After the first prompt, the user types /clear and then a second one."""
+
+    second_prompt = "Start on the tickets."
+
+    def command(self, prompt):
+        texts = (prompt, "/clear", self.second_prompt)
+        turns = [json.dumps({"type": "user", "message": {"role": "user", "content": text}}) for text in texts]
+        streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+        claude = shlex.join([str(self.program), "-p", *self.permissions, *streams])
+        # Each turn is typed when the one before it has ended.
+        script = f"""
+            : > "$TMPDIR/printed"
+            for turn; do
+                printf '%s\\n' "$turn"
+                typed=$((typed + 1))
+                until [ "$(grep -c '"type":"result"' "$TMPDIR/printed")" -ge $typed ]; do sleep 0.2; done
+            done | {claude} >> "$TMPDIR/printed"
+        """
+        return ["sh", "-c", script, "sh", *turns]
+
+
+def _patch(*lines):
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+
+
+def _patch_that_creates(file, text):
+    return _patch(f"*** Add File: {file}", *(f"+{line}" for line in text.splitlines()))
+
+
+def _patch_that_removes(file, line):
+    return _patch(f"*** Update File: {file}", "@@", f"-{line}")
+
+
 class Codex(Driver):
     id = tool = "codex"
     title = "Codex"
@@ -71,6 +122,7 @@ class Codex(Driver):
     def settings(self, project):
         configuration = f"""\
 model_provider = "mock"
+mcp_optional_startup_grace_ms = {_PATIENCE_SECONDS}000
 sandbox_workspace_write.exclude_slash_tmp = true
 
 [model_providers.mock]
@@ -91,9 +143,6 @@ trust_level = "trusted"
         """Codex's models call their tools from JavaScript."""
         return Call("exec", f'// @exec: {{"yield_time_ms": 300000}}\ntext(await tools.{tool}({json.dumps(argument)}))')
 
-    def _patch(self, *lines):
-        return self._use("apply_patch", "\n".join(["*** Begin Patch", *lines, "*** End Patch"]))
-
     def shell(self, command):
         return self._use("exec_command", {"cmd": command, "yield_time_ms": 30_000})
 
@@ -101,10 +150,10 @@ trust_level = "trusted"
         return self.shell(f"cat {file}")
 
     def create(self, file, text):
-        return self._patch(f"*** Add File: {file}", *(f"+{line}" for line in text.splitlines()))
+        return self._use("apply_patch", _patch_that_creates(file, text))
 
     def remove_line(self, file, line):
-        return self._patch(f"*** Update File: {file}", "@@", f"-{line}")
+        return self._use("apply_patch", _patch_that_removes(file, line))
 
     def delegate(self, prompt):
         return [
@@ -132,8 +181,12 @@ class Copilot(Driver):
             "COPILOT_PKG_CACHE_HOME": str(packages.FOLDER / "copilot"),
         }
 
+    def settings(self, project):
+        # The folder above has the worktrees too. `--trust-folder` in a subfolder would load none of the root's hooks.
+        return {".copilot/config.json": json.dumps({"trustedFolders": [str(project.parent)]})}
+
     def arguments(self, prompt):
-        return ["-p", prompt, "--allow-all-tools", "--allow-all-paths", "--trust-folder", "--no-auto-update"]
+        return ["-p", prompt, "--allow-all-tools", "--allow-all-paths", "--no-auto-update"]
 
     def shell(self, command):
         return Call("bash", {"command": command, "description": "Run it", "initial_wait": _PATIENCE_SECONDS})
@@ -153,6 +206,19 @@ class Copilot(Driver):
 
     def mcp(self, tool, arguments, *, from_plugin=False):
         return [Call(f"rally-lint-{tool}", arguments)]
+
+
+class CopilotWithPatches(Copilot):
+    """With a GPT model, Copilot offers `apply_patch` in place of `create` and `edit`."""
+
+    def environment(self):
+        return super().environment() | {"COPILOT_MODEL": "gpt-5.4", "COPILOT_PROVIDER_WIRE_API": "responses"}
+
+    def create(self, file, text):
+        return Call("apply_patch", _patch_that_creates(file, text))
+
+    def remove_line(self, file, line):
+        return Call("apply_patch", _patch_that_removes(file, line))
 
 
 class Gemini(Driver):
@@ -185,6 +251,12 @@ class Gemini(Driver):
     def remove_line(self, file, line):
         change = {"old_string": f"{line}\n", "new_string": "", "instruction": "Remove the line"}
         return Call("replace", {"file_path": str(file)} | change)
+
+    def delegate(self, prompt):
+        return [Call("invoke_agent", {"agent_name": "generalist", "prompt": prompt})]
+
+    def report(self, text):
+        return Call("complete_task", {"result": {"response": text}})
 
     def mcp(self, tool, arguments, *, from_plugin=False):
         return [Call(f"mcp_rally-lint_{tool}", arguments)]
@@ -231,6 +303,25 @@ class OpenCode(Driver):
 
     def mcp(self, tool, arguments, *, from_plugin=False):
         return [Call(f"rally-lint_{tool}", arguments)]
+
+    def as_server(self):
+        return OpenCodeServer()
+
+
+class OpenCodeServer(OpenCode):
+    """`opencode run` exits as soon as the model stops. A server stays, as the terminal interface does."""
+
+    # The script's last call makes this file.
+    last_file = "finished"
+
+    def command(self, prompt):
+        script = f"""
+            "$0" serve --hostname 127.0.0.1 --port 4096 > "$TMPDIR/server" 2>&1 &
+            until grep -qs listening "$TMPDIR/server"; do sleep 0.2; done
+            "$0" run --attach http://127.0.0.1:4096 --auto "$1" || exit
+            until [ -e {self.last_file} ]; do sleep 0.2; done
+        """
+        return ["sh", "-c", script, self.program, prompt]
 
 
 CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE = DRIVERS = Claude(), Codex(), Copilot(), Gemini(), OpenCode()

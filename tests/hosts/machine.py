@@ -59,20 +59,21 @@ class Machine:
         self.run("git", "add", "-A")
         self.run("git", "commit", "-q", "-m", "Step")
 
-    def host(self, driver, *arguments, cwd=None, **options):
+    def host(self, driver, *command, cwd=None, **options):
+        """A command with that host's settings, in isolation."""
         if driver not in self._drivers:
             self._drivers.add(driver)
             for path, text in driver.settings(self.project.root).items():
                 self.home.write(path, text)
         return run_isolated(
-            [packages.PROGRAMS / driver.id, *arguments],
+            command,
             cwd=cwd or self.project.root,
             environment=self._environment | driver.environment(),
             folders=[self.folder, packages.FOLDER, self._node.parents[1]],
             **options,
         )
 
-    def session(self, driver, main, *subagents, cwd=None, options=()):
+    def session(self, driver, main, *others, cwd=None, options=()):
         """Runs the host with a model that plays these conversations, and gives what it printed."""
-        model = Model([*subagents, main])
-        return self.host(driver, *driver.arguments(main.prompt), *options, cwd=cwd, serve=model.serving)
+        model = Model([*others, main])
+        return self.host(driver, *driver.command(main.prompt), *options, cwd=cwd, serve=model.serving)
