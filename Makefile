@@ -7,20 +7,21 @@ export NO_MKDOCS_2_WARNING := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow test-quick test-released test-histories test-shared test-hosts \
-	test-windows test-helix test-vscode test-lowest bench fuzz node-tools vsix site clean
+	test-generators test-windows test-helix test-vscode test-lowest bench fuzz node-tools vsix site clean
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py build/demo
 
 # These take as long again as all the rest.
-SLOW_TESTS := tests/test_fresh_install.py tests/released tests/gate tests/site/test_browser.py tests/cache/test_random_edits.py
+SLOW_TESTS := tests/test_fresh_install.py tests/released tests/gate tests/site/test_browser.py tests/site/test_live.py tests/cache/test_random_edits.py
+GENERATOR_TESTS := tests/site/test_generators.py
 
 test: $(VENV)/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) tests/shared_channel tests/hosts tests/windows tests/editors)
+	$(BIN)/pytest -n auto $(addprefix --ignore=,$(SLOW_TESTS) $(GENERATOR_TESTS) tests/shared_channel tests/hosts tests/windows tests/editors)
 
 test-slow: $(VENV)/.installed
 	$(BIN)/pytest -n auto $(SLOW_TESTS)
@@ -49,6 +50,11 @@ test-shared: $(VENV)/.installed
 test-hosts: $(VENV)/.installed
 	$(BIN)/python -m tests.hosts.packages
 	$(BIN)/pytest tests/hosts
+
+# Builds the site beside other MkDocs plugins, and in Zensical.
+test-generators: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --requirement tests/site/generators.txt
+	$(BIN)/pytest -n auto $(GENERATOR_TESTS)
 
 # Large programs from conda-forge, which micromamba fetches once for all checkouts.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rally-lint-ci
@@ -91,7 +97,7 @@ test-lowest: $(VENV)/.installed
 		print(*(d.replace(">=", "==") for d in p["dependencies"] + p["optional-dependencies"]["site"] + p["optional-dependencies"]["redis"] + p["optional-dependencies"]["mcp"]), sep="\n")' > $(VENV)/lowest.txt
 	$(PYTHON) -m venv .venv-lowest
 	.venv-lowest/bin/python -m pip install --quiet --constraint $(VENV)/lowest.txt --editable ".[dev]"
-	.venv-lowest/bin/pytest -n auto --ignore=tests/hosts
+	.venv-lowest/bin/pytest -n auto --ignore=tests/hosts --ignore=$(GENERATOR_TESTS)
 
 bench: $(VENV)/.installed
 	$(BIN)/python -m tests.bench $(ONLY)

@@ -14,7 +14,8 @@ from rally_lint.ops.documents import read_documents
 from rally_lint.ops.project import open_project
 from rally_lint.ops.publish import publish, require_ours
 from rally_lint.site.builder import site_pages
-from rally_lint.site.page import Page, SiteOptions, as_prefix
+from rally_lint.site.export import GENERATORS, as_markdown, generator_of, templates_folder_in
+from rally_lint.site.page import SiteOptions, as_prefix
 from rally_lint.site.standalone import run_mkdocs
 from rally_lint.text.wording import counted
 
@@ -76,14 +77,20 @@ def build(folder: Path, **options: Any) -> None:
 @site.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--directory-urls/--no-directory-urls", default=True, help="Whether the generator serves a.md as a/.")
+@click.option(
+    "--generator",
+    type=click.Choice(GENERATORS),
+    help="What will build the pages. By default it is zensical under a zensical.toml, and else mkdocs.",
+)
 @_publishing
-def export(folder: Path, source_url: str, **options: Any) -> None:
+def export(folder: Path, source_url: str, generator: str | None, **options: Any) -> None:
     """Write the pages as Markdown, for any site generator."""
-    chosen = SiteOptions(source_url=as_prefix(source_url), **options)
+    chosen = SiteOptions(
+        source_url=as_prefix(source_url),
+        links_to_markdown=(generator or generator_of(folder)) == "zensical",
+        templates_folder=templates_folder_in(folder),
+        **options,
+    )
     pages = list(site_pages(read_documents(open_project(Path.cwd())), chosen))
-    publish(folder, {page.path: _as_markdown(page).encode() for page in pages})
+    publish(folder, {page.path: as_markdown(page).encode() for page in pages})
     output.say(f"Wrote {counted(len(pages), 'file')} to {folder}.")
-
-
-def _as_markdown(page: Page) -> str:
-    return f"{page.content}\n{page.html}\n" if page.html else page.content

@@ -1,7 +1,6 @@
 """Makes every page of the site, with no site generator."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +8,12 @@ from pathlib import Path
 
 from rally_lint.ops.documents import Documents
 from rally_lint.ops.onlooker import Team, team
-from rally_lint.site.markup import Html, escaped, joined, moment, tag
+from rally_lint.site.home_folders import without_home_folders
+from rally_lint.site.markup import Html, joined, tag
 from rally_lint.site.page import Page, SiteOptions
 from rally_lint.site.reference_pages import reference_pages
 from rally_lint.site.reports import ReportPage, health, memory, overview, ownership, project, runs, threads
+from rally_lint.site.times import moment
 from rally_lint.site.view import View, page_of
 
 LIVE = "reports/live.json"
@@ -26,18 +27,18 @@ _REPORTS = {
     "health": health,
 }
 _ASSETS = Path(__file__).with_name("assets")
-_ANY_HOME = r"(?<![\w.~-])(?:/home/|/Users/|[A-Za-z]:\\{1,2}Users\\{1,2})[^/\\\s<&\"]+"
 _TITLE_WORD = r"[^\W_]+(?:-[^\W_]+)*[:,]?"
 _MAX_TITLE = 80
+_NOT_SEARCHED = r'<(button|nav)\b.*?</\1>|<p[^>]* class="rally-stamp">.*?</p>'
 
 
-def site_pages(documents: Documents, options: SiteOptions) -> Iterator[Page]:
-    view = View(documents, team(documents, with_messages=options.inbox_bodies), options)
+def site_pages(documents: Documents, options: SiteOptions, team_now: Team | None = None) -> Iterator[Page]:
+    view = View(documents, team_now or team(documents, with_messages=options.inbox_bodies), options)
     for report, page in _report_pages(view):
         yield _finished(view, report, page)
-    for reference in reference_pages():
+    for reference in reference_pages(options.templates_folder):
         view.here = reference.path
-        if reference.path.startswith("templates/"):
+        if reference.path.startswith(f"{options.templates_folder}/"):
             yield replace(reference, html=tag("div.templates", _assets(view)))
         else:
             yield reference
@@ -49,6 +50,11 @@ def live_body(documents: Documents, team_now: Team, options: SiteOptions, path: 
     """One page of a report, or None if there is no such page."""
     view = View(documents, team_now, options)
     return next((_body(view, page) for _, page in _report_pages(view) if page.path == path), None)
+
+
+def searchable(html: str) -> str:
+    """A report's headings and words, without its other markup. A search plugin indexes that several times faster."""
+    return re.sub(r"(?:<(?!/?h[23]\b)[^>]*>)+", " ", re.sub(_NOT_SEARCHED, "", html))
 
 
 def version_of(body: str) -> str:
@@ -66,7 +72,9 @@ def _finished(view: View, report: str, page: ReportPage) -> Page:
     live = {}
     if view.options.is_live:
         live = {"data_live": view.address(LIVE), "data_page": page.path, "data_version": version_of(body)}
-    html = tag("div.report", _assets(view), _freshness(view), tag("div.body", body, **live))
+    # A screen reader is told through this what a button did.
+    announcer = tag("span.unseen.announcer", aria_live="polite")
+    html = tag("div.report", _assets(view), _freshness(view), tag("div.body", body, **live), announcer)
     # Themes print a title as it is, so it keeps only its words.
     title = " ".join(re.findall(_TITLE_WORD, page.title))[:_MAX_TITLE] or "Untitled"
     nav = ("Reports", title) if page.path == page_of(report) else ()
@@ -76,21 +84,14 @@ def _finished(view: View, report: str, page: ReportPage) -> Page:
 def _body(view: View, page: ReportPage) -> Html:
     view.here = page.path
     body = page.make_body()
-    return body if view.options.home_paths else _without_home_folders(body)
-
-
-def _without_home_folders(body: Html) -> Html:
-    patterns = [_ANY_HOME]
-    home = os.path.expanduser("~").rstrip("/")
-    if home:
-        patterns.insert(0, rf"(?<![\w.~-]){re.escape(escaped(home))}(?![\w.-])")
-    return Html(re.sub("|".join(patterns), "~", body))
+    return body if view.options.home_paths else without_home_folders(body)
 
 
 def _assets(view: View) -> Html:
+    scripts = ("rally.js", "live.js") if view.options.is_live else ("rally.js",)
     return joined(
         tag("link", rel="stylesheet", href=view.address("assets/rally.css")),
-        tag("script", src=view.address("assets/rally.js"), defer=""),
+        (tag("script", src=view.address(f"assets/{name}"), defer="") for name in scripts),
     )
 
 

@@ -1,76 +1,57 @@
-"""Adds pages to a navigation in MkDocs's form: a list of paths and of one-key mappings."""
+"""Puts our pages into the navigation that MkDocs and the other plugins have made. It never changes `nav` itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
-from rally_lint.site.page import Page
+from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.pages import Page as MkDocsPage
 
-Nav = list[Any]
+
+def sections_of(pages: Iterable[tuple[tuple[str, ...], MkDocsPage]]) -> list[Any]:
+    """Each page comes with its trail: its sections, and then its own title."""
+    top: list[Any] = []
+    for (*titles, title), page in pages:
+        level = top
+        for name in titles:
+            section = next((item for item in level if item.is_section and item.title == name), None)
+            if section is None:
+                section = Section(name, [])
+                level.append(section)
+            level = section.children
+        page.title = title
+        level.append(page)
+    return top
 
 
-def nav_of(pages: Iterable[Page], prefix: str) -> Nav:
-    nav: Nav = []
-    for page in pages:
-        if not page.nav:
+def add(nav: Navigation, sections: list[Any]) -> None:
+    """A section goes last, or where the site keeps a place for it with an empty one of the same title."""
+    for section in sections:
+        present = list(_walk(nav.items))
+        if any(item.children is section.children for item in present):
             continue
-        *sections, title = page.nav
-        level = nav
-        for section in sections:
-            level = _section(level, section)
-        level.append({title: prefix + page.path})
-    return nav
-
-
-def _section(nav: Nav, title: str) -> Nav:
-    """The items of a section, which is added if it is not there."""
-    if not any(title in item for item in nav):
-        nav.append({title: []})
-    items: Nav = next(item[title] for item in nav if title in item)
-    return items
-
-
-def nav_of_paths(paths: Iterable[str]) -> Nav:
-    """What MkDocs makes when a site has no `nav`: a section for each folder."""
-    folders: dict[str, list[str]] = {}
-    nav: Nav = []
-    for path in paths:
-        folder, slash, rest = path.partition("/")
-        if slash:
-            folders.setdefault(folder, []).append(rest)
+        kept_place = next((one for one in present if one.children == [] and one.title == section.title), None)
+        if kept_place:
+            kept_place.children = section.children
         else:
-            nav.append(path)
-    for folder, inner in folders.items():
-        title = folder.replace("-", " ").replace("_", " ")
-        nav.append({title.capitalize() if title.islower() else title: _under(folder, nav_of_paths(inner))})
-    return nav
+            nav.items.append(section)
+    _link_up(nav)
 
 
-def _under(folder: str, nav: Nav) -> Nav:
-    return [
-        f"{folder}/{item}" if isinstance(item, str) else {title: _under(folder, inner) for title, inner in item.items()}
-        for item in nav
-    ]
+def _walk(items: list[Any]) -> Iterator[Any]:
+    for item in items:
+        yield item
+        yield from _walk(item.children or [])
 
 
-def merged(nav: Nav, ours: Nav, section: str) -> Nav:
-    """Ours go last, or where the site keeps a place for them with an empty section of the same name."""
-    waiting = [{section: ours}] if section else ours
-    by_title = {title: item for item in waiting for title in item}
-    placed = _with_places_filled(nav, by_title)
-    return placed + list(by_title.values())
-
-
-def _with_places_filled(nav: Nav, waiting: dict[str, Any]) -> Nav:
-    """Each item that finds its place is taken out of `waiting`."""
-    result = []
-    for item in nav:
-        title, inner = "", None
-        if isinstance(item, dict) and item:
-            title, inner = next(iter(item.items()))
-        if inner == [] and title in waiting:
-            result.append(waiting.pop(title))
-        elif isinstance(inner, list):
-            result.append({title: _with_places_filled(inner, waiting)})
-        else:
-            result.append(item)
-    return result
+def _link_up(nav: Navigation) -> None:
+    """A theme follows these for the open section, and for the links to the next and the previous page."""
+    items = list(_walk(nav.items))
+    for item in items:
+        for child in item.children or ():
+            child.parent = item
+    # A page that stands for its section, as with mkdocs-section-index, is both.
+    known = {id(page) for page in nav.pages}
+    nav.pages = [item for item in items if item.is_page or id(item) in known]
+    for before, after in pairwise(nav.pages):
+        before.next_page, after.previous_page = after, before

@@ -24,6 +24,9 @@ class SiteOptions:
     inbox_bodies: bool = False
     home_paths: bool = False
     directory_urls: bool = True
+    # Zensical reads an address in raw HTML as a path from the Markdown file, where MkDocs leaves it as it is.
+    links_to_markdown: bool = False
+    templates_folder: str = "templates"
     # A file's address in the repository is this, followed by its path.
     source_url: str = ""
     is_live: bool = False

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,9 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from rally_lint.errors import RallyError
@@ -20,9 +20,13 @@ from rally_lint.ops.documents import read_documents
 from rally_lint.ops.project import open_project
 from rally_lint.report.text import render_concise
 from rally_lint.site import navigation
-from rally_lint.site.builder import LIVE, site_pages
-from rally_lint.site.live import LiveSite
+from rally_lint.site.builder import LIVE, searchable, site_pages
+from rally_lint.site.languages import place_in_language
+from rally_lint.site.live import LiveSite, OneBuildAtATime
 from rally_lint.site.page import REPORTS, Page, SiteOptions, as_prefix
+
+# mkdocs-static-i18n and mkdocs-literate-nav run at -100, and cannot handle a file that is not in `docs_dir`.
+_AFTER_THE_OTHERS = -200
 
 
 class RallyConfig(Config):
@@ -39,7 +43,6 @@ class RallyConfig(Config):
 class RallyPlugin(BasePlugin[RallyConfig]):
     is_serving = False
     live: LiveSite | None = None
-    trigger: tempfile.TemporaryDirectory[str] | None = None
 
     @property
     def prefix(self) -> str:
@@ -48,38 +51,78 @@ class RallyPlugin(BasePlugin[RallyConfig]):
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.is_serving = command == "serve"
 
+    @event_priority(_AFTER_THE_OTHERS)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         try:
             pages = self._pages(config)
         except RallyError as error:
             raise PluginError(f"rally: {error}") from None
-        own = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
-        nav = navigation.nav_of_paths(own) if config.nav is None else config.nav
-        config.nav = navigation.merged(nav, navigation.nav_of(pages, self.prefix), self.config.section)
         self.html: dict[str, str] = {}
+        self.trails = {self.prefix + page.path: page.nav for page in pages if page.nav}
         for page in pages:
             self._add(page, files, config)
         return files
 
+    # After the plugins that make the navigation, and before mkdocs-static-i18n translates its titles.
+    @event_priority(-75)
+    def _add_to_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
+        above = (self.config.section,) if self.config.section else ()
+        listed = []
+        for path, trail in self.trails.items():
+            file = files.get_file_from_path(path)
+            assert file is not None
+            listed.append(((*above, *trail), file.page or MkDocsPage(None, file, config)))
+        self.sections = navigation.sections_of(listed)
+        navigation.add(nav, self.sections)
+        return nav
+
+    # With a folder for each language, mkdocs-static-i18n drops the sections that are outside those folders.
+    @event_priority(_AFTER_THE_OTHERS)
+    def _keep_in_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
+        navigation.add(nav, self.sections)
+        self._keep_reports_open(files)
+        return nav
+
+    on_nav = CombinedEvent(_add_to_nav, _keep_in_nav)
+
     def on_page_content(self, html: str, /, *, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
         return html + self.html.get(page.file.src_uri, "")
 
+    # A search plugin reads the page between these two.
+    @event_priority(1)
+    def _show_words_only(self, context: Any, /, *, page: MkDocsPage, config: MkDocsConfig, nav: Navigation) -> None:
+        html = self.html.get(page.file.src_uri)
+        self.whole_content = page.content if html else None
+        if html and page.content:
+            page.content = page.content.replace(html, searchable(html))
+
+    @event_priority(-1)
+    def _show_all(self, context: Any, /, *, page: MkDocsPage, config: MkDocsConfig, nav: Navigation) -> None:
+        if self.whole_content:
+            page.content = self.whole_content
+
+    on_page_context = CombinedEvent(_show_words_only, _show_all)
+
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> LiveReloadServer:
         if self.live:
-            # MkDocs's watcher has no filter, so it gets one file that only we touch.
-            self.trigger = tempfile.TemporaryDirectory(prefix="rally-site-")
-            trigger = Path(self.trigger.name, "rebuild")
-            server.watch(self.trigger.name)
-            server.set_app(self.live.wrapped(server.serve_request, server.mount_path + self.prefix + LIVE))
+            # MkDocs reloads every open page after a build that it starts itself, so ours go round it.
+            builds = OneBuildAtATime(builder)
+            server.builder = builds.build
+            server.set_app(self.live.wrapped(builds.wrapped(server.serve_request), f"/{self.prefix}{LIVE}"))
             logging.getLogger("mkdocs.livereload").addFilter(lambda record: LIVE not in record.getMessage())
-            self.live.start(rebuild=trigger.touch)
+            self.live.start(rebuild=builds.build)
         return server
 
     def on_shutdown(self) -> None:
         if self.live:
             self.live.stop()
-        if self.trigger:
-            self.trigger.cleanup()
+
+    def _keep_reports_open(self, files: Files) -> None:
+        """A run's page is not listed. With the reports' section as its parent, a theme shows that section on it."""
+        found = (files.get_file_from_path(path) for path, html in self.html.items() if _is_report(html))
+        reports = [file.page for file in found if file and file.page]
+        for page in reports:
+            page.parent = page.parent or reports[0].parent
 
     def _pages(self, config: MkDocsConfig) -> list[Page]:
         ours = self.config
@@ -90,8 +133,7 @@ class RallyPlugin(BasePlugin[RallyConfig]):
         if self.is_serving:
             if self.live is None:
                 self.live = LiveSite(folder, chosen)
-            self.live.options = chosen
-            return list(site_pages(self.live.documents, chosen))
+            return self.live.pages(chosen)
         documents = read_documents(open_project(folder), folder)
         if ours.fail_on_errors and (documents.report.errors or documents.problems):
             raise RallyError(f"`fail_on_errors` is set.\n{render_concise(documents.report)}")
@@ -115,21 +157,28 @@ class RallyPlugin(BasePlugin[RallyConfig]):
         path = self.prefix + page.path
         if existing := files.get_file_from_path(path):
             if existing.inclusion.is_included():
+                if page.nav:
+                    existing.inclusion = InclusionLevel.NOT_IN_NAV
                 return
             files.remove(existing)
-        content, inclusion = page.content, InclusionLevel.INCLUDED
+        content = page.content
         if path.endswith(".md"):
             content = _front_matter(page) + content
-            if not page.nav:
-                inclusion = InclusionLevel.NOT_IN_NAV
-        files.append(File.generated(config, path, content=content, inclusion=inclusion))
+        # No other plugin lists it, since we put it into the navigation ourselves.
+        file = File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
+        place_in_language(file, config)
+        files.append(file)
         self.html[path] = page.html
+
+
+def _is_report(html: str) -> bool:
+    return html.startswith('<div class="rally-report">')
 
 
 def _front_matter(page: Page) -> str:
     # The macros plugin would take a template's blanks for its own.
     settings = "render_macros: false\n"
-    if "rally-body" in page.html:
+    if _is_report(page.html):
         # A report has no Markdown headings to list.
         settings += "hide: [toc]\n"
     return f"---\n{settings}---\n"

@@ -27,8 +27,10 @@ def _parser() -> MarkdownIt:
 
 def prose(text: str, link: SourceLink) -> Html:
     """`link` gives the address of a relative path, or None to leave it as text."""
+    if not text.strip():
+        return Html("")
     if len(text) > _MAX_LENGTH:
-        return tag("pre.plain", text[:_MAX_LENGTH], "\n…")
+        return tag("pre.plain", text[:_MAX_LENGTH], "\n… The rest is too long to show.")
     is_wide = text.count("|") > _MAX_CELLS or any(line.count("|") > _MAX_COLUMNS for line in text.split("\n"))
     if is_wide or text.count("[") > _MAX_BRACKETS:
         return tag("pre.plain", text)
@@ -60,6 +62,11 @@ def _pair(token: Token, link: SourceLink) -> tuple[str, str]:
         return f'<a href="{escaped(address)}" rel="noopener noreferrer nofollow">', "</a>"
     if token.type == "heading_open":
         return '<p class="rally-subhead">', "</p>"
+    if token.type == "table_open":
+        # With a class, a theme's script leaves it alone, so that a live update finds it as it was sent.
+        return '<div class="rally-scroll" tabindex="0"><table class="rally-cells">', "</table></div>"
+    if token.type == "ordered_list_open" and token.attrGet("start") is not None:
+        return f'<ol start="{escaped(str(token.attrGet("start")))}">', "</ol>"
     if token.hidden:
         return "", ""
     return f"<{token.tag}>", f"</{token.tag}>"

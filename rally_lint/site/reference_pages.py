@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rally_lint import reference
 from rally_lint.kinds.catalog import builtin_catalog
@@ -12,9 +13,10 @@ from rally_lint.site.page import Page
 _DATA_SCHEMAS = ("config", "report", "baseline", "annotations")
 
 
-def reference_pages() -> Iterator[Page]:
-    yield from _protocol()
-    yield from _templates()
+def reference_pages(templates_folder: str) -> Iterator[Page]:
+    for page in _protocol():
+        yield replace(page, content=page.content.replace("](../templates/", f"](../{templates_folder}/"))
+    yield from _templates(templates_folder)
     yield from _rules()
     yield from _schemas()
 
@@ -31,15 +33,15 @@ def _protocol() -> Iterator[Page]:
         yield Page(f"protocol/{name}", _protocol_text(name), ("Protocol", title))
 
 
-def _templates() -> Iterator[Page]:
+def _templates(folder: str) -> Iterator[Page]:
     kinds = list(builtin_catalog())
     rows = ([f"[{kind.title}]({kind.name}.md)", f"`{kind.name}`", kind.description] for kind in kinds)
     intro = "Blanks look like `{{NAME}}`. `rally-lint explain KIND` prints a kind's page in the terminal."
     listing = reference.table(["Template", "Kind", "Purpose"], rows)
-    yield Page("templates/index.md", f"# Templates\n\n{intro}\n\n{listing}\n", ("Templates", "All templates"))
+    yield Page(f"{folder}/index.md", f"# Templates\n\n{intro}\n\n{listing}\n", ("Templates", "All templates"))
     for kind in kinds:
         text = f"{reference.kind_text(kind, examples=True)}\nSchema: [{kind.name}.json](../schemas/{kind.name}.json)\n"
-        yield Page(f"templates/{kind.name}.md", text, ("Templates", kind.title))
+        yield Page(f"{folder}/{kind.name}.md", text, ("Templates", kind.title))
 
 
 def _rules() -> Iterator[Page]:

@@ -1,6 +1,7 @@
 """Runs MkDocs for a project that has no configuration of its own. MkDocs is an extra, so it is loaded late."""
 
 import json
+import logging
 import os
 import tempfile
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ def _configuration(folder: Path, options: dict[str, object]) -> Iterator[str]:
         Path(scratch, "docs").mkdir()
         config = {
             "site_name": escaped(folder.name),
-            "theme": {"name": "material", "font": False, "palette": _PALETTE},
+            "theme": {"name": "material", "font": False, "features": ["navigation.prune"], "palette": _PALETTE},
             "extra": {"generator": False},
             "extra_css": ["assets/theme.css"],
             "extra_javascript": ["assets/theme.js"],
@@ -49,6 +50,8 @@ def run_mkdocs(folder: Path, options: dict[str, object], *arguments: str) -> Non
     if not (find_spec("mkdocs") and find_spec("material")):
         raise RallyError('This needs MkDocs. Install rally-lint again with its extra: `pip install ".[site]"`.')
     os.environ["NO_MKDOCS_2_WARNING"] = "1"
+    # It would name a temporary folder, and again at each rebuild.
+    logging.getLogger("mkdocs.commands.build").setLevel(logging.WARNING)
     from mkdocs.__main__ import cli as mkdocs
 
     with _configuration(folder, options) as config:

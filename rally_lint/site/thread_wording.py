@@ -1,6 +1,6 @@
 """How the state of a thread is worded."""
 
-from rally_lint.ops.threads import ClaimState, Step, ThreadState, Verdict
+from rally_lint.ops.threads import ClaimState, Step, Verdict
 
 # A tone and its words.
 Mark = tuple[str, str]
@@ -28,7 +28,5 @@ CLAIMS: dict[ClaimState, Mark] = {
     ClaimState.GONE: ("idle", "not in git now"),
     ClaimState.NOT_CHECKED: ("idle", "not checked"),
 }
-
-
-def whose_turn(state: ThreadState) -> str:
-    return ", ".join(state.acts_next) or "nobody named"
+# The tone of each state that the gate gives a file.
+FILE_TONES = {"approved": "good", "stale": "bad", "unreviewed": "warn", "exempt": "idle"}

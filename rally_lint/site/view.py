@@ -2,21 +2,29 @@
 
 import hashlib
 import posixpath
+from collections import Counter
+from functools import cached_property
 from urllib.parse import quote
 
 from rally_lint.ops.documents import Documents
 from rally_lint.ops.onlooker import Team
-from rally_lint.results import Diagnostic
-from rally_lint.site.markup import Html, badge, slug, tag
+from rally_lint.site.markup import Html, slug, tag
 from rally_lint.site.page import SiteOptions
 from rally_lint.site.prose import prose
 
-TONES = {"error": "bad", "warning": "warn", "info": "idle"}
-_MAX_FINDINGS = 20
+THREADS_PER_PAGE = 50
 
 
 def page_of(report: str) -> str:
     return "index.md" if report == "overview" else f"reports/{report}.md"
+
+
+def page_of_threads(number: int) -> str:
+    return page_of("threads") if number == 1 else f"reports/threads-{number}.md"
+
+
+def page_of_run(path: str) -> str:
+    return f"reports/runs/{anchor_of(path)}.md"
 
 
 def anchor_of(path: str) -> str:
@@ -35,7 +43,7 @@ class View:
         self.here = "index.md"
 
     def _url(self, page: str) -> str:
-        if not page.endswith(".md"):
+        if self.options.links_to_markdown or not page.endswith(".md"):
             return page
         stem = page.removesuffix(".md")
         if not self.options.directory_urls:
@@ -74,16 +82,22 @@ class View:
 
         return prose(text, address_of)
 
-    def findings(self, *paths: str) -> Html | None:
-        found = [one for path in dict.fromkeys(paths) for one in self.documents.findings.get(path, ())]
-        if not found:
-            return None
-        items = [self._finding(one) for one in found[:_MAX_FINDINGS]]
-        if len(found) > _MAX_FINDINGS:
-            items.append(tag("li", f"{len(found) - _MAX_FINDINGS} more"))
-        return tag("ul.list.findings", items)
+    def rule(self, name: str) -> Html:
+        return tag("a", name, href=self.address(f"rules/{name}.md"))
 
-    def _finding(self, found: Diagnostic) -> Html:
-        level = badge(TONES[found.severity], found.severity)
-        rule = tag("a", found.rule, href=self.address(f"rules/{found.rule}.md"))
-        return tag("li", level, " ", rule, f", line {found.line}: {found.message}", tag("div.quiet", found.help))
+    @cached_property
+    def conversation_links(self) -> list[tuple[str, str]]:
+        """The page and the anchor of each conversation. Two branches may each have their own in one file."""
+        links, seen = [], Counter[str]()
+        for place, conversation in enumerate(self.team.conversations.all):
+            anchor = anchor_of(conversation.paths[0])
+            seen[anchor] += 1
+            if seen[anchor] > 1:
+                anchor += f"-{seen[anchor]}"
+            links.append((page_of_threads(place // THREADS_PER_PAGE + 1), anchor))
+        return links
+
+    @cached_property
+    def conversation_of_item(self) -> dict[str, int]:
+        """For an item's id, the place of its conversation among all."""
+        return {item.id: place for place, one in enumerate(self.team.conversations.all) for item in one.items}

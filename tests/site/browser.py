@@ -6,11 +6,14 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import need
 
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+# A test waits for what it expects, so only a failing one waits this long.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
@@ -25,7 +28,7 @@ def served(command, folder):
             [str(word).format(port) for word in command], cwd=folder, stdout=stream, stderr=stream
         )
     try:
-        for _ in range(600):
+        for _ in range(1800):
             try:
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://127.0.0.1:{port}/").close()
                 break
@@ -45,6 +48,7 @@ def browsing(**options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         page = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options).new_page()
+        page.set_default_timeout(PATIENCE_MS)
         faults = []
         page.context.route(
             lambda url: not url.startswith("http://127.0.0.1:"),

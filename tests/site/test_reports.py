@@ -1,25 +1,19 @@
-import re
-
 import pytest
 
 from rally_lint.ops.documents import read_documents
 from rally_lint.ops.project import open_project
 from rally_lint.project import parsing
-from rally_lint.site.builder import site_pages
-from rally_lint.site.page import SiteOptions
+from tests.site.pages import html_of, text_of
 from tests.support import APPROVAL, COORD, HANDOFF, THREAD
-
-
-def text_of(place, path, **options):
-    documents = read_documents(open_project(place.root))
-    html = next(page.html for page in site_pages(documents, SiteOptions(**options)) if page.path == path)
-    return html if options.get("source_url") else re.sub(r"<[^>]*>", "", html)
 
 
 def test_with_no_channel_it_never_says_clear(ferry):
     ferry.delete(COORD).commit()
     assert ("No channel" in (shown := text_of(ferry, "index.md")), "Clear" in shown) == (True, False)
     ferry.run("coord", "announce")
+    assert "Waiting" in text_of(ferry, "index.md")
+    ferry.git("rm", "-qr", ".ai/handoffs", ".ai/reports")
+    ferry.commit()
     assert "Clear" in text_of(ferry, "index.md")
 
 
@@ -56,6 +50,7 @@ def test_each_file_is_parsed_once(ferry, monkeypatch):
 
     monkeypatch.setattr(parsing, "parse", counting)
     documents = read_documents(open_project(ferry.root))
+    assert documents.audit.files == documents.report.files
     assert {parsed.source.path for parsed in documents.files} <= set(paths)
     assert len(paths) == len(set(paths))
 
@@ -67,7 +62,7 @@ def test_overlaps_and_unowned_files_are_marked(ferry):
 
 def test_a_link_to_an_entry_outlasts_archiving(ferry):
     ferry.run("memory", "archive", "--before", "2026-05-01")
-    shown = text_of(ferry, "reports/memory.md", source_url="https://example.com/blob/HEAD/")
+    shown = html_of(ferry, "reports/memory.md", source_url="https://example.com/blob/HEAD/")
     assert 'id="2026-04-21-heights-in-centimetres"' in shown
     assert "https://example.com/blob/HEAD/.ai/archive/2026.md#L3" in shown
 

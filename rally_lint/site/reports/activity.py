@@ -1,7 +1,8 @@
 """A channel's events and messages, in words."""
 
 from rally_lint.ops.onlooker import Event
-from rally_lint.site.markup import Html, heading, joined, moment, quiet, tag
+from rally_lint.site.markup import Html, heading, joined, quiet, tag
+from rally_lint.site.times import moment
 from rally_lint.site.view import View
 
 _MAX_EVENTS = 12

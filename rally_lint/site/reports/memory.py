@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rally_lint.ops.decisions import Decision
-from rally_lint.site.markup import Html, badge, heading, joined, quiet, slug, tag
+from rally_lint.site.findings import findings_in
+from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, slug, tag
 from rally_lint.site.reports import ReportPage
 from rally_lint.site.view import View, page_of
+
+_MAX_LATEST = 6
 
 
 def build(view: View) -> Iterator[ReportPage]:
@@ -25,7 +28,7 @@ def _body(view: View) -> Html:
         [heading(topic.heading, anchor=f"topic-{place}"), view.prose(topic.body, topic.path)]
         for place, topic in enumerate(memory.topics)
     )
-    return joined(view.findings(*memory.paths), heading("Decisions"), timeline, topics)
+    return joined(findings_in(view, *memory.paths), heading("Decisions"), timeline, topics)
 
 
 def _anchors(decisions: Sequence[Decision]) -> list[str]:
@@ -49,8 +52,19 @@ def _item(view: View, place: int, anchors: Sequence[str]) -> Html:
         marks += [badge("warn", "superseded"), " by ", tag("a", decisions[newer].heading, href=f"#{anchors[newer]}")]
     return tag(
         "li",
-        tag("div.quiet", decision.date, " · ", view.source(decision.path, decision.line)),
+        tag("div.quiet", separated(decision.date, view.source(decision.path, decision.line))),
         tag("h3", tag("a", decision.title, href=f"#{anchors[place]}"), id=anchors[place]),
         tag("p", marks) if marks else None,
         view.prose(decision.body, decision.path),
+        data_key=anchors[place],
     )
+
+
+def latest_decisions(view: View) -> Html:
+    """For the overview."""
+    decisions = view.documents.memory.decisions
+    items = []
+    for decision, anchor in zip(decisions[:_MAX_LATEST], _anchors(decisions), strict=False):
+        date = None if decision.date in decision.title else tag("span.quiet.date", decision.date)
+        items.append(tag("li", view.link(decision.title, "memory", anchor=anchor), " ", date))
+    return joined(heading("Latest decisions"), tag("ul.list", items) if items else quiet("None is recorded."))

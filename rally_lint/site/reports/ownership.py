@@ -1,13 +1,15 @@
 """Paths against agents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from rally_lint.ops.onlooker import HeldPath, holdings
-from rally_lint.site.markup import Html, badge, heading, joined, quiet, table, tag
+from rally_lint.ops.holdings import HeldPath, Hold, holdings
+from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, table, tag
 from rally_lint.site.reports import ReportPage
+from rally_lint.site.reports.warnings import collisions
 from rally_lint.site.view import View, page_of
 
+_MAX_OTHERS = 5
 _MAX_DIRTY_FILES = 300
 
 
@@ -16,32 +18,39 @@ def build(view: View) -> Iterator[ReportPage]:
 
 
 def _body(view: View) -> Html:
-    return joined(_owners(view), heading("Dirty files"), _dirty_files(view))
+    overlaps = list(collisions(view))
+    return joined(
+        tag("ul.list.card", overlaps) if overlaps else None, _owners(view), heading("Dirty files"), _dirty_files(view)
+    )
 
 
 def _owners(view: View) -> Html:
-    held = holdings(view.documents, view.status)
+    held = holdings(view.documents, view.team)
     if not held.paths:
         return quiet("No session or unfinished piece owns a path.")
-    rows = (
-        [tag("code", path.pattern), *(_cell(path, key) for key in held.agents), _state(path)] for path in held.paths
-    )
-    parts = [table("Owners", ["Path", *held.agents.values(), "State"], rows)]
+    rows = ([tag("code", path.hold.pattern), _holder(path.hold), _state(path)] for path in held.paths)
+    parts = [table("Owners", ["Path", "Held by", "State"], rows)]
     if held.left_out:
         parts.append(quiet(f"{held.left_out} more paths are not shown."))
     return joined(parts)
 
 
-def _cell(path: HeldPath, agent_key: str) -> str:
-    reasons = path.reasons.get(agent_key)
-    return f"● {', '.join(reasons)}" if reasons else ""
+def _holder(hold: Hold) -> Html:
+    return joined(tag("strong", hold.agent), " ", tag("span.quiet", f"({', '.join(hold.reasons)})"))
 
 
 def _state(path: HeldPath) -> Html:
-    if not path.overlaps:
-        return badge("good", "one writer")
-    other = next((pattern for pattern in path.overlaps if pattern != path.pattern), "itself")
-    return badge("bad", f"overlaps {other}")
+    if path.overlaps:
+        return joined(badge("warn", "overlaps"), " ", _others(path.overlaps))
+    if path.shared_with:
+        return joined(badge("idle", "overlaps"), " ", _others(path.shared_with), ", but they are not at work together")
+    return badge("good", "one writer")
+
+
+def _others(holds: Sequence[Hold]) -> Html:
+    named = [joined(tag("code", hold.pattern), f" of {hold.agent}") for hold in holds[:_MAX_OTHERS]]
+    more = f"{len(holds) - _MAX_OTHERS} more" if len(holds) > _MAX_OTHERS else None
+    return separated(*named, more)
 
 
 def _dirty_files(view: View) -> Html:

@@ -1,6 +1,7 @@
 """The overview's card for the lead and the live sessions."""
 
-from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, tag
+from rally_lint.site.markup import Html, badge, heading, joined, quiet, tag
+from rally_lint.site.times import moment
 from rally_lint.site.view import View
 
 _MAX_PEERS = 25

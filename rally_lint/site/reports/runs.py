@@ -3,25 +3,37 @@
 import posixpath
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from rally_lint.model.run import BLOCKING, Run, Step, Verdict
 from rally_lint.ops.documents import CoordFile
-from rally_lint.site.markup import Html, badge, heading, joined, moment, quiet, table, tag
+from rally_lint.site.findings import findings_in
+from rally_lint.site.items import item_list
+from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, table, tag
 from rally_lint.site.reports import ReportPage
 from rally_lint.site.reports.activity import described
-from rally_lint.site.view import View, anchor_of, page_of
+from rally_lint.site.times import moment, written
+from rally_lint.site.view import View, anchor_of, page_of, page_of_run
 from rally_lint.text import dates, spelling
 from rally_lint.text.wording import shorten
+from rally_lint.text.written_time import written_time
 
 _COLUMNS = {"Waiting": "idle", "In progress": "busy", "To verify": "warn", "Blocked": "bad", "Passed": "good"}
 _PACKET_PARTS = ("Owns", "Does not own", "Interface contract", "Integration checkpoint")
 _MAX_EVENTS = 40
 
 
+class _Event(NamedTuple):
+    order: float
+    time: Html
+    agent: str
+    mark: Html
+
+
 def build(view: View) -> Iterator[ReportPage]:
     yield ReportPage(page_of("runs"), "Runs", partial(_index, view))
     # Where a live run and a closed one have the same name, the live one gets the page.
-    by_page = {_page(file): file for file in reversed(view.documents.runs)}
+    by_page = {_page(file): file for file in reversed(view.team.runs)}
     for page, file in by_page.items():
         yield ReportPage(page, f"Run: {_title(file)}", partial(_detail, view, file))
 
@@ -31,7 +43,7 @@ def _page(file: CoordFile) -> str:
     folder, name = posixpath.split(file.path)
     if file.is_closed:
         folder = posixpath.dirname(folder)
-    return f"reports/runs/{anchor_of(posixpath.join(folder, name))}.md"
+    return page_of_run(posixpath.join(folder, name))
 
 
 def _title(file: CoordFile) -> str:
@@ -40,16 +52,17 @@ def _title(file: CoordFile) -> str:
 
 def _index(view: View) -> Html:
     cards = []
-    for file in view.documents.runs:
+    for file in view.team.runs:
         title = tag("h2", view.link(_title(file), "runs", _page(file)), id=anchor_of(file.path))
-        cards.append(tag("div.card", title, _summary(view, file), _board(file.run)))
+        cards.append(tag("div.card", title, _summary(view, file), _board(file.run), data_key=anchor_of(file.path)))
     return joined(cards or quiet("There are no runs. Start one with ", tag("code", "rally-lint coord init"), "."))
 
 
 def _detail(view: View, file: CoordFile) -> Html:
     return joined(
         _summary(view, file),
-        view.findings(file.path),
+        None if file.worktree else findings_in(view, file.path),
+        _waiting(view, file),
         view.prose(file.run.document.root.string("Scope"), file.path),
         heading("Steps"),
         _board(file.run),
@@ -62,16 +75,24 @@ def _detail(view: View, file: CoordFile) -> Html:
     )
 
 
+def _waiting(view: View, file: CoordFile) -> Html | None:
+    items = [item for item in view.team.waiting.items if item.kind == "verdict" and item.path == file.path]
+    return item_list(view, items, with_links=False) if items else None
+
+
 def _summary(view: View, file: CoordFile) -> Html:
-    if file.is_closed:
-        state = badge("idle", "archived")
-    elif file.run.open_verdicts:
+    name = posixpath.basename(file.path)
+    is_named_by_status = any(posixpath.basename(one.file_name) == name for one in view.status.verdicts)
+    if is_named_by_status:
         state = badge("bad", "blocked")
+    elif file.is_closed:
+        state = badge("idle", "archived")
     else:
         state = badge("busy", "active")
     pieces = file.run.pieces
-    progress = f"{sum(piece.passed for piece in pieces)} of {len(pieces)} pieces passed · "
-    return tag("p", state, " ", tag("span.quiet", progress, view.source(file.path)))
+    progress = f"{sum(piece.passed for piece in pieces)} of {len(pieces)} pieces passed"
+    copy = ["as the worktree ", tag("code", file.worktree), " has it"] if file.worktree else None
+    return tag("p", state, " ", tag("span.quiet", separated(progress, view.source(file.path), copy)))
 
 
 def _board(run: Run) -> Html:
@@ -104,7 +125,7 @@ def _verdicts(view: View, file: CoordFile) -> Html:
             f"the user, relayed by {entry.verifier}" if entry.is_by_user else entry.verifier,
             view.prose(entry.node.string("Evidence"), file.path),
             entry.node.string("Requested action"),
-            moment(_when(entry)),
+            written(written_time(entry.node.text)),
         ]
         for entry in reversed(file.run.verdicts)
     )
@@ -137,24 +158,29 @@ def _packets(view: View, file: CoordFile) -> Html:
 
 def _timeline(view: View, file: CoordFile) -> Html:
     """A lane for each agent. Newest first, so that the present needs no scrolling."""
-    events = [(_when(one), one.verifier, _verdict_badge(one, ", ".join(one.steps))) for one in file.run.verdicts]
+    events = [
+        _Event(
+            _when(one), written(written_time(one.node.text)), one.verifier, _verdict_badge(one, ", ".join(one.steps))
+        )
+        for one in file.run.verdicts
+    ]
     if not file.is_closed:
         events += _posted_during(view, file.run)
-    events.sort(key=lambda event: event[0])
+    events.sort(key=lambda event: event.order)
     latest = events[-_MAX_EVENTS:]
-    agents = sorted({agent for _, agent, _ in latest})
+    agents = sorted({event.agent for event in latest})
     rows = (
-        [tag("span.quiet", moment(when)), *(mark if agent == lane else "" for lane in agents)]
-        for when, agent, mark in reversed(latest)
+        [tag("span.quiet", event.time), *(event.mark if event.agent == lane else "" for lane in agents)]
+        for event in reversed(latest)
     )
     return table("Timeline", ["When", *agents], rows, "table.lanes")
 
 
-def _posted_during(view: View, run: Run) -> Iterator[tuple[float, str, Html]]:
+def _posted_during(view: View, run: Run) -> Iterator[_Event]:
     """Verdicts are left out, since the coord file has them."""
     date = dates.moment_or_none(run.document.root.string("Date"))
     start = date.timestamp() if date else 0
     for event in view.team.activity:
         when = event.ts or 0
         if event.kind != "feedback" and when >= start:
-            yield when, event.name, tag("span.event", shorten(described(event), 60))
+            yield _Event(when, moment(when, "exact"), event.name, tag("span.event", shorten(described(event), 60)))
