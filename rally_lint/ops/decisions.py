@@ -1,27 +1,24 @@
 """What a project's memories and their archives record."""
 
-import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import time
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.history.protected_text import ProtectedText
 from rally_lint.memory import logs
 from rally_lint.memory.entries import Entry, dated_entries, superseded_by
+from rally_lint.parse.decision_records import records_in
 from rally_lint.parse.document import ParsedFile
 from rally_lint.project.project import Project
 from rally_lint.text import dates
 from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import safe_text
 
-_HEAD_OF_A_RECORD = 2000
-_TITLE_HEADING = lazy(r"#{1,2}[ \t]+(.+)")
-_TITLE_FIELD = lazy(r"(?m)^title:(.+)")
-_STATUS_FIELD = lazy(r"(?m)^status:[ '\"]*([^'\"\n]+)")
-# As a field, in a table, or under a heading. Only the day is taken.
-_DATE_FIELD = lazy(rf"(?im)^[-*#|> ]{{0,8}}(?:date|created|decided)[\W_]{{1,12}}?({dates.DATE_PATTERN})")
+# As in "[2026-01-05 10:00:00] - Sell tickets by pier".
+_STAMP = lazy(rf"(?i)\[(?P<stamp>{dates.DATE_PATTERN}(?:{dates.TIME_PATTERN})?)\][\s:–—-]+(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,8 @@ class Decision:
     is_archived: bool
     # The place, among the decisions, of the one that supersedes it.
     superseded_by: int | None
+    # The date and time that stood in brackets before its title, as they were written.
+    stamp: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,12 @@ class Decisions:
 
 def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
     """From those of the files that are memories, archives, another convention's logs or records of a decision."""
-    memories, records, paths = [], [], set()
+    memories, paths = [], set()
+    records: list[Decision] = []
     for parsed in files:
         paths.add(parsed.source.path)
-        if _is_decision_record(parsed):
-            records.append(_recorded_decision(parsed))
+        # Records are numbered, so where they have no dates the last name is the newest.
+        records[:0] = _recorded_decisions(parsed)
         guard = project.settings.layout.classify(parsed.source.path).protection
         if guard and guard.kind == "memory" and guard is not Guard.LOG and not parsed.unreadable:
             with suppress(UnreadableError):
@@ -74,8 +74,7 @@ def decisions_in(project: Project, files: Iterable[ParsedFile]) -> Decisions:
         # The health page reports a log that cannot be read.
         with suppress(RallyError):
             decisions += _decisions_in_log(project, path, len(decisions))
-    # Records are numbered, so where they have no dates the last name is the newest.
-    decisions += reversed(records)
+    decisions += records
     if log_paths or records:
         decisions = _newest_first(decisions)
     topics = (
@@ -91,7 +90,7 @@ def _decisions_in_log(project: Project, path: str, first_place: int) -> list[Dec
     entries = [entry for entry in logs.read_log(project, path) if entry.is_entry]
     places = {entry: place for place, entry in enumerate(entries, first_place)}
     superseded = {older: places[newer] for older, newer in logs.superseded_by(entries).items()}
-    return [
+    decisions = [
         Decision(
             path=path,
             line=entry.line,
@@ -104,43 +103,36 @@ def _decisions_in_log(project: Project, path: str, first_place: int) -> list[Dec
         )
         for entry in entries
     ]
+    return list(map(_with_stamp_apart, decisions))
 
 
-def _is_decision_record(parsed: ParsedFile) -> bool:
-    about = parsed.classification
-    if not about.is_foreign or about.role != "record" or parsed.unreadable:
-        return False
-    return about.convention == "adr" or "decisions" in parsed.source.path.lower().split("/")
+def _with_stamp_apart(decision: Decision) -> Decision:
+    found = _STAMP.match(decision.title)
+    return replace(decision, title=decision.title[found.end() :], stamp=found["stamp"]) if found else decision
 
 
-def _recorded_decision(parsed: ParsedFile) -> Decision:
-    """A file that is one decision. Its title and date are in its front matter, or at the top of its text."""
-    path, text = parsed.source.path, parsed.source.text
-    body_start = parsed.page.body_start if parsed.page else 0
-    front_matter, body = text[:body_start], text[body_start:].lstrip()
-    title = posixpath.splitext(posixpath.basename(path))[0]
-    if heading := _TITLE_HEADING.match(body):
-        title, body = heading[1].strip(), body[heading.end() :]
-    elif field := _TITLE_FIELD.search(front_matter):
-        title = field[1].strip(" '\"")
-    if status := _STATUS_FIELD.search(front_matter):
-        body = f"Status: {status[1]}\n\n{body}"
-    date_field = _DATE_FIELD.search(text[:_HEAD_OF_A_RECORD])
-    written = dates.moment_or_none(date_field[1]) if date_field else None
-    return Decision(
-        path=path,
-        line=1,
-        heading=title,
-        title=title,
-        date=written.date().isoformat() if written else "",
-        body=body,
-        is_archived=parsed.classification.is_archived,
-        superseded_by=None,
-    )
+def _recorded_decisions(parsed: ParsedFile) -> list[Decision]:
+    return [
+        Decision(
+            path=parsed.source.path,
+            line=record.line,
+            heading=record.title,
+            title=record.title,
+            date=record.date,
+            body=record.body,
+            is_archived=parsed.classification.is_archived,
+            superseded_by=None,
+        )
+        for record in records_in(parsed)
+    ]
 
 
 def _newest_first(decisions: list[Decision]) -> list[Decision]:
-    order = sorted(range(len(decisions)), key=lambda place: decisions[place].date, reverse=True)
+    def when(place: int) -> tuple[str, time]:
+        moment = dates.moment_or_none(decisions[place].stamp)
+        return decisions[place].date, moment.time() if moment else time.min
+
+    order = sorted(range(len(decisions)), key=when, reverse=True)
     new_places: dict[int | None, int] = {old: new for new, old in enumerate(order)}
     return [replace(decisions[old], superseded_by=new_places.get(decisions[old].superseded_by)) for old in order]
 

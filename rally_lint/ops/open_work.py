@@ -21,11 +21,19 @@ class OpenWork(NamedTuple):
     done: int
     steps: int
 
+    @property
+    def is_finished(self) -> bool:
+        return not self.status and self.done == self.steps
+
 
 def open_work(files: Iterable[ParsedFile]) -> list[OpenWork]:
-    """What has been begun comes first. Names are numbered or dated, so then the last name does."""
+    """What has been begun comes first. Names are numbered or dated, so then the last name does.
+
+    If all is finished, it gives the last task list.
+    """
     found = sorted(filter(None, map(_work_in, files)), reverse=True)
-    return sorted(found, key=lambda work: not (work.status or work.done))
+    unfinished = [work for work in found if not work.is_finished]
+    return sorted(unfinished, key=lambda work: not (work.status or work.done)) or found[:1]
 
 
 def _work_in(parsed: ParsedFile) -> OpenWork | None:
@@ -37,7 +45,7 @@ def _work_in(parsed: ParsedFile) -> OpenWork | None:
     steps = done + boxes.count("[ ]")
     folder, name = posixpath.split(path)
     if name.lower() == "tasks.md":
-        return OpenWork(path, posixpath.basename(folder), "", done, steps) if done < steps else None
+        return OpenWork(path, posixpath.basename(folder), "", done, steps) if steps else None
     status = progress.status_of(parsed.source)
     if "own-work" in about.traits and status and _BEING_DONE.match(status.text):
         return OpenWork(path, posixpath.splitext(name)[0], status.text, done, steps)

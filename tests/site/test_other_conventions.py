@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.next.support import clone
-from tests.site.pages import html_of, text_of
+from tests.site.pages import html_of, text_of, words_in
 
 LOG = "memory-bank/decisionLog.md"
 ENTRIES = ["[2026-01-05 10:00:00] - Sell tickets by pier\n\n", "[2026-01-06 10:00:00] - Keep times in UTC\n\n"]
@@ -53,6 +53,41 @@ def test_unfinished_task_lists_are_the_state_of_a_spec_kit_project(repo):
     repo.write("specs/002-refunds/tasks.md", "# Tasks\n\n- [X] T1\n- [ ] T2\n\n```\n- [ ] An example\n```\n").commit()
     shown = text_of(repo, "index.md")
     assert ("002-refunds" in shown, "1 of 2 done" in shown, "001-tickets" in shown) == (True, True, False)
+    shown = text_of(repo.edit("specs/002-refunds/tasks.md", "[ ] T2", "[x] T2"), "index.md")
+    assert re.search("Every task list is ticked off.*002-refunds.*2 of 2 done", shown)
+
+
+def timeline_of(place):
+    return [words_in(title) for title in re.findall(r"<h3.*?</h3>", html_of(place, "reports/memory.md"))]
+
+
+def test_one_days_entries_of_two_logs_are_in_the_order_of_their_times(bank):
+    bank.append(LOG, "[2026-01-06 08:00:00] - Use `UTC`\n")
+    bank.write(
+        "memory-bank/progress.md", "# Progress\n\n[2026-01-06 09:00:00] - Began\n\n[2026-01-06 11:00:00] - Ended\n"
+    )
+    assert timeline_of(bank) == ["Ended", "Keep times in UTC", "Began", "Use UTC", "Sell tickets by pier"]
+    assert "2026-01-06 11:00:00 · memory-bank/progress.md:5" in text_of(bank, "reports/memory.md")
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("## Storage\n\n**Decision**: One file\n\n## Notes\n\nNone.\n", ["Storage"]),
+        ("## Storage\n\n### Decision\n\nOne file\n\n### Rationale\n\nSmall.\n", ["Storage"]),
+        ("## Stack\n\n### Queue\n\n- Decision: None\n\n### Storage\n\n- Decision: One file\n", ["Queue", "Storage"]),
+        ("## Technical Decisions\n\n### One file\n\n### No queue\n\n## Risks\n", ["One file", "No queue"]),
+        ("## Decisions\n\n- One file\n", ["Decisions of 001-tickets"]),
+        ("## Storage\n\nDecision trees are slow.\n\n```\n## Decision: One file\n```\n", []),
+    ],
+)
+def test_the_decisions_in_a_features_research_are_on_the_timeline(repo, text, titles):
+    repo.write(".specify/memory/constitution.md", "# Constitution\n")
+    repo.write("specs/001-tickets/research.md", f"# Research\n\n**Date**: 2026-02-01\n\n{text}").commit()
+    assert timeline_of(repo) == titles
+    shown = text_of(repo, "reports/memory.md")
+    assert ("2026-02-01" in shown, "One file" in shown, "None." in shown) == (bool(titles), bool(titles), False)
+    assert "research.md" in text_of(repo, "reports/project.md")
 
 
 def shallow(repo, tmp_path):

@@ -33,12 +33,14 @@ def _in_other_conventions(view: View) -> list[Html]:
         whole_file = view.link(state.path, "project", anchor=anchor_of(state.path))
         parts += [view.prose(state.summary[:_MAX_TEXT], state.path), quiet("From ", whole_file)]
         parts.append(findings_in(view, state.path))
-    unfinished = open_work(view.documents.foreign_files)
-    for work in unfinished[:_MAX_STEPS]:
+    works = open_work(view.documents.foreign_files)
+    if works and works[0].is_finished:
+        parts.append(quiet("Every task list is ticked off. This is the last."))
+    for work in works[:_MAX_STEPS]:
         parts.append(tag("p", tag("strong", work.title)))
         parts += [quiet(separated(work.status, view.source(work.path))), _progress(work.done, work.steps)]
-    if len(unfinished) > _MAX_STEPS:
-        parts.append(quiet(f"{len(unfinished) - _MAX_STEPS:,} more are unfinished."))
+    if len(works) > _MAX_STEPS:
+        parts.append(quiet(f"{len(works) - _MAX_STEPS:,} more are unfinished."))
     return parts
 
 

@@ -69,7 +69,8 @@ def _extent(report: AuditReport) -> str:
 
 def _share_of_check(view: View) -> Html:
     words = "These are the findings of `rally-lint audit`, the worst first."
-    in_check = len(view.documents.report.diagnostics)
+    of_check = {(found.rule, found.path, found.line) for found in view.documents.report.diagnostics}
+    in_check = sum((found.rule, found.path, found.line) in of_check for found in view.documents.audit.diagnostics)
     if in_check < len(view.documents.audit.diagnostics):
         words += f" `rally-lint check` reports {in_check or 'none'} of them, since it leaves the past alone."
     return quiet(with_code(words))

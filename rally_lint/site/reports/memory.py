@@ -6,11 +6,15 @@ from functools import partial
 
 from rally_lint.ops.decisions import Decision
 from rally_lint.site.findings import findings_in
-from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, slug, tag
+from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, slug, tag, with_code
 from rally_lint.site.reports import ReportPage
+from rally_lint.site.times import written
 from rally_lint.site.view import View, page_of
+from rally_lint.text.wording import shorten
+from rally_lint.text.written_time import written_time
 
 _MAX_LATEST = 6
+_MAX_TITLE = 120
 
 
 def build(view: View) -> Iterator[ReportPage]:
@@ -52,8 +56,13 @@ def _item(view: View, place: int, anchors: Sequence[str]) -> Html:
         marks += [badge("warn", "superseded"), " by ", tag("a", decisions[newer].heading, href=f"#{anchors[newer]}")]
     return tag(
         "li",
-        tag("div.quiet", separated(decision.date, view.source(decision.path, decision.line))),
-        tag("h3", tag("a", decision.title, href=f"#{anchors[place]}"), id=anchors[place]),
+        tag(
+            "div.quiet",
+            separated(
+                written(written_time(decision.stamp)) or decision.date, view.source(decision.path, decision.line)
+            ),
+        ),
+        tag("h3", tag("a", with_code(decision.title), href=f"#{anchors[place]}"), id=anchors[place]),
         tag("p", marks) if marks else None,
         view.prose(decision.body, decision.path),
         data_key=anchors[place],
@@ -66,5 +75,6 @@ def latest_decisions(view: View) -> Html:
     items = []
     for decision, anchor in zip(decisions[:_MAX_LATEST], _anchors(decisions), strict=False):
         date = None if decision.date in decision.title else tag("span.quiet.date", decision.date)
-        items.append(tag("li", view.link(decision.title, "memory", anchor=anchor), " ", date))
+        title = with_code(shorten(decision.title, _MAX_TITLE))
+        items.append(tag("li", view.link(title, "memory", anchor=anchor), " ", date))
     return joined(heading("Latest decisions"), tag("ul.list", items) if items else quiet("None is recorded."))

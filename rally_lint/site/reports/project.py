@@ -62,7 +62,8 @@ def _other_conventions(view: View) -> Html:
         if of_role:
             parts += [heading(title), [_card(view, parsed) for parsed in of_role[:_MAX_WHOLE]]]
             parts.append(_listed(view, of_role[_MAX_WHOLE:]))
-    on_timeline = {decision.path for decision in view.documents.memory.decisions}
+    on_timeline = {decision.path for decision in view.documents.memory.decisions if decision.line == 1}
+    on_timeline.update(view.documents.memory.paths)
     rest = [one for one in files if one.classification.role not in _FOREIGN_GROUPS]
     rest = sorted((one for one in rest if one.source.path not in on_timeline), key=lambda one: one.source.path)
     if rest:
