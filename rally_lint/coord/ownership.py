@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
-from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +11,8 @@ from rally_lint.channel.types import Agent, Session
 from rally_lint.coord.checkouts import Checkouts
 from rally_lint.coord.identity import main_session
 from rally_lint.coord.run_state import RunCopy
-from rally_lint.errors import UnreadableError
 from rally_lint.hosts.names import agent_key
 from rally_lint.text import globs, limits
-
-_MAX_COMPARED = 50
 
 
 class Owner(NamedTuple):
@@ -99,18 +94,6 @@ class Owners:
             path = self._shared_path(mine, pattern, budget)
             if path:
                 yield path
-
-    def between_peers(self) -> Iterator[tuple[Session, Session, str]]:
-        """For an onlooker: each path that two peers have both announced. It stops at the limit."""
-        budget = limits.Budget(limits.MAX_OWNERSHIP_STEPS)
-        with suppress(UnreadableError):
-            for one, other in combinations(self.peers[:_MAX_COMPARED], 2):
-                for mine, theirs in product(
-                    *(self._announced[peer.session_id][:_MAX_COMPARED] for peer in (one, other))
-                ):
-                    path = self._shared_path(mine, theirs, budget)
-                    if path:
-                        yield one, other, path
 
     def unowned(self, paths: Sequence[str], in_flight: Sequence[str]) -> list[str]:
         """The files that belong to no session and no unfinished piece."""

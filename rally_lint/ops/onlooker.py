@@ -61,6 +61,11 @@ class Team:
     messages: tuple[Message, ...]
     not_checked: tuple[str, ...]
 
+    def name_of(self, peer: Session) -> str:
+        """With its session's id, if another live session has the same name."""
+        is_shared = sum(other.name == peer.name for other in self.status.peers) > 1
+        return f"{peer.name} in session {peer.session_id}" if is_shared else peer.name
+
 
 def team(documents: Documents, *, with_messages: bool = False, earlier: Team | None = None) -> Team:
     """Without `with_messages`, no message's text is in the result. `earlier` saves reading what has not changed."""

@@ -53,7 +53,7 @@ def test_a_search_survives_an_update(demo, command, path):
 
 def test_an_update_keeps_the_selection_the_focus_the_filter_and_the_place(demo):
     with served(SITE_SERVE, demo.root) as (url, _, _), browsing(viewport={"width": 1280, "height": 400}) as page:
-        page.goto(f"{url}?agent=Claude_Code")
+        page.goto(f"{url}?agent=Claude_Code#100%")
         # Not every browser holds the reader's place by itself.
         page.add_style_tag(content="* { overflow-anchor: none }")
         item = page.locator(".rally-item", has_text="Departure board")

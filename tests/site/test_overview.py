@@ -71,6 +71,20 @@ def test_two_owners_of_one_glob_are_both_named(project):
     assert "cursor (announced)! overlaps web/** of codex" in shown
 
 
+def test_two_sessions_of_one_name_overlap_each_other(project):
+    for session in ("east", "west"):
+        project.run("coord", "announce", "--tool", "codex", "--session-id", session, "--owns", "web/**")
+    shown = text_of(project, "reports/ownership.md")
+    assert "codex in session east (announced)! overlaps web/** of codex in session west" in shown
+    assert "one writer" not in shown
+
+
+def test_a_named_agent_does_not_overlap_its_own_tools_piece(ferry):
+    ferry.run("coord", "announce", "--tool", "cursor", "--as", "wren", "--owns", "web/pay/**")
+    shown = text_of(ferry, "reports/ownership.md")
+    assert ("wren (announced)✓ one writer" in shown, "overlaps" in shown) == (True, False)
+
+
 def test_a_message_waits_without_its_text(project):
     project.run("coord", "send", "codex", "The password is in the drawer")
     shown = text_of(project, "index.md")

@@ -7,6 +7,7 @@ import pytest
 from rally_lint.text.written_time import written_time
 from tests.next.support import THREAD, add_on, answer, hand_off, handoff, question, review, worktree
 from tests.site.pages import approve, html_of, text_of
+from tests.unsafe_text.planted import KEY_LINES, PRIVATE_KEY, TOKEN
 
 PAGE = "reports/threads.md"
 
@@ -56,10 +57,25 @@ def test_a_stale_approval_shows_what_changed_since(project, is_here):
     assert ("The gate fails" in shown) is is_here
 
 
+def test_what_changed_since_an_approval_has_no_part_of_a_key_or_a_token(project):
+    project.git("switch", "-qc", "work")
+    approve(project.append("tides.py", f"{PRIVATE_KEY}\n"), "tides.py")
+    rotated = KEY_LINES[0].swapcase()
+    project.edit("tides.py", KEY_LINES[0], rotated).append("tides.py", f"{'# ' * 90}{TOKEN}\n")
+    for shown in (text_of(project, PAGE), project.run("gate").stdout):
+        assert "@@ line" in shown
+        assert [part for part in (KEY_LINES[0], rotated, TOKEN[:16]) if part in shown] == []
+
+
 def test_the_gate_names_a_file_that_is_in_no_thread(project):
     project.git("switch", "-qc", "work")
     assert "The gate passes" in text_of(approve(project, "tides.py"), PAGE)
     assert "unreviewed-change in pier.py" in text_of(project.write("pier.py", ""), PAGE)
+
+
+def test_the_gate_fails_a_change_that_has_no_thread_at_all(project):
+    project.git("switch", "-qc", "work")
+    assert "The gate fails" in text_of(project.write("pier.py", ""), PAGE)
 
 
 def test_an_approval_that_was_merged_stale_is_a_warning(project):

@@ -83,12 +83,17 @@
     return lines.filter(isInSight).map((element) => [element, element.getBoundingClientRect().top]);
   }
 
+  // An address may have a stray percent sign, which cannot be decoded.
+  function linkedElement() {
+    return [...body.querySelectorAll("[id]")].find((element) => `#${encodeURIComponent(element.id)}` === location.hash);
+  }
+
   function apply(html) {
     const wanted = Object.assign(document.createElement("div"), { innerHTML: html || "<p>This page is gone.</p>" });
     window.rally.prepare(wanted);
     const marks = scrollY > 0 ? landmarks() : [];
     const focused = document.activeElement;
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const target = linkedElement();
     isHeldBack = false;
     orders = [];
     updateChildren(body, wanted);
@@ -102,7 +107,7 @@
     const [mark, top] = marks.find(([element]) => element.isConnected) ?? [];
     if (mark) scrollBy({ top: mark.getBoundingClientRect().top - top, behavior: "instant" });
     // A link may lead to something that the built page did not have yet.
-    if (!target) document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+    if (!target) linkedElement()?.scrollIntoView();
   }
 
   function showState(trouble) {

@@ -6,7 +6,7 @@ from functools import partial
 from rally_lint.ops.holdings import HeldPath, Hold, holdings
 from rally_lint.site.markup import Html, badge, heading, joined, quiet, separated, table, tag
 from rally_lint.site.reports import ReportPage
-from rally_lint.site.reports.warnings import collisions
+from rally_lint.site.reports.warnings import collisions, unowned_in_the_way
 from rally_lint.site.view import View, page_of
 
 _MAX_OTHERS = 5
@@ -58,8 +58,11 @@ def _dirty_files(view: View) -> Html:
         return quiet("None is known.")
     unowned = set(view.status.unowned)
     unowned_first = sorted(view.status.dirty, key=lambda path: path not in unowned)
+    tone = "warn" if unowned_in_the_way(view) else "idle"
     rows = (
-        [tag("code", path), badge("warn", "unowned") if path in unowned else badge("good", "owned or shared")]
+        [tag("code", path), badge(tone, "unowned") if path in unowned else badge("good", "owned or shared")]
         for path in unowned_first[:_MAX_DIRTY_FILES]
     )
-    return table("Dirty files", ["File", "State"], rows)
+    left_out = len(unowned_first) - _MAX_DIRTY_FILES
+    more = quiet(f"{left_out:,} more are not shown.") if left_out > 0 else None
+    return joined(table("Dirty files", ["File", "State"], rows), more)

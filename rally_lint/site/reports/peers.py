@@ -28,5 +28,5 @@ def _peers(view: View) -> Html:
     for peer in view.status.peers[:_MAX_PEERS]:
         state = badge("good", "live", data_until=peer.until, data_expired="gone")
         paths = ([tag("code", path), " "] for path in peer.paths[:_MAX_PATHS])
-        items.append(tag("li", tag("strong", peer.name), " ", state, " ", paths))
+        items.append(tag("li", tag("strong", view.team.name_of(peer)), " ", state, " ", paths))
     return tag("ul.list", items) if items else quiet("Nobody is live.")

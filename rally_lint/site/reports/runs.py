@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from rally_lint.model.run import BLOCKING, Run, Step, Verdict
+from rally_lint.model.run import Run, Verdict
+from rally_lint.ops.board import Worth, blocks_on, stages, worth_of_verdicts
 from rally_lint.ops.documents import CoordFile
 from rally_lint.site.findings import findings_in
 from rally_lint.site.items import item_list
@@ -14,11 +15,19 @@ from rally_lint.site.reports import ReportPage
 from rally_lint.site.reports.activity import described
 from rally_lint.site.times import moment, written
 from rally_lint.site.view import View, anchor_of, page_of, page_of_run
-from rally_lint.text import dates, spelling
+from rally_lint.text import dates
 from rally_lint.text.wording import shorten
 from rally_lint.text.written_time import written_time
 
 _COLUMNS = {"Waiting": "idle", "In progress": "busy", "To verify": "warn", "Blocked": "bad", "Passed": "good"}
+# A tone, and the words that follow the verdict.
+_WORTH: dict[Worth, tuple[str, str]] = {
+    "blocks": ("bad", ""),
+    "lifted": ("idle", "since lifted"),
+    "passes": ("good", ""),
+    "does not count": ("warn", "does not count"),
+    "neither": ("idle", ""),
+}
 _PACKET_PARTS = ("Owns", "Does not own", "Interface contract", "Integration checkpoint")
 _MAX_EVENTS = 40
 
@@ -54,7 +63,7 @@ def _index(view: View) -> Html:
     cards = []
     for file in view.team.runs:
         title = tag("h2", view.link(_title(file), "runs", _page(file)), id=anchor_of(file.path))
-        cards.append(tag("div.card", title, _summary(view, file), _board(file.run), data_key=anchor_of(file.path)))
+        cards.append(tag("div.card", title, _summary(view, file), _board(view, file), data_key=anchor_of(file.path)))
     return joined(cards or quiet("There are no runs. Start one with ", tag("code", "rally-lint coord init"), "."))
 
 
@@ -65,7 +74,7 @@ def _detail(view: View, file: CoordFile) -> Html:
         _waiting(view, file),
         view.prose(file.run.document.root.string("Scope"), file.path),
         heading("Steps"),
-        _board(file.run),
+        _board(view, file),
         heading("Timeline"),
         _timeline(view, file) or quiet("Nothing has happened yet."),
         heading("Verdicts"),
@@ -81,46 +90,32 @@ def _waiting(view: View, file: CoordFile) -> Html | None:
 
 
 def _summary(view: View, file: CoordFile) -> Html:
-    name = posixpath.basename(file.path)
-    is_named_by_status = any(posixpath.basename(one.file_name) == name for one in view.status.verdicts)
-    if is_named_by_status:
+    if blocks_on(file, view.status):
         state = badge("bad", "blocked")
     elif file.is_closed:
         state = badge("idle", "archived")
     else:
         state = badge("busy", "active")
-    pieces = file.run.pieces
-    progress = f"{sum(piece.passed for piece in pieces)} of {len(pieces)} pieces passed"
+    reached = [stage for _, stage in stages(file, view.status)]
+    progress = f"{reached.count('Passed')} of {len(reached)} pieces passed"
     copy = ["as the worktree ", tag("code", file.worktree), " has it"] if file.worktree else None
     return tag("p", state, " ", tag("span.quiet", separated(progress, view.source(file.path), copy)))
 
 
-def _board(run: Run) -> Html:
+def _board(view: View, file: CoordFile) -> Html:
     cards: dict[str, list[Html]] = {name: [] for name in _COLUMNS}
-    for piece in run.pieces:
+    for piece, stage in stages(file, view.status):
         title = piece.row.string("Piece") if piece.row else ""
         card = tag("div.piece", tag("strong", piece.id), " ", title, tag("div.quiet", piece.owner))
-        cards[_column(piece)].append(card)
+        cards[stage].append(card)
     return tag("div.board", (tag("div", badge(tone, name), cards[name]) for name, tone in _COLUMNS.items()))
 
 
-def _column(piece: Step) -> str:
-    if piece.blockers:
-        return "Blocked"
-    if piece.passed:
-        return "Passed"
-    said = spelling.words(piece.row.string("Status")) if piece.row else []
-    if piece.is_marked_passed or "verification" in said:
-        return "To verify"
-    if not said or "awaiting" in said:
-        return "Waiting"
-    return "In progress"
-
-
 def _verdicts(view: View, file: CoordFile) -> Html:
+    worth = worth_of_verdicts(file.run)
     rows = (
         [
-            _verdict_badge(entry),
+            _verdict_badge(entry, worth[entry]),
             ", ".join(entry.steps),
             f"the user, relayed by {entry.verifier}" if entry.is_by_user else entry.verifier,
             view.prose(entry.node.string("Evidence"), file.path),
@@ -132,13 +127,10 @@ def _verdicts(view: View, file: CoordFile) -> Html:
     return table("Verdicts", ["Verdict", "Step", "By", "Evidence", "Requested action", "When"], rows)
 
 
-def _verdict_badge(entry: Verdict, text: str = "") -> Html:
-    words = f"{entry.verdict or '?'} {text}".strip()
-    if entry.verdict in BLOCKING:
-        return badge("bad", words)
-    if entry.verdict in ("PASS", "OVERRIDE"):
-        return badge("good", words)
-    return badge("idle", words)
+def _verdict_badge(entry: Verdict, worth: Worth, text: str = "") -> Html:
+    tone, remark = _WORTH[worth]
+    mark = badge(tone, f"{entry.verdict or '?'} {text}".strip())
+    return joined(mark, " ", tag("span.quiet", remark)) if remark else mark
 
 
 def _when(entry: Verdict) -> float:
@@ -158,12 +150,10 @@ def _packets(view: View, file: CoordFile) -> Html:
 
 def _timeline(view: View, file: CoordFile) -> Html:
     """A lane for each agent. Newest first, so that the present needs no scrolling."""
-    events = [
-        _Event(
-            _when(one), written(written_time(one.node.text)), one.verifier, _verdict_badge(one, ", ".join(one.steps))
-        )
-        for one in file.run.verdicts
-    ]
+    events = []
+    for entry, worth in worth_of_verdicts(file.run).items():
+        mark = _verdict_badge(entry, worth, ", ".join(entry.steps))
+        events.append(_Event(_when(entry), written(written_time(entry.node.text)), entry.verifier, mark))
     if not file.is_closed:
         events += _posted_during(view, file.run)
     events.sort(key=lambda event: event.order)

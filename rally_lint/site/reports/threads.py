@@ -33,7 +33,8 @@ def _body(view: View, number: int, pages: int) -> Html:
     not_checked = [quiet(f"Not checked: {reason}.") for reason in view.team.not_checked]
     if not places:
         how = quiet(f"There are no threads. A handoff in {view.layout.folder_for('handoff')}/ starts one.")
-        return joined(how, not_checked)
+        # A project with no protocol documents has not asked for a gate.
+        return joined(gate_verdict(view) if view.documents.files else None, how, not_checked)
     parts = [gate_verdict(view) if number == 1 else None, *not_checked]
     if len(places) > 1:
         parts.append(_contents(view, places))

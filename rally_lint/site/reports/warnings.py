@@ -21,7 +21,7 @@ def warnings(view: View) -> Html | None:
 
 def collisions(view: View) -> Iterator[Html]:
     for one, other, paths in view.team.collisions:
-        title = view.link(f"{one.name} and {other.name}", "ownership")
+        title = view.link(f"{view.team.name_of(one)} and {view.team.name_of(other)}", "ownership")
         yield _warning("Overlap", title, ["Both may write ", _paths(paths)])
 
 
