@@ -12,6 +12,7 @@ from rally_lint.model.verdicts import Verdict as Verdict
 from rally_lint.parse.document import Document
 from rally_lint.parse.node import Node
 from rally_lint.text import limits, spelling
+from rally_lint.text.secrets import masked
 from rally_lint.text.wording import quote
 
 PACKETS = "MECE Ownership Packets per Piece"
@@ -129,7 +130,8 @@ class Step:
         if self.id == WHOLE_RUN:
             return ""
         title = {word for node in (self.packet, self.row) if node for word in spelling.words(_title_in(node))}
-        return " ".join(sorted(piece_ids.words_after(text, self.id) - title))
+        # These words are shown, and in lower case a token is no longer known for one.
+        return " ".join(sorted(piece_ids.words_after(masked(text), self.id) - title))
 
     def part_of(self, entry: Verdict) -> str:
         return self.part_in(entry.step_text) if len(entry.steps) == 1 else ""

@@ -89,6 +89,10 @@ def test_the_hook_does_not_repeat_them(planted):
     assert_no_token_in_our_files(planted)
 
 
+def test_next_does_not_repeat_them(planted):
+    assert_clean(planted, "next --all", "next --all --json")
+
+
 def test_no_page_of_the_site_repeats_them(planted, tmp_path):
     done = planted.run("site", "build", "--output", str(tmp_path / "site"))
     assert done.returncode == 0, done.stderr
