@@ -75,6 +75,7 @@ def latest_decisions(view: View) -> Html:
     items = []
     for decision, anchor in zip(decisions[:_MAX_LATEST], _anchors(decisions), strict=False):
         date = None if decision.date in decision.title else tag("span.quiet.date", decision.date)
-        title = with_code(shorten(decision.title, _MAX_TITLE))
+        # A cut may fall between two backticks.
+        title = shorten(decision.title.replace("`", ""), _MAX_TITLE)
         items.append(tag("li", view.link(title, "memory", anchor=anchor), " ", date))
     return joined(heading("Latest decisions"), tag("ul.list", items) if items else quiet("None is recorded."))
