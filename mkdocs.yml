@@ -71,5 +71,6 @@ nav:
           - channel.md
           - limits.md
           - figures.md
+      - upgrading.md
       - glossary.md
       - architecture.md

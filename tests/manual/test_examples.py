@@ -8,7 +8,7 @@ WITH_SCENES = [page.relative_to(CHECKOUT).as_posix() for page in pages() if SCEN
 
 # These describe no command: the protocol's own text, words, measurements and the code.
 WITHOUT_AN_OPENING = ("docs/protocol/", "docs/glossary.md", "docs/figures.md", "docs/architecture.md")
-WITHOUT_AN_OPENING += tuple(f"docs/{name}.md" for name in ("hooks", "hosts", "mcp", "shared-channel", "site", "team"))
+WITHOUT_AN_OPENING += tuple(f"docs/{name}.md" for name in ("hooks", "hosts", "shared-channel", "site"))
 
 
 def test_each_page_opens_with_a_command_that_is_played():
