@@ -30,7 +30,10 @@ _FROM_CHECKOUT = (
     "`rally.channel` comes from a file in the checkout, which must not choose where to connect. "
     "Set RALLY_CHANNEL, or run `git config rally.channel redis://HOST:PORT`."
 )
-_NO_LIBRARY = "A channel on a server needs redis-py 8 or later. Run `pip install 'rally-lint[redis]'`."
+_NO_LIBRARY = (
+    "A channel on a server needs redis-py 8 or later. "
+    'Install rally-lint again with its extra: `pip install ".[redis]"`.'
+)
 _NO_REMOTE = "the project has no remote, so the server knows it by its path; set `[coord] name`"
 
 

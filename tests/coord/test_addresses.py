@@ -114,7 +114,7 @@ def test_without_the_extra(repo, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("rally_lint.channel.redis.")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "redis", None)
-    assert "rally-lint[redis]" in refusal(repo, f"unix://{repo.root}/a.sock")
+    assert ".[redis]" in refusal(repo, f"unix://{repo.root}/a.sock")
 
 
 @pytest.mark.parametrize(
