@@ -25,13 +25,17 @@ _DATED_LINE = lazy(rf"(?:[-*+] +|\| *|(?=[\[*]))[*_\[(]{{0,3}}{_ISO_DATE}")
 _HEADING = lazy(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _FENCE = lazy(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
 _ITEM = lazy(r"(?:[-*+]|\d{1,9}[.)])[ \t]+|\|")
+# Roo writes a stamped line as an entry's title, and the entry's parts as headings below it. This is the first part.
+_DECISION_BELOW = lazy(rf"\s*\n(#{{2,6}}) +Decision\b.*\n\s*(?!\s|(?:[-*+] +)?[*_\[]{{0,3}}{_ISO_DATE})")
+_HEADER_LINE = lazy(r"(?i)log of updates made\W*$")
+_STATUS_HEADING = lazy(r"(?:\d+ )*(?:current|status|latest|last updated|snapshot|next steps)\b")
 _BELOW_ALL_HEADINGS = 7
 
 
 class Form(Enum):
     # A heading with a date or an id, and all that is under it.
     HEADING = auto()
-    # A line, list item or table row that starts with a date.
+    # A line, list item or table row that starts with a date. If a `Decision` heading comes next, its sections too.
     LINE = auto()
     # Any other heading. It is only that line, and its text follows as notes.
     TOPIC = auto()
@@ -52,6 +56,8 @@ class LogEntry:
     is_item: bool = False
     # With its first line, and without the blank lines after it.
     text: str = ""
+    # For a dated line whose parts have headings, the level of those.
+    parts_level: int | None = None
 
     @property
     def is_dated(self) -> bool:
@@ -104,11 +110,28 @@ def read_entries(text: str, *, loosely: bool = False) -> list[LogEntry]:
             new = LogEntry(Form.NOTE, line, start, _BELOW_ALL_HEADINGS, tuple(above))
         if new:
             entries.append(new)
+            if new.form is Form.LINE and not new.is_item:
+                new.parts_level = _parts_level(text, start + len(line), line)
         after_blank = False
     ends = [*(entry.start for entry in entries[1:]), len(text)]
     for entry, end in zip(entries, ends, strict=False):
         entry.text = text[entry.start : end].rstrip()
     return entries
+
+
+def is_header_line(entry: LogEntry) -> bool:
+    """A dated line that only says that updates follow."""
+    return bool(_HEADER_LINE.search(entry.key))
+
+
+def is_status(key: str) -> bool:
+    """Whether a heading with these words says how things stand now."""
+    return bool(_STATUS_HEADING.match(key))
+
+
+def _parts_level(text: str, line_end: int, line: str) -> int | None:
+    found = _DECISION_BELOW.match(text, line_end)
+    return len(found[1]) if found and not _HEADER_LINE.search(line) else None
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -130,7 +153,7 @@ def _at_heading(
     """None for a subheading of the current entry. `above` is brought up to date."""
     level, title = len(heading[1]), heading[2].rstrip(" \t#")
     is_dated = bool(_DATE_OR_ID.search(title) or (loosely and _LOOSE_DATE_OR_ID.search(title)))
-    if not is_dated and current and current.form is Form.HEADING and level > current.level:
+    if not is_dated and current and _is_part_of(current, level, title):
         return None
     while above and above[-1].level >= level:
         above.pop()
@@ -139,13 +162,20 @@ def _at_heading(
     return entry
 
 
+def _is_part_of(entry: LogEntry, level: int, title: str) -> bool:
+    """Whether an undated heading goes on with the entry above it."""
+    if entry.parts_level is None:
+        return entry.form is Form.HEADING and level > entry.level
+    return level > entry.parts_level or (level == entry.parts_level and not is_status(" ".join(spelling.words(title))))
+
+
 def _at_line(
     start: int, line: str, current: LogEntry | None, above: list[LogEntry], *, loosely: bool, after_blank: bool
 ) -> LogEntry | None:
     """None for a line that goes on with the current entry."""
     item = _ITEM.match(line)
     title = line[item.end() :].strip() if item else line.strip()
-    is_in_section = current is not None and current.form is Form.HEADING
+    is_in_section = current is not None and (current.form is Form.HEADING or current.parts_level is not None)
     if _STAMP.match(line) or (loosely and not is_in_section and _DATED_LINE.match(line)):
         return LogEntry(Form.LINE, title, start, _BELOW_ALL_HEADINGS, tuple(above), bool(item))
     if current is None or current.form is Form.TOPIC:

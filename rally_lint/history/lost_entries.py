@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple, TypeVar
 
-from rally_lint.history.log_entries import ANY_DATE, Form, LogEntry, read_entries
+from rally_lint.history.log_entries import ANY_DATE, Form, LogEntry, is_header_line, is_status, read_entries
 from rally_lint.text import spelling
 from rally_lint.text.patterns import lazy
 from rally_lint.text.secrets import redacted
@@ -31,9 +31,7 @@ _HEAD_LINES = 15
 _TITLE_WORDS = 40
 # A word that more new notes than this have tells none of them apart.
 _COMMON_WORD = 50
-_STATUS_HEADING = lazy(r"(?:\d+ )*(?:current|status|latest|last updated|snapshot|next steps)\b")
 _ID = lazy(r"(?:adr|dec|d) \d+\b")
-_HEADER_LINE = lazy(r"log of updates made$")
 _NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
 _PRUNING = lazy(
     r"(?<!not )(?<!never )(?<!n't )\b(?:prune[ds]?|pruning)\b"
@@ -87,19 +85,14 @@ def runs_of(text: str) -> set[Run]:
     return set(zip(*(words[skipped:] for skipped in range(_RUN_LENGTH)), strict=False))
 
 
-def is_header_line(entry: LogEntry) -> bool:
-    """A dated line that only says that updates follow."""
-    return bool(_HEADER_LINE.search(entry.key))
-
-
 def is_protected(entry: LogEntry) -> bool:
     """What says how things stand now is meant to be rewritten."""
     if entry.form is Form.TOPIC or is_header_line(entry) or _NOTHING_YET.match(entry.key):
         return False
     if entry.form is Form.HEADING:
-        return not _STATUS_HEADING.match(entry.key) or entry.key[0].isdigit()
+        return not is_status(entry.key) or entry.key[0].isdigit()
     # The file's title is left out, since it speaks of all that follows.
-    return not any(_STATUS_HEADING.match(topic.key) for topic in entry.parents if topic.level > 1)
+    return not any(is_status(topic.key) for topic in entry.parents if topic.level > 1)
 
 
 class _Versions:

@@ -1,9 +1,11 @@
 """Puts lost entries back into another convention's log, each where it stood. Nothing that is there now is changed."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from operator import attrgetter
 
-from rally_lint.history.log_entries import Form, LogEntry, read_entries
+from rally_lint.history.log_entries import Form, LogEntry, is_status, read_entries
 from rally_lint.history.lost_entries import LostEntry
 from rally_lint.text.patterns import lazy
 from rally_lint.text.secrets import redacted
@@ -19,10 +21,11 @@ def insertions(old_text: str, text: str, lost: Sequence[LostEntry]) -> list[Edit
     if not text.strip():
         return [Edit(Span(0, len(text)), old_text)]
     old, now = read_entries(old_text, loosely=True), read_entries(text, loosely=True)
-    twins = _twins(old, now)
     parts = {one.entry.start: one.part for one in lost}
+    companions = _companions(old, now, {start for start, part in parts.items() if part == "entry"})
+    twins = _twins([entry for entry in old if entry.start not in companions], now)
     # The headings above a lost entry come back with it.
-    wanted = parts.keys() | {parent.start for one in lost for parent in one.entry.parents}
+    wanted = parts.keys() | companions | {parent.start for one in lost for parent in one.entry.parents}
     added: dict[int, list[str]] = {}
     at = 0
     for entry in old:
@@ -37,6 +40,29 @@ def insertions(old_text: str, text: str, lost: Sequence[LostEntry]) -> list[Edit
         elif entry.start in wanted:
             added.setdefault(at, []).append(_with_space_before(entry, old_text))
     return [_insertion(pieces, at, text) for at, pieces in sorted(added.items())]
+
+
+def _companions(old: list[LogEntry], now: list[LogEntry], lost_starts: set[int]) -> set[int]:
+    """The starts of the undated text that went with a lost entry: the heading right above it, and what followed it."""
+    # A heading such as `Rationale` may stand in every entry, so what counts is whether there are fewer of it.
+    fewer = Counter(entry.text for entry in old) - Counter(entry.text for entry in now)
+
+    def is_gone(entry: LogEntry) -> bool:
+        is_rewritten_by_design = entry.form is Form.TOPIC and is_status(entry.key)
+        return not entry.is_dated and entry.text in fewer and not is_rewritten_by_design
+
+    companions: list[LogEntry] = []
+    for number, entry in enumerate(old):
+        if not (entry.is_dated and entry.start in lost_starts):
+            continue
+        if number and old[number - 1].form is Form.TOPIC and is_gone(old[number - 1]):
+            companions.append(old[number - 1])
+        following = list(takewhile(is_gone, (old[later] for later in range(number + 1, len(old)))))
+        # A heading at the end belongs to what is still there, or to the next entry.
+        while following and following[-1].form is Form.TOPIC:
+            following.pop()
+        companions += following
+    return {entry.start for entry in companions}
 
 
 def _twins(old: list[LogEntry], now: list[LogEntry]) -> dict[LogEntry, LogEntry]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.errors import RallyError, UnreadableError
-from rally_lint.history.log_entries import Form, LogEntry, read_entries
-from rally_lint.history.lost_entries import is_header_line
+from rally_lint.history.log_entries import Form, LogEntry, is_header_line, read_entries
 from rally_lint.project.project import Project
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source

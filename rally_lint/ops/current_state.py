@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rally_lint.history.log_entries import Form, LogEntry, read_entries
-from rally_lint.history.lost_entries import is_header_line
+from rally_lint.history.log_entries import Form, LogEntry, is_header_line, read_entries
 from rally_lint.project.parsing import parse_files
 from rally_lint.project.project import Project
 from rally_lint.text.patterns import lazy

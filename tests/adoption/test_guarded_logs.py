@@ -200,3 +200,41 @@ def test_install_makes_git_merge_the_logs(repo, monkeypatch):
 def test_one_new_entry_does_not_stand_for_several_with_its_heading():
     old = "".join(f"## 2026-03-01\n\n{text}\n\n" for _, text in FACTS[:3])
     assert len(lost_entries(old, f"## 2026-03-01\n\n{FACTS[3][1]}\n", closely=True)) == 2
+
+
+# Roo's logs as agents write them: the parts of an entry are headings, above or below its stamped line.
+TITLE_FIRST = "[2026-05-0{day} 09:00:00] - {title}\n\n## Decision\n{text}\n\n## Rationale\n- {title} was asked for.\n"
+HEADING_FIRST = "## Decision\n\n[2026-05-0{day} 09:00:00] - {title}: {text}\n\n## Rationale\n\n{title} was asked for.\n"
+
+
+def in_parts(form, *numbers):
+    entries = [form.format(day=n + 1, title=FACTS[n][0], text=FACTS[n][1]) for n in numbers]
+    return "\n".join(["# Decision Log\n", *entries])
+
+
+def guarding(repo, text):
+    run_init(repo.write(ROO, text))
+    repo.commit()
+    return repo
+
+
+@pytest.mark.parametrize("form", [TITLE_FIRST, HEADING_FIRST], ids=["title first", "heading first"])
+@pytest.mark.parametrize("left", [(), (0, 2), (1, 2), (0, 1), (3,)], ids=str)
+def test_an_entry_comes_back_with_the_parts_that_have_headings(repo, form, left):
+    guarding(repo, in_parts(form, 0, 1, 2)).write(ROO, in_parts(form, *left))
+    assert repo.rules() == LOST * len({0, 1, 2} - set(left))
+    assert restored(repo, ROO) == in_parts(form, *sorted({0, 1, 2, *left}))
+
+
+def test_a_stamped_title_does_not_stand_for_its_parts(repo):
+    whole = in_parts(TITLE_FIRST, 0, 1, 2)
+    guarding(repo, whole).write(ROO, in_parts(TITLE_FIRST.partition("\n")[0] + "\n", 0, 1, 2))
+    assert repo.rules() == LOST * 3
+    assert restored(repo, ROO) == whole
+
+
+def test_the_next_steps_below_an_entry_are_no_part_of_it(repo):
+    steps = "\n## Next steps\n\n" + "".join(f"- Paint buoy {number} of the north channel.\n" for number in range(30))
+    guarding(repo, in_parts(TITLE_FIRST, 0, 1) + steps)
+    assert repo.write(ROO, in_parts(TITLE_FIRST, 0, 1)).rules() == []
+    assert restored(repo.write(ROO, in_parts(TITLE_FIRST, 0)), ROO) == in_parts(TITLE_FIRST, 0, 1)
