@@ -5,6 +5,7 @@ code-server calls its gallery whatever it is told, so `make test-vscode` runs th
 
 import socket
 import subprocess
+import time
 from contextlib import suppress
 
 import pytest
@@ -37,18 +38,20 @@ def code_server(ferry):
             server.terminate()
 
 
-def apply_quick_fix(page, title):
+def apply_quick_fix(page, title, until):
     """The menu closes whenever something else takes the focus, as parts of VS Code do while it starts."""
     offer = page.locator(".action-widget .monaco-list-row", has_text=title)
-    for _ in range(20):
+    deadline = time.monotonic() + LIMIT / 1000
+    while not until.count():
+        assert time.monotonic() < deadline, "The fix was not offered, or not applied."
         page.keyboard.press("Escape")
         page.locator(".view-line", has_text="Handoff").click(position={"x": 40, "y": 5})
         page.keyboard.press("Control+.")
         with suppress(PlaywrightTimeoutError):
-            offer.wait_for(timeout=5_000)
-            page.keyboard.press("Enter")
-            return
-    pytest.fail("No fix was offered.")
+            offer.wait_for(timeout=15_000)
+            # Enter would type into the document if the menu had closed meanwhile. This key only accepts an offer.
+            page.keyboard.press("Control+.")
+            until.wait_for(timeout=15_000)
 
 
 def test_vs_code_shows_a_finding_and_applies_its_fix(ferry, code_server):
@@ -63,6 +66,5 @@ def test_vs_code_shows_a_finding_and_applies_its_fix(ferry, code_server):
         page.keyboard.press("Control+Shift+M")
         finding = page.locator(".markers-panel .monaco-list-row", has_text="missing-field")
         finding.wait_for()
-        apply_quick_fix(page, "Change to")
-        expect(page.locator(".view-line", has_text="**From:**")).to_have_count(1, timeout=LIMIT)
+        apply_quick_fix(page, "Change to", until=page.locator(".view-line", has_text="**From:**"))
         expect(underline).to_have_count(0, timeout=LIMIT)
