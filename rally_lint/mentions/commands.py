@@ -19,6 +19,12 @@ _LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$<]|[A-Za-z]:)|\bgit 
 
 
 def commands(prose: Prose) -> Iterator[Mention]:
+    """A document that shows a script's definition is telling its reader to add it."""
+    text = prose.page.passage.text
+    return (one for one in _named_commands(prose) if one.form != Form.SCRIPT or f'"{one.text}": "' not in text)
+
+
+def _named_commands(prose: Prose) -> Iterator[Mention]:
     for paragraph in prose.paragraphs:
         if "`" in paragraph.text and paragraph.box != " ":
             yield from _in_paragraph(paragraph)

@@ -16,8 +16,8 @@ _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|
 # An arrow, strike-through, and "deleted" in Japanese, Korean and Chinese.
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
 _EXAMPLE = r"e\.g\.?|examples?|such as"
-# A rule on how to name files shows some names.
-_NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case"
+# A rule on how to name or place files shows some names.
+_NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case|co-?locat[a-z]+|next to"
 _PAST = (
     rf"{_REMOVED}|retired|deprecated|legacy|former(?:ly)?|old|previous(?:ly)?|no longer|was|were|gone|superseded"
     r"|historical|migrated|split|instead of|used to|obsolete|merged|archived|\d{4}-\d\d-\d\d"
@@ -35,7 +35,8 @@ _ELSEWHERE = (
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
-    r"where to add|adding|examples?|future|planned|proposed|to create|to add|next steps?|roadmap|history"
+    r"where to add|adding|examples?|future|planned|proposed|recommend(?:ed|ations?)|suggest(?:ed|ions?)|to create"
+    r"|to add|next|to-?do|roadmap|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
     rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
 )
 _ELSEWHERE_CUE = _any_of(_ELSEWHERE)
@@ -61,7 +62,7 @@ _CLAUSE_END = lazy(r"[;—]|\s-\s")
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
     r"|does not exist|doesn't exist|if (?:\w+ ){0,2}(?:available|present|exists|configured|defined|applicable)"
-    rf"|do not|don['’]t|never|not yet|once|{_ELSEWHERE}",
+    rf"|do not|don['’]t|never|not yet|once|after set-?up|suggested|{_ELSEWHERE}",
     "~~|❌",
 )
 _UNDONE = _any_of(_REMOVED, "~~")

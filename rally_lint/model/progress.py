@@ -29,11 +29,18 @@ _LATER_WORK = lazy(
 _WAIVED = lazy(
     r"(?i)(?<![a-z])(?:optional|deferred|skip(?:ped)?|n/a|not applicable|not needed|won['’]t|cancell?ed|out of scope"
     r"|descoped|stretch|follow[- ]?up|future|post-merge|manual(?:ly)?|maintainer|moved to|superseded|blocked|planned"
-    r"|parked|postponed)(?![a-z])"
+    r"|parked|postponed|visually|by hand)(?![a-z])"
 )
 _MARKED = lazy(r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]")
 # A task is one sentence. What is added after it, and opens by denying or asking for something, says why it is open.
 _REASON = lazy(r"(?i)(?:[.:]\s|\s[-–—]|[(—])[\W_]{0,6}(?:not|no|requires?|needs?|pending|awaiting|left|cannot)\b")
+# A remark in brackets that ends a task, other than the criteria or requirements that it meets.
+_LAST_REMARK = lazy(r"\s\((?!ACs?\b|AC\d|FR|US\d|[Rr]eq)[^()]*[a-z]{3}[^()]*\)[\s.*_]*$")
+# These steps come after the record's last edit, so nobody is there to tick them.
+_DELIVERY = lazy(
+    r"(?i)\barchive (?:this|the) (?:\w+ )?change\b|\b(?:openspec |opsx[:-])archive\b"
+    r"|(?-i:\bPRs?\b)|\bpull request|\bcommit (?:and push|(?:all |the )?changes)\b"
+)
 _PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left (?:open|unchecked|unticked))\b")
 
 
@@ -69,6 +76,10 @@ def has_not_begun(source: Source) -> bool:
     return is_under_way(status.text) if status else "[ ]" in source.text
 
 
+def is_mostly_open(tasks: str) -> bool:
+    return tasks.count("[ ]") > tasks.lower().count("[x]")
+
+
 class _Item(NamedTuple):
     line: Line
     # With the lines that continue it, and the remarks below it.
@@ -79,21 +90,46 @@ class _Item(NamedTuple):
 def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line]:
     """Those that are not put off, waived or left to someone else. `prose` is the page's text without its code."""
     items = _boxes(_lines_of_own_work(page, only_task_sections), prose)
-    boxes = [line for item in items for line in _open_in(item)]
-    if boxes and _has_tick(items) and _may_be_explained(page, prose, boxes[-1]):
+    ticked = [_task_of(item) for item in _all_of(items) if not _is_open(item)]
+    left = [box for item in items for box in _open_in(item)]
+    # An agent that means to tick a box sometimes writes a ticked copy instead.
+    done = set(ticked)
+    left = [box for box in left if _task_of(box) not in done]
+    # Where most boxes are ticked, the rest were not overlooked, and a remark on one is likely its reason.
+    if len(ticked) > len(left):
+        carried = _after_a_manual_step(items)
+        left = [box for box in left if not (_LAST_REMARK.search(box.text[0]) or box.line.start in carried)]
+    if left and ticked and _may_be_explained(page, prose, left):
         return []
-    return boxes
+    return [box.line for box in left]
 
 
-def _has_tick(items: list[_Item]) -> bool:
-    return any(not _is_open(item) or _has_tick(item.boxes_below) for item in items)
+def _after_a_manual_step(items: list[_Item]) -> set[int]:
+    """Where the boxes start that follow an open step for a person, with no tick between. They go on with that step."""
+    starts, is_manual = set(), False
+    for item in _all_of(items):
+        is_manual = _is_open(item) and (is_manual or "manual" in item.text[0].lower())
+        if is_manual:
+            starts.add(item.line.start)
+    return starts
 
 
-def _may_be_explained(page: Page, prose: str, last_open: Line) -> bool:
+def _all_of(items: list[_Item]) -> Iterator[_Item]:
+    for item in items:
+        yield item
+        yield from _all_of(item.boxes_below)
+
+
+def _task_of(item: _Item) -> str:
+    return item.line.text[len("[ ]") :].strip()
+
+
+def _may_be_explained(page: Page, prose: str, left: list[_Item]) -> bool:
     """Whoever ticked some boxes may have left the rest on purpose, and said so in another language or in a summary."""
-    later = (line for line in page.lines if line.start > last_open.start and line.type is LineType.TEXT)
+    later = (line for line in page.lines if line.start > left[-1].line.start and line.type is LineType.TEXT)
     summary = (prose[line.start : line.end] for line in later if not line.depth)
-    return not is_english(prose) or any(map(_PUT_OFF.search, summary))
+    own_words = " ".join(text for box in left for text in box.text)
+    return not (is_english(prose) and is_english(own_words)) or any(map(_PUT_OFF.search, summary))
 
 
 def _lines_of_own_work(page: Page, only_task_sections: bool) -> Iterator[Line]:
@@ -113,7 +149,7 @@ def _lines_of_own_work(page: Page, only_task_sections: bool) -> Iterator[Line]:
 
 
 def _is_later_work(introduction: Line) -> bool:
-    return bool(_LATER_WORK.search(introduction.text) or _WAIVED.search(introduction.text))
+    return any(cue.search(introduction.text) for cue in (_LATER_WORK, _WAIVED, _DELIVERY))
 
 
 def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
@@ -134,15 +170,15 @@ def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
     return outermost
 
 
-def _open_in(item: _Item) -> list[Line]:
+def _open_in(item: _Item) -> list[_Item]:
     text = " ".join(item.text)
-    if _MARKED.search(text) or _WAIVED.search(text) or _REASON.search(text):
+    if _MARKED.search(text) or _WAIVED.search(text) or _REASON.search(text) or _DELIVERY.search(item.line.text):
         return []
-    below = [line for inner in item.boxes_below for line in _open_in(inner)]
+    below = [box for inner in item.boxes_below for box in _open_in(inner)]
     # A box with boxes below it stands for their work, which is either done or has a reason to wait.
     is_settled_below = bool(item.boxes_below) and not below
     if _is_open(item) and not is_settled_below:
-        return [item.line, *below]
+        return [item, *below]
     return below
 
 

@@ -21,6 +21,8 @@ _CALL_TAG = lazy(
 _OPENING_TAG = lazy(r"<([\w:]+)")
 # A backslash and an n, before a heading, a bold label or a list item.
 _ESCAPED_BREAK = lazy(r"\\n(?:#{1,6} |\*\*\w|[-*] )")
+# A single quote that is no apostrophe, and is not yet closed.
+_OPEN_STRING = lazy(r"[(=\s][fb]?'[^']*$")
 
 
 @rule("warning")
@@ -97,7 +99,8 @@ def _escaped_line_breaks(check: Check) -> Iterator[Finding]:
         breaks = list(_ESCAPED_BREAK.finditer(text))
         if len(breaks) < 2 or line.text.startswith("|"):
             continue
-        is_in_string = text.count('"', 0, breaks[0].start()) % 2 == 1
+        before = text[: breaks[0].start()]
+        is_in_string = before.count('"') % 2 == 1 or _OPEN_STRING.search(before)
         if not is_in_string:
             start = line.start + breaks[0].start()
             remedy = "Replace each with a real line break. `echo` leaves them as they are, and `printf` does not."

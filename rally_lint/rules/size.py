@@ -40,8 +40,8 @@ def oversize(check: Check) -> Iterator[Finding]:
     """A file that agents load whole is too large.
 
     A host cuts it short, or it crowds out the work. A file is reported at one and a half times a limit that its first
-    15 lines set for it, or past the size that its convention gives. Instructions and current state are also reported
-    past 40,000 characters. Archives, records and other logs may be any size.
+    15 lines set for it or at which its tool trims it, or past any other size that its convention gives. Instructions
+    and current state are also reported past 40,000 characters. Archives, records and other logs may be any size.
 
     Bad:
 
@@ -77,10 +77,12 @@ def _limits(check: Check) -> Iterator[_Limit]:
     first_line = source.line_span(0)
     yield from _stated_limits(source)
     given = check.traits.get("max-size", {})
+    # A log that its tool trims at some size is often a little past it, until the tool next runs.
+    tolerance = _TOLERANCE if "drops-entries" in check.traits else 1
     for unit in ("lines", "bytes", "characters"):
         if unit in given:
             why = given.get("why", "the limit of its convention")
-            yield _Limit(given[unit], unit, why, first_line, remedy=given.get("remedy"))
+            yield _Limit(given[unit], unit, why, first_line, tolerance, given.get("remedy"))
     if check.file.classification.role != "log" and not check.traits.get("read-in-part"):
         yield _Limit(_MAX_CHARACTERS, "characters", "more than an agent should have to read whole", first_line)
 

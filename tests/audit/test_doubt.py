@@ -121,6 +121,18 @@ def test_a_change_names_its_own_files_where_they_were_before_the_archive(repo):
         ("## After the release\n\n- [ ] Round the heights", 0),
         ("- [x] 读取潮汐表\n- [ ] 高度取整（可选）", 0),
         ("- [ ] 读取潮汐表\n- [ ] 高度取整", 1),
+        ("- [x] Load the tables\n" * 40 + "- [ ] Vérifier à la main la marée", 0),
+        ("- [x] Load\n- [x] Round the heights\n- [ ] Round the heights", 0),
+        ("- [x] Load\n- [x] Sort\n- [ ] Round the heights (the port's job)", 0),
+        ("- [x] Load\n- [x] Sort\n- [ ] Round the heights (AC: 2 and 3)", 1),
+        ("- [ ] Load\n- [ ] Round the heights (in metres)", 1),
+        ("- [x] Load\n- [ ] Archive this change", 0),
+        ("- [x] Load\n- [ ] Open a PR", 0),
+        ("- [x] Load\n\n## The pull request\n\n- [ ] Wait for the checks", 0),
+        ("- [x] Load\n- [ ] Check the chart visually", 0),
+        ("- [x] Load\n- [x] Sort\n- [ ] Manually print a chart\n- [ ] See that it fits", 0),
+        ("- [x] Load\n- [ ] Manually print a chart\n- [x] Sort\n- [ ] Round the heights", 1),
+        ("- [x] Load\n- [ ] Archive the old tables", 1),
     ],
 )
 def test_a_box_may_be_left_open_on_purpose(repo, tasks, count):
@@ -175,6 +187,11 @@ def test_a_date_in_a_heading_may_be_that_of_an_event(repo, monkeypatch, path, te
     ("text", "path", "count"),
     [
         ("Start at `tides.py`.", "src/tides.py", 1),
+        ("Shared code goes in `utils.py`.", "src/utils.py", 0),
+        ("Shared code goes in `src/utils.py`.", "src/utils.py", 1),
+        ("# Plan\n\n## Phase 2: Tides\n\n`src/tides.py` loads them.", "src/tides.py", 0),
+        ("A test goes next to its module, `tides.py`.", "src/tides.py", 0),
+        ("# Plan\n\n## What comes next\n\n- `src/tides.py`", "src/tides.py", 0),
         ("Round first, as `tides.py` showed on 2026-05-04.", "src/tides.py", 0),
         ("Modules are in snake_case (`tides.py`).", "src/tides.py", 0),
         ("```\npython src/tides.py\n```", "src/tides.py", 1),
@@ -226,3 +243,47 @@ def test_a_repositorys_first_day_brings_in_recent_notes(repo, monkeypatch, day, 
     commit_on(repo.write("a.py", CODE), "2026-05-01", monkeypatch)
     commit_on(repo.write("DECISIONS.md", f"## {day}: Tides\n"), committed, monkeypatch)
     assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("src/port/piers.py", 1), ("src/piers.py", 0)])
+def test_work_may_have_been_done_in_a_submodule(repo, path, count):
+    repo.write(".gitmodules", "").write("src/port/tides.py", CODE).write(STORY, f"- [x] Write `{path}`\n")
+    assert count_in(repo, "missing-file") == count
+
+
+@pytest.mark.parametrize(("mark", "count"), [("x", 1), (" ", 0)])
+def test_a_guide_to_work_that_is_not_done_need_not_run(repo, mark, count):
+    repo.write(".specify/memory/a.md", "").write("package.json", "{}")
+    repo.write("specs/001-tides/quickstart.md", "Run `npm run seed`.\n")
+    assert count_in(repo.write("specs/001-tides/tasks.md", f"- [{mark}] Seed\n"), "dead-command") == count
+
+
+@pytest.mark.parametrize(("size", "count"), [(32_000, 1), (22_000, 0)])
+def test_a_log_that_its_tool_trims_may_be_a_little_large(repo, size, count):
+    assert count_in(repo.write(".squad/decisions.md", "The tide.\n" * (size // 10)), "oversize") == count
+
+
+def test_a_map_of_the_code_is_read_before_there_is_a_roadmap(repo):
+    write_then_delete(repo, ".planning/codebase/STRUCTURE.md", "Start at `src/tides.py`.\n")
+    assert count_in(repo, "dead-path") == 1
+
+
+@pytest.mark.parametrize(("path", "count"), [("src/tide.ts", 1), ("src/Tides.ts", 0), ("src/tides/index.ts", 0)])
+def test_a_record_may_spell_a_real_module_in_another_way(repo, path, count):
+    assert count_in(repo.write("src/tides.ts", CODE).write(STORY, f"- [x] Write `{path}`\n"), "missing-file") == count
+
+
+@pytest.mark.parametrize(("more", "count"), [("", 1), ('```json\n{"seed": "node seed.js"}\n```\n', 0)])
+def test_a_document_may_show_the_script_that_is_to_be_added(repo, more, count):
+    repo.write("package.json", "{}").write(GUIDE, f"Run `npm run seed`.\n\n{more}")
+    assert count_in(repo, "dead-command") == count
+
+
+@pytest.mark.parametrize(("start", "count"), [("The port's notes", 1), ("out.write('Notes", 0)])
+def test_line_breaks_are_escaped_in_a_string(repo, start, count):
+    assert count_in(repo.write(GUIDE, rf"{start}\n- Load\n- Sort"), "garbled-text") == count
+
+
+@pytest.mark.parametrize(("path", "count"), [(STORY, 1), ("_bmad-output/.memlog.md", 0)])
+def test_front_matter_that_a_tool_writes_loosely_is_left_alone(repo, path, count):
+    assert count_in(repo.write(path, "---\nscope: Tides: all ports\n---\n"), "invalid-syntax") == count

@@ -1,6 +1,7 @@
 """The evidence against package scripts and makefile targets."""
 
 import json
+import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -8,6 +9,7 @@ from rally_lint.disk.git_log import BlobReader
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.repository import Repository
+from rally_lint.model.progress import is_mostly_open
 from rally_lint.project.commits import text_of
 from rally_lint.text.file_names import MAKEFILES, PACKAGE_FILES
 from rally_lint.text.patterns import lazy
@@ -52,10 +54,16 @@ class DeadCommands:
         for mention in mentions:
             if mention.form not in _DEFINED_IN or _is_among(mention.text, self._defined_now(mention.form)):
                 continue
-            if is_record and self._may_have_been_defined(mention):
+            if is_record and (self._is_of_work_to_come(document) or self._may_have_been_defined(mention)):
                 continue
             similar = nearest(mention.text, self._defined_now(mention.form), 0.75) or ""
             yield Evidence(Fault.NO_COMMAND, mention, other=similar, causes=self._defined_at_base(mention))
+
+    def _is_of_work_to_come(self, document: str) -> bool:
+        """A guide is written with the plan, and its commands need not run until the tasks beside it are done."""
+        work_file = self.repository.project.settings.layout.classify(document).traits.get("work-file")
+        tasks = work_file and self.repository.text(posixpath.join(posixpath.dirname(document), work_file))
+        return is_mostly_open(tasks or "")
 
     def _defined_now(self, form: str) -> list[str]:
         if form not in self._defined:

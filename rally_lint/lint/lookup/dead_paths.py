@@ -20,6 +20,8 @@ from rally_lint.text.patterns import lazy
 _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
 # Every project that uses the tool has such a file, so the text may speak of any of them.
 _TOOL_SETTINGS = lazy(r"\.[\w-]+/(?:settings|mcp|config)(?:\.local)?\.(?:json|toml)")
+# With no folder, such a name stands for a kind of file, and not for the one that the repository happened to have.
+_KIND_OF_FILE = lazy(r"(?i)(?:utils?|helpers?|types|constants|index|mod|__init__|conftest|readme)\.\w+")
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
 _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
@@ -176,6 +178,8 @@ class DeadPaths:
         if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
             return None
         if mention.form != Form.LINK and self._comes_and_goes(removal):
+            return None
+        if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
             return None
         if mention.form == Form.PATH and _TOOL_SETTINGS.fullmatch(removal.path):
             return None

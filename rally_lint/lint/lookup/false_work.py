@@ -47,13 +47,33 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
 
 def _is_false_work(repository: Repository, document: str, path: str, meant: str) -> bool:
     """For a path that no commit has had. `meant` is the file that is most like it."""
+    if _is_one_file_and_no_folder(repository, path):
+        return False
     if not meant:
+        if _may_be_in_a_submodule(repository, path):
+            return False
         return is_code(path) and repository.would_be_committed(path) and not _was_set_aside(repository, path)
+    # On the writer's disk, another letter case may well have named the same file.
+    if meant.lower().endswith(tail_of(path).lower()):
+        return False
     # Documents are moved and copied freely, as when a tool archives a change before its first commit.
     if not is_code(path) and name_of(meant) == name_of(path):
         return False
     # A record that also gives the real path has corrected itself.
     return meant not in (repository.text(document) or "")
+
+
+def _is_one_file_and_no_folder(repository: Repository, path: str) -> bool:
+    """`tides/index.ts` and `tides.ts` are the same module."""
+    folder, name = posixpath.split(tail_of(path))
+    stem, extension = posixpath.splitext(name)
+    return stem in ("index", "mod", "__init__") and bool(repository.ever.files_ending(folder + extension))
+
+
+def _may_be_in_a_submodule(repository: Repository, path: str) -> bool:
+    """Many projects have a `scripts` or a `src`, so it takes a longer folder to place a file in this one."""
+    folder = posixpath.dirname(tail_of(path))
+    return repository.has_submodule and not ("/" in folder and repository.ever.folders_ending(folder))
 
 
 def _was_set_aside(repository: Repository, path: str) -> bool:
