@@ -7,6 +7,7 @@ from rally_lint.mentions import excuses
 from rally_lint.mentions.paths import is_path, paths_in
 from rally_lint.mentions.prose import Paragraph, Prose
 from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
 _CRITERIA = lazy(r"(?i)acceptance|criteria|checklist")
@@ -56,6 +57,9 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
         else:
             claimed = _listed(paragraph)
         if not claimed or excuses.excuses_work(paragraph.words):
+            continue
+        # Words in another language may excuse the claim without our knowing.
+        if not is_english(paragraph.words):
             continue
         if excuses.is_of_another_repository((*paragraph.headings, *paragraph.leads)):
             continue

@@ -16,6 +16,7 @@ _STATUS = lazy(
 )
 _FINISHED = lazy(r"(?i)[\W_]*(?:done|completed?|closed|shipped|implemented)\b")
 _ONLY_IN_PART = lazy(r"(?i)\b(?:partial\w*|in part|mostly|except|pending|remaining|phase|mvp|won'?t|cancell?ed)\b|\|")
+_OF_ONE_VERSION = lazy(r"(?i)\bonly\b|\(v\d")
 _UNDER_WAY = lazy(r"(?i)[\W_]*(?:backlog|to.?do|draft(?:ed)?|contexted|ready|in.?progress|(?:in.)?review|blocked)\b")
 _MENTIONS_AN_END = lazy(r"(?i)\b(?:done|completed?|passed|approved|merged)\b")
 
@@ -23,7 +24,7 @@ _BOX = lazy(r"\[[ xX]\]")
 _OWN_WORK = lazy(r"(?i)[\W\d_]*(?:tasks|subtasks|implementation tasks|acceptance criteria)\b")
 _LATER_WORK = lazy(
     r"(?i)\b(?:follow[- ]?ups?|review|future|next|deferred|optional|out of scope|post-\w+|manual|definition of done"
-    r"|outstanding|remaining|after (?:the )?(?:archiv|merg|deploy|releas)\w*)\b"
+    r"|outstanding|remaining|archiv(?:e|ing))\b"
 )
 # Underscores are emphasis here, and so no part of a word.
 _WAIVED = lazy(
@@ -40,7 +41,9 @@ _LAST_REMARK = lazy(r"\s\((?!ACs?\b|AC\d|FR|US\d|[Rr]eq)[^()]*[a-z]{3}[^()]*\)[\
 _DELIVERY = lazy(
     r"(?i)\barchive (?:this|the) (?:\w+ )?change\b|\b(?:openspec |opsx[:-])archive\b"
     r"|(?-i:\bPRs?\b)|\bpull request|\bcommit (?:and push|(?:all |the )?changes)\b"
+    r"|\bafter (?:the )?(?:archiv|merg|deploy|releas)"
 )
+_CRITERION = lazy(r"(?:#|\bAC ?)(\d\d?)\b")
 _PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left (?:open|unchecked|unticked))\b")
 
 
@@ -60,7 +63,7 @@ def status_of(source: Source) -> Status | None:
 
 
 def is_finished(status: str) -> bool:
-    return bool(_FINISHED.match(status)) and not _ONLY_IN_PART.search(status)
+    return bool(_FINISHED.match(status)) and not (_ONLY_IN_PART.search(status) or _OF_ONE_VERSION.search(status))
 
 
 def is_under_way(status: str) -> bool:
@@ -95,6 +98,7 @@ def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line
     # An agent that means to tick a box sometimes writes a ticked copy instead.
     done = set(ticked)
     left = [box for box in left if _task_of(box) not in done]
+    left = _not_discussed(page, prose, left)
     # Where most boxes are ticked, the rest were not overlooked, and a remark on one is likely its reason.
     if len(ticked) > len(left):
         carried = _after_a_manual_step(items)
@@ -102,6 +106,15 @@ def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line
     if left and ticked and _may_be_explained(page, prose, left):
         return []
     return [box.line for box in left]
+
+
+def _not_discussed(page: Page, prose: str, left: list[_Item]) -> list[_Item]:
+    """Notes below a numbered criterion that speak of it by its number say what became of it."""
+    if not left:
+        return left
+    notes = (line for line in page.lines if line.start > left[-1].line.start and not _BOX.match(line.text))
+    discussed = {number for line in notes for number in _CRITERION.findall(prose[line.start : line.end])}
+    return [box for box in left if not ((found := _CRITERION.match(_task_of(box))) and found[1] in discussed)]
 
 
 def _after_a_manual_step(items: list[_Item]) -> set[int]:

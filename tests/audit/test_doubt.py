@@ -93,6 +93,7 @@ def test_a_link_may_be_a_sample_or_start_from_a_named_folder(repo, text, count):
         ("## File List\n\n### In the sibling repository\n\n- `src/fares.py`", 0),
         ("- [x] Write `src/fares.py`\n- [x] Renamed it after review", 0),
         ("- [x] Write `src/tide.py`", 1),
+        ("- [x] 如有需要再写 `src/tide.py`", 0),
         ("- [x] Write `src/tide.py`\n\n## File List\n\n- `src/tides.py`", 0),
         ("- [x] Read the port from `src/port.json`", 0),
         ("- [x] Write `src/piers.py`", 0),
@@ -128,6 +129,9 @@ def test_a_change_names_its_own_files_where_they_were_before_the_archive(repo):
         ("- [ ] Load\n- [ ] Round the heights (in metres)", 1),
         ("- [x] Load\n- [ ] Archive this change", 0),
         ("- [x] Load\n- [ ] Open a PR", 0),
+        ("- [x] Load\n- [ ] Validate the specs after archiving", 0),
+        ("- [ ] #1 Round\n\nAC #1 lapsed with the old tables.", 0),
+        ("- [ ] #1 Round\n\nAC #2 lapsed with the old tables.", 1),
         ("- [x] Load\n\n## The pull request\n\n- [ ] Wait for the checks", 0),
         ("- [x] Load\n- [ ] Check the chart visually", 0),
         ("- [x] Load\n- [x] Sort\n- [ ] Manually print a chart\n- [ ] See that it fits", 0),
@@ -287,3 +291,14 @@ def test_line_breaks_are_escaped_in_a_string(repo, start, count):
 @pytest.mark.parametrize(("path", "count"), [(STORY, 1), ("_bmad-output/.memlog.md", 0)])
 def test_front_matter_that_a_tool_writes_loosely_is_left_alone(repo, path, count):
     assert count_in(repo.write(path, "---\nscope: Tides: all ports\n---\n"), "invalid-syntax") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("port", 1), ("(port)", 0)])
+def test_a_record_may_leave_a_route_group_out_of_a_path(repo, folder, count):
+    repo.write(f"app/{folder}/tides/chart.tsx", CODE).write(STORY, "- [x] Write `app/tides/chart.tsx`\n")
+    assert count_in(repo, "missing-file") == count
+
+
+@pytest.mark.parametrize(("status", "count"), [("shipped", 1), ("shipped (v1)", 0), ("done, for one port only", 0)])
+def test_a_status_may_be_that_of_a_part_of_the_work(repo, status, count):
+    assert count_in(repo.write(STORY, f"Status: {status}\n\n## Tasks\n\n- [ ] Round\n"), "unfinished-work") == count

@@ -47,7 +47,7 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
 
 def _is_false_work(repository: Repository, document: str, path: str, meant: str) -> bool:
     """For a path that no commit has had. `meant` is the file that is most like it."""
-    if _is_one_file_and_no_folder(repository, path):
+    if _is_one_file_and_no_folder(repository, path) or _is_in_a_route_group(repository, path):
         return False
     if not meant:
         if _may_be_in_a_submodule(repository, path):
@@ -68,6 +68,12 @@ def _is_one_file_and_no_folder(repository: Repository, path: str) -> bool:
     folder, name = posixpath.split(tail_of(path))
     stem, extension = posixpath.splitext(name)
     return stem in ("index", "mod", "__init__") and bool(repository.ever.files_ending(folder + extension))
+
+
+def _is_in_a_route_group(repository: Repository, path: str) -> bool:
+    """A web framework leaves a folder in brackets out of a page's address, and so do writers."""
+    namesakes = (file for file in repository.ever.files_ending(name_of(path)) if "/(" in file)
+    return any(re.sub(r"/\([^/]*\)(?=/)", "", file).endswith(tail_of(path)) for file in namesakes)
 
 
 def _may_be_in_a_submodule(repository: Repository, path: str) -> bool:
