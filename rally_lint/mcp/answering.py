@@ -6,6 +6,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from jsonschema import Draft202012Validator
 
@@ -47,7 +48,7 @@ class Answerer:
 
     def _run(self, tool: Tool, arguments: Json, client: Client) -> Json:
         # Some models fill in every argument, with nothing where they have nothing to say.
-        given = {key: value for key, value in arguments.items() if not _is_blank(value)}
+        given = {key: _without_blanks(value) for key, value in arguments.items() if not _is_blank(value)}
         problems = list(_problems(tool, given))
         if problems:
             raise RallyError(" ".join(problems))
@@ -59,6 +60,11 @@ class Answerer:
 
 def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _without_blanks(value: object) -> Any:
+    """An empty path would mean the whole folder."""
+    return [one for one in value if not _is_blank(one)] if isinstance(value, list) else value
 
 
 def _problems(tool: Tool, given: Json) -> Iterator[str]:

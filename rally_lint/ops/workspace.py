@@ -53,6 +53,13 @@ class Workspace:
             )
         return path
 
+    def pattern(self, given: str, folder: Path) -> str:
+        """A path or a glob that need not exist yet. It begins at the root if only the root has its first part."""
+        root, first = Path(find_root(folder)), given.partition("/")[0]
+        if not os.path.lexists(folder / first) and os.path.lexists(root / first):
+            return f"{os.path.relpath(root, folder)}/{given}"
+        return given
+
     @contextmanager
     def confined(self) -> Iterator[None]:
         """Any write but to a worktree or the channel fails. Git's own files are out too, since git runs some."""

@@ -184,3 +184,13 @@ def test_a_host_that_gave_up_on_discovery_can_still_shake_hands(project):
         replies = {reply["id"]: reply for reply in (json.loads(server.stdout.readline()) for _ in range(2))}
     assert replies["initialize"]["result"]["protocolVersion"] == "2025-06-18"
     assert server.returncode == 0
+
+
+def test_in_a_subfolder_a_claim_may_begin_there_or_at_the_root(project, connect):
+    server = connect(project.root / "src")
+    assert server("claim", paths=["src/**", "new.py", "src/web/", ""])["owns"] == ["src/**", "src/new.py", "src/web/"]
+    assert connect(project.root / "src", CODEX)("status", paths=["src/web/new.js"])["status"] == "warn"
+
+
+def test_a_check_that_finds_no_document_says_so(project, connect):
+    assert "none was found" in connect(project.root)("check", paths=["src/tides.py"])["not_checked"][0]

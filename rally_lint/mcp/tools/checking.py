@@ -31,13 +31,14 @@ def gate_tool(call: Call, base: str | None = None) -> Json:
 
 def _verdict(report: Report) -> Json:
     findings = sorted(report.diagnostics, key=lambda found: _WORST_FIRST.index(found.severity))
+    not_checked = report.not_checked if report.files else ("any document (none was found)", *report.not_checked)
     return {
         "passed": not report.failed(),
         "files": report.files,
         "errors": report.errors,
         "warnings": report.warnings,
         **some("findings", findings, finding_data),
-        **without_empty({"baselined": report.baselined or None, **some("not_checked", report.not_checked)}),
+        **without_empty({"baselined": report.baselined or None, **some("not_checked", not_checked)}),
     }
 
 

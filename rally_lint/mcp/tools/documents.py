@@ -54,7 +54,7 @@ def _write(call: Call, kind: str, thread: str | None, argument: str | None, part
 
 
 def _as_list(value: Value) -> list[str]:
-    return [one for one in ([value] if isinstance(value, str) else value) if one.strip()]
+    return [value] if isinstance(value, str) else list(value)
 
 
 def _complete(document: NewDocument) -> NewDocument:

@@ -20,6 +20,7 @@ _NEEDS = "lead-or-user-attention"
 
 def status_tool(call: Call, paths: Sequence[str] = ()) -> Json:
     """Say whether it is clear to go on (clear, warn or blocked), who else is here, and who owns which paths."""
+    paths = [call.workspace.pattern(path, call.folder) for path in paths]
     now = status(call.project, call.channel, call.agent, in_flight=paths, workdir=call.folder)
     lease = now.lease
     return without_empty(
@@ -43,6 +44,7 @@ def claim_tool(call: Call, paths: Sequence[str], message: str = "") -> Json:
     """Tell the other agents which paths you will write. It replaces your last claim, and reports any overlap."""
     for path in paths:
         call.file(path)
+    paths = [call.workspace.pattern(path, call.folder) for path in paths]
     announced = announce(call.project.root, call.channel, call.agent, message, owns=paths, workdir=call.folder)
     now = status(call.project, call.channel, call.agent, in_flight=paths, workdir=call.folder)
     rest = {**_overlaps(now), "notes": announced.notes, **some("not_checked", now.not_checked)}
