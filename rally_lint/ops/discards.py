@@ -10,7 +10,7 @@ from rally_lint.project.commits import text_of
 from rally_lint.project.project import Project
 
 # While one of these is there, the files hold another commit's text, and discarding that loses nothing.
-_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+_UNFINISHED = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 
 
 def writes_of(project: Project, folder: str, discard: Discard) -> list[Write]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.disk.editing import editing
+from rally_lint.disk.git import Git
 from rally_lint.history.loss import Loss
 from rally_lint.memory.last_good import LastGood
 from rally_lint.project.project import Project
@@ -18,6 +19,8 @@ class KeptCopy:
     path: str
     # The headings of the entries that the copy has and the file lacks.
     lost_entries: tuple[str, ...]
+    # The newest stash has them all.
+    is_stashed: bool
 
 
 def memories(project: Project) -> list[str]:
@@ -37,7 +40,8 @@ def keep_copies(project: Project, paths: Sequence[str]) -> list[KeptCopy]:
     copies = LastGood(project)
     with editing(project.root):
         losses = {path: copies.keep(path) for path in paths if _is_watched(project, copies, path)}
-    return [KeptCopy(path, _lost_entries(project, path, losses.get(path, []))) for path in paths]
+    lost = {path: _lost_entries(project, path, losses.get(path, [])) for path in paths}
+    return [KeptCopy(path, titles, _is_stashed(project.git, path, titles)) for path, titles in lost.items()]
 
 
 def _is_watched(project: Project, copies: LastGood, path: str) -> bool:
@@ -60,13 +64,22 @@ def _committed_on_another_branch(project: Project, path: str, titles: list[str])
         return set()
     newest = ("--sort=-committerdate", f"--count={_MAX_LOOKED_UP}")
     branches = (git.answer("for-each-ref", *newest, "--format=%(objectname)", "refs/heads") or "").split()
+    if not branches:
+        return set()
+    return _found_in(git, branches, path, titles) - _found_in(git, ["HEAD"], path, titles)
+
+
+def _is_stashed(git: Git | None, path: str, titles: Sequence[str]) -> bool:
+    """A stash also has all that was committed, and would not bring that back."""
+    if git is None or not 0 < len(titles) <= _MAX_LOOKED_UP or not git.commit("refs/stash"):
+        return False
+    return _found_in(git, ["refs/stash"], path, titles) - _found_in(git, ["refs/stash^"], path, titles) == set(titles)
+
+
+def _found_in(git: Git, commits: list[str], path: str, titles: Sequence[str]) -> set[str]:
     search = ("grep", "-h", "--no-color", "-F", *(f"-e{title}" for title in titles))
-
-    def found_in(commits: list[str]) -> set[str]:
-        lines = (git.answer(*search, *commits, "--", path) or "").splitlines()
-        return {title for title in titles if any(line.rstrip().endswith(f"# {title}") for line in lines)}
-
-    return found_in(branches) - found_in(["HEAD"]) if branches else set()
+    lines = (git.answer(*search, *commits, "--", path) or "").splitlines()
+    return {title for title in titles if any(line.rstrip().endswith(f"# {title}") for line in lines)}
 
 
 def _is_rule_off(project: Project) -> bool:

@@ -42,6 +42,8 @@ def results_of(project: Project, writes: Sequence[Write]) -> Results:
     for write in (one for given in writes for one in _file_by_file(project, given)):
         names = _names(project, write.path)
         try:
+            if write.only_where and not write.only_where(read(write.path) or ""):
+                continue
             text = write.result(read)
         except (UnknownResultError, UnreadableError, OSError):
             results.unknown.update(names)
@@ -85,8 +87,10 @@ def _file_by_file(project: Project, write: Write) -> list[Write]:
         files = [write.path]
         if _is_folder(write.path):
             files = [os.path.join(write.path, name) for name in _known_files(project, write.path)]
-        chosen = filter(write.only_if, files)
-        return [Write(file, write.result, is_content_known=write.is_content_known) for file in chosen]
+        return [
+            Write(file, write.result, is_content_known=write.is_content_known, only_where=write.only_where)
+            for file in filter(write.only_if, files)
+        ]
     if write.is_removal and _is_folder(write.path):
         return [removal(os.path.join(write.path, name)) for name in _known_files(project, write.path)]
     source = write.copied_from

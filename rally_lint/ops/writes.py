@@ -42,7 +42,7 @@ class Write:
     """A change to one absolute path. A removal or a copy may be of a whole folder.
 
     `result` gives the new text, or None for a file that is gone. With `only_if` or `discard`, the path is where a
-    search begins, and the write is to the files that it finds.
+    search begins, and the write is to the files that it finds. A file whose text fails `only_where` stays as it is.
     """
 
     def __init__(
@@ -54,6 +54,7 @@ class Write:
         is_removal: bool = False,
         copied_from: str | None = None,
         only_if: Callable[[str], bool] | None = None,
+        only_where: Callable[[str], bool] | None = None,
         discard: Discard | None = None,
     ) -> None:
         self.path = path
@@ -62,6 +63,7 @@ class Write:
         self.is_removal = is_removal
         self.copied_from = copied_from
         self.only_if = only_if
+        self.only_where = only_where
         self.discard = discard
 
     @property
@@ -81,9 +83,9 @@ def copy(source: str, target: str) -> Write:
     return Write(target, lambda read: read(source) or "", copied_from=source)
 
 
-def unknown_replacement(path: str) -> Write:
+def unknown_replacement(path: str, *, only_where: Callable[[str], bool] | None = None) -> Write:
     """The worst is assumed: nothing of the old text stays."""
-    return Write(path, lambda _: "", is_content_known=False)
+    return Write(path, lambda _: "", is_content_known=False, only_where=only_where)
 
 
 def unknown_addition(path: str) -> Write:

@@ -100,3 +100,41 @@ def test_what_git_keeps_may_be_reset(project):
 
 def test_a_command_runs_in_the_folder_that_its_call_names(project):
     denial(ask(project, "BeforeTool", "run_shell_command", {"command": "rm AGENT_MEMORY.md", "dir_path": ".ai"}))
+
+
+def test_a_search_and_replace_is_denied_only_where_it_finds_something(project):
+    project.append(MEMORY, NEW).commit()
+    edits = [
+        *("sed -i s/old_name/new_name/g", "sed -i 's/Local time/x/'", "sed -i 's/local TIME/x/I'", "sed -i s/L.cal/x/"),
+        *(r"sed -i.bak -e 's|\<absent\>|x|' -e 's/a\.py$/b/; s/^absent//'", "sed -i -e s/absent/x/ -e /Local/d"),
+        *("sed -i 's/absent/x/;d'", "sed -ni s/absent/x/p", "sed -n -i s/absent/x/", "sed -Ei 's/absent|Local/x/'"),
+        *("sed -i s/L[o]cal/x/", 'sed -i "s/${X:-Local}/x/"', "sed -i 's/absent/x/\nd'", r"sed -i 's/\bLocal/x/'"),
+    ]
+    commands = [f"{edit} .ai/AGENT*.md" for edit in edits]
+    commands += [f"find . -name '*.md' -exec {edit} {{}} +" for edit in edits[:2]]
+    commands += [f"find . -name '*.md' | xargs {edit}" for edit in edits[:2]]
+    assert disagreements(project, commands) == {}
+
+
+def test_perl_is_read_as_sed_is(project):
+    edits = ["-pi -e s/absent/x/", "-i -pe s/absent/x/", "-pi -e s/gauges/x/", "-ni -e s/absent/x/", "-i -e s/absent//"]
+    assert [bool(ask_shell(project, f"perl {edit} {MEMORY}")) for edit in edits] == [False, False, True, True, True]
+
+
+def test_the_folder_is_followed_there_and_back(project):
+    project.append(MEMORY, NEW)
+    commands = [
+        *("pushd src; popd; rm -r .ai", "pushd .ai; popd; rm -f AGENT_MEMORY.md", "cd src; cd -; rm -r .ai"),
+        *("pushd .ai; pushd ../src; popd; rm AGENT_MEMORY.md", 'rm -r "$PWD/.ai"', "cd src; rm -rf $(pwd)/.ai"),
+        *('cd src; cd "$(git rev-parse --show-toplevel)" && git checkout .', "rm -r $(pwd)/.ai", r"\rm -r .ai"),
+        *("cd src; git -C $(git rev-parse --show-toplevel) restore .", "bash -c -- 'rm -r .ai'"),
+        *("git stash list; git reset --hard", "git add -A && git reset --hard", "cp -n src/a.py MEMORY "),
+    ]
+    assert disagreements(project, commands) == {}
+
+
+def test_a_squashed_merge_may_be_given_up(project):
+    project.append(MEMORY, NEW).commit()
+    project.git("switch", "-q", "before")
+    project.git("merge", "--squash", "main")
+    assert ask_shell(project, "git reset --hard") == {}

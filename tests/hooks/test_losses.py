@@ -51,6 +51,13 @@ def test_a_loss_that_no_event_has_told_blocks_one_stop(project):
     assert ("Metric heights" in reason, "system-modified" in reason, ask(project, "Stop")) == (True, True, {})
 
 
+def test_a_stashed_entry_is_said_to_be_in_the_stash(project):
+    after_script(project, lambda: project.append(MEMORY, "\n" + edited(OLD, "Metric heights", "Local time")))
+    said = context(after_script(project, lambda: project.git("stash", "-q")))
+    assert ("git stash pop" in said, "memory restore" in said) == (True, False)
+    assert "memory restore" in context(after_script(project, wiping(project)))
+
+
 def test_a_deleted_memory_is_told_and_a_moved_one_is_not(project):
     moved = after_script(project, lambda: project.git("mv", MEMORY, "AGENT_MEMORY.md"))
     assert "no longer has" not in context(moved)

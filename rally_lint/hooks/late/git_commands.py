@@ -83,6 +83,18 @@ def discard_of(command: str, arguments: list[str], folder: str) -> Discard | Non
     return None
 
 
+def saves_changes(command: str, arguments: list[str]) -> bool:
+    if command == "stash":
+        return arguments[:1] not in (["list"], ["show"])
+    return command in ("add", "commit")
+
+
+def is_foreseeable(discard: Discard, saved_by: set[str]) -> bool:
+    """After the commands in `saved_by`, which have not run yet. `add` changes the index, and the others more."""
+    reads_only_a_commit = discard.is_forced and not discard.patterns
+    return not saved_by or (saved_by == {"add"} and reads_only_a_commit)
+
+
 def _commit_in(operands: list[str]) -> str:
     commit = operands[0] if operands else ""
     return "@{-1}" if commit == "-" else commit

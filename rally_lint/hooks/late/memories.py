@@ -19,6 +19,9 @@ def keep(call: Call, paths: list[str]) -> list[str]:
             memories.append(file)
             lost = first_few([quote(title, 120) for title in kept.lost_entries])
             remedy = "`rally-lint memory restore` puts that back."
+            if kept.is_stashed:
+                # Git would refuse to apply the stash over a restored file.
+                remedy = "That is in git's stash, and comes back with `git stash pop`."
             text = f"rally-lint: {printable(kept.path)} no longer has {lost}. {remedy}"
             late.news.note_loss(call, file, kept.lost_entries, text)
     return memories

@@ -5,9 +5,10 @@ import re
 import time
 from glob import glob
 
-from rally_lint.hooks.late import bash_tokens, git_commands, patches
+from rally_lint.hooks.late import bash_tokens, git_commands, patches, substitutions
 from rally_lint.hooks.late.find_command import Find
 from rally_lint.hooks.late.shell_commands import Command, commands_of
+from rally_lint.hooks.late.shell_place import MAX_PATH, MOVING, Place
 from rally_lint.hosts.event import Event, text_at
 from rally_lint.ops.writes import Write, copy, removal, unknown_addition, unknown_replacement
 
@@ -26,8 +27,6 @@ _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "pwsh", "powershell", "cmd"}
 _SCRIPT_FLAG = r"-[a-z]*c[a-z]?|-command|/c"
 _MAX_NESTING = 5
 _XARGS_OPTIONS_WITH_VALUE = ("-I", "-n", "-P", "-L", "-d", "-s")
-# After one of these, the index and HEAD are no longer what they are now.
-_GIT_SAVERS = {"add", "commit", "stash"}
 _KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "{", "!"}
 # PowerShell's names are here in lower case.
 _REMOVERS = {"rm", "unlink", "remove-item", "del"}
@@ -39,8 +38,6 @@ _WRITERS = _REMOVERS | _REPLACERS | _MOVERS | _COPIERS | _STREAM_EDITORS | {"app
 _HARMLESS_FLAGS = {"--cached", "--dry-run", "-whatif", "--no-clobber", "--help"}
 _TARGET_FLAGS = ("-t", "-destination")
 _IN_PLACE_FLAG = r"-[nrespluz0]*i|--in-place"
-# Longer ones are slow to follow and to expand, and macOS has none.
-_MAX_PATH = 1024
 
 
 def writes(script: str, event: Event, problems: list[str]) -> list[Write]:
@@ -69,10 +66,11 @@ class _Shell:
         self._event = event
         self._problems = problems
         # The current folder of each open subshell.
-        self._folders = [folder]
+        self._places = [Place(event, folder)]
         self._nesting: int = outer._nesting + 1 if outer else 0
         self._deadline: float = outer._deadline if outer else time.process_time() + bash_tokens.MAX_SECONDS
-        self._has_saved: bool = outer._has_saved if outer else False
+        # The git commands so far that have saved changes.
+        self._saved_by: set[str] = outer._saved_by if outer else set()
         # The arguments of a `find` whose output goes to the present command.
         self._piped_find: list[str] | None = None
 
@@ -88,27 +86,29 @@ class _Shell:
         return [write for command in commands_of(tokens) for write in self._run(command)]
 
     def _run(self, command: Command) -> list[Write]:
-        del self._folders[command.depth + 1 :]
-        while len(self._folders) <= command.depth:
-            self._folders.append(self._folders[-1])
+        del self._places[command.depth + 1 :]
+        while len(self._places) <= command.depth:
+            self._places.append(self._places[-1])
         program, arguments = _program_and_arguments(command.words)
         found = self._writes_of(program, arguments, command.here_document)
         self._piped_find = arguments if program == "find" and command.is_piped else None
         for operator, target in command.outputs:
             found += self._redirection_writes(operator, target)
-        if program in ("cd", "pushd") and arguments:
-            folder = self._absolute(arguments[-1])
-            if len(folder) <= _MAX_PATH:
-                self._folders[-1] = folder
+        if program in MOVING:
+            self._places[-1] = self._places[-1].after(program, arguments)
         return found
+
+    @property
+    def _folder(self) -> str:
+        return self._places[-1].folder
 
     def _writes_of(self, program: str, arguments: list[str], here_document: str) -> list[Write]:
         if program == "apply_patch":
             return patches.writes(here_document or "".join(arguments[-1:]), self._absolute)
         if program in _SHELLS:
-            return self._inner(self._folders[-1]).read(_script_in(program, arguments, here_document))
+            return self._inner(self._folder).read(_script_in(program, arguments, here_document))
         if program == "eval":
-            return self._inner(self._folders[-1]).read(" ".join(arguments))
+            return self._inner(self._folder).read(" ".join(arguments))
         if program == "git":
             return self._git_writes(arguments)
         if program == "find":
@@ -124,15 +124,17 @@ class _Shell:
 
     def _git_writes(self, arguments: list[str]) -> list[Write]:
         folders, name, arguments = git_commands.split_command(arguments)
-        folder = self._folders[-1]
+        folder = self._folder
         for one in folders:
-            folder = self._event.absolute(one, folder)
+            folder = Place(self._event, folder).absolute(one)
         if name in ("rm", "mv") and "-n" not in arguments:
             return self._inner(folder)._program_writes(name, arguments)
-        if name in _GIT_SAVERS:
-            self._has_saved = True
-        discard = None if self._has_saved else git_commands.discard_of(name, arguments, folder)
-        return [Write(folder, lambda _: None, discard=discard)] if discard else []
+        if git_commands.saves_changes(name, arguments):
+            self._saved_by.add(name)
+        discard = git_commands.discard_of(name, arguments, folder)
+        if discard is None or not git_commands.is_foreseeable(discard, self._saved_by):
+            return []
+        return [Write(folder, lambda _: None, discard=discard)]
 
     def _find_writes(self, find: Find) -> list[Write]:
         found = []
@@ -144,8 +146,8 @@ class _Shell:
             takes_folders = program in _REMOVERS and any(re.match(r"-[a-z]*r|--rec", flag.lower()) for flag in flags)
             for start in find.starts:
                 for path in self._paths(start):
-                    shown = start if path == self._absolute(start) else os.path.relpath(path, self._folders[-1])
-                    for write in _changes(program, flags, [path]):
+                    shown = start if path == self._absolute(start) else os.path.relpath(path, self._folder)
+                    for write in _changes(program, arguments, [path]):
                         write.only_if = find.chooser(place, shown, path, takes_folders=takes_folders)
                         found.append(write)
         return found
@@ -159,16 +161,15 @@ class _Shell:
         return [unknown_replacement(path) for path in self._paths(target)]
 
     def _program_writes(self, program: str, arguments: list[str]) -> list[Write]:
-        flags = [word for word in arguments if word.startswith("-")]
         operands = [word for word in _with_target_last(arguments) if word and not word.startswith("-")]
         paths = [path for word in operands for path in self._paths(word)]
         if program in _STREAM_EDITORS:
             # One operand is the editor's script.
             paths = list(filter(os.path.isfile, paths))
-        return _changes(program, flags, paths)
+        return _changes(program, arguments, paths)
 
     def _absolute(self, word: str) -> str:
-        return self._event.absolute(word, self._folders[-1])
+        return self._places[-1].absolute(word)
 
     def _paths(self, word: str) -> list[str]:
         paths = []
@@ -181,19 +182,22 @@ class _Shell:
         return paths
 
 
-def _changes(program: str, given_flags: list[str], paths: list[str]) -> list[Write]:
-    flags = set(map(str.lower, given_flags))
+def _changes(program: str, arguments: list[str], paths: list[str]) -> list[Write]:
+    flags = {word.lower() for word in arguments if word.startswith("-")}
     if flags & _HARMLESS_FLAGS:
         return []
     if program in _REMOVERS:
         return [removal(path) for path in paths]
     if program in _STREAM_EDITORS:
         is_in_place = any(re.match(_IN_PLACE_FLAG, flag) for flag in flags)
-        return [unknown_replacement(path) for path in paths if is_in_place]
+        finds = substitutions.finder(program, arguments)
+        return [unknown_replacement(path, only_where=finds) for path in paths if is_in_place]
     if program in _REPLACERS:
         if any(re.fullmatch(r"-[ip]*a[ip]*|--?append", flag) for flag in flags):
             return [unknown_addition(path) for path in paths]
         return [unknown_replacement(path) for path in paths]
+    if "-n" in flags and paths and os.path.isfile(paths[-1]):
+        return []
     return [write for source in paths[:-1] for write in _copied(source, paths[-1], is_move=program in _MOVERS)]
 
 
@@ -201,7 +205,8 @@ def _program_and_arguments(words: list[str]) -> tuple[str, list[str]]:
     # The options that take a value, of the last prefix. None before any prefix.
     with_value: tuple[str, ...] | None = None
     for index, word in enumerate(words):
-        name = os.path.basename(word).lower().removesuffix(".exe")
+        # A backslash before a name only skips its alias.
+        name = os.path.basename(word).removeprefix("\\").lower().removesuffix(".exe")
         if name in _PREFIXES:
             with_value = _PREFIXES[name]
         elif with_value is not None and (re.match(r"-|\d", word) or words[index - 1] in with_value):
@@ -223,7 +228,7 @@ def _script_in(shell: str, arguments: list[str], here_document: str) -> str:
     """Empty for a script that is in a file."""
     for index, word in enumerate(arguments):
         if re.fullmatch(_SCRIPT_FLAG, word.lower()):
-            rest = arguments[index + 1 :]
+            rest = [one for one in arguments[index + 1 :] if one != "--"]
             return " ".join(rest if shell in ("pwsh", "powershell", "cmd") else rest[:1])
     return here_document if all(word.startswith("-") for word in arguments) else ""
 
@@ -247,7 +252,7 @@ def _without_braces(word: str) -> list[str]:
 def _matches(pattern: str) -> list[str]:
     if os.path.lexists(pattern):
         return [pattern]
-    if len(pattern) > _MAX_PATH:
+    if len(pattern) > MAX_PATH:
         return []
     return glob(pattern)
 

@@ -10,6 +10,7 @@ from rally_lint.text.patterns import lazy
 _QUOTING = lazy(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\([^\w.])""", re.DOTALL)
 _COMMAND_END = lazy(r"(?<!\\)\n|;")
 _UNKNOWN_OUTPUT = "$(...)"
+_FOLDER_NAMERS = (["pwd"], ["git", "rev-parse", "--show-toplevel"])
 
 
 class Command:
@@ -36,6 +37,11 @@ class Command:
         self._parts.append((self._redirection, text))
         self._redirection = ""
         self._is_in_word = True
+
+    def name_substitution(self, inner: "Command") -> None:
+        """Spells out the substitution that has just ended, as it would read in double quotes."""
+        redirection, text = self._parts.pop()
+        self._parts.append((redirection, f"{text.removesuffix(_UNKNOWN_OUTPUT)}$({' '.join(inner.words)})"))
 
     @property
     def words(self) -> list[str]:
@@ -81,7 +87,9 @@ def commands_of(tokens: list[Token]) -> list[Command]:
             command = Command(command.depth + 1)
         elif token.type is TokenType.SUBSTITUTION_END:
             finished.append(command)
-            command = interrupted.pop()
+            inner, command = command, interrupted.pop()
+            if inner.words in _FOLDER_NAMERS:
+                command.name_substitution(inner)
         elif token.type is TokenType.OPERATOR:
             command.is_piped = token.text == "|"
             finished.append(command)
