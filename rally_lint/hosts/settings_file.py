@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -47,15 +48,17 @@ def _has_usable_hooks(settings: Any) -> bool:
 def written(settings: Json, like: str) -> str:
     """With the indentation of the text `like`."""
     indent = re.search(r"\n([ \t]+)\S", like)
-    return json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    # Half of a surrogate pair can only be written as an escape.
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _command_of(handler: Json) -> str:
     return str(handler.get("command") or handler.get("bash"))
 
 
-def _is_ours(handler: Any) -> bool:
-    return isinstance(handler, dict) and program_in(_command_of(handler)) is not None
+def _program_of(handler: Any) -> str | None:
+    return program_in(_command_of(handler)) if isinstance(handler, dict) else None
 
 
 def _handlers(entry: Any) -> list[Any]:
@@ -67,10 +70,18 @@ def _handlers(entry: Any) -> list[Any]:
 
 def _our_handlers(settings: Json) -> Iterator[tuple[str, Json, Json]]:
     """Each with its event's name and its entry."""
-    for event, entries in settings.get("hooks", {}).items():
-        for entry in entries:
-            for handler in filter(_is_ours, _handlers(entry)):
-                yield event, entry, handler
+    found = [
+        (event, entry, handler)
+        for event, entries in settings.get("hooks", {}).items()
+        for entry in entries
+        for handler in _handlers(entry)
+    ]
+    uses = Counter(_program_of(handler) for _, _, handler in found)
+    for event, entry, handler in found:
+        program = _program_of(handler)
+        # `install` gives every event the same program. So a lone `make tidy && rally-lint hook` is the team's own.
+        if program is not None and (uses[program] > 1 or not re.search(r"&&|[;|\n]", program)):
+            yield event, entry, handler
 
 
 def our_commands(settings: Json) -> dict[str, str]:
@@ -85,6 +96,15 @@ def our_programs(settings: Json, root: Path) -> list[Program]:
 def missing_events(settings: Json, host: Host) -> list[str]:
     present = our_commands(settings)
     return [name for name, event in host.events.items() if event.get("install", True) and name not in present]
+
+
+def guards(settings: Json, host: Host) -> list[Json]:
+    """Our handlers that run before a tool."""
+    return [
+        handler
+        for name, _, handler in _our_handlers(settings)
+        if host.events.get(name, {}).get("type") == "before_tool"
+    ]
 
 
 def unmatched_tools(settings: Json, host: Host) -> list[str]:
@@ -131,8 +151,9 @@ def without_ours(settings: Json) -> Json:
     if not events:
         return settings
     hooks = dict(settings["hooks"])
+    ours = [handler for _, _, handler in _our_handlers(settings)]
     for event in events:
-        hooks[event] = _entries_of_others(hooks[event])
+        hooks[event] = _entries_of_others(hooks[event], ours)
         if not hooks[event]:
             del hooks[event]
     rest = settings | {"hooks": hooks}
@@ -141,11 +162,11 @@ def without_ours(settings: Json) -> Json:
     return rest
 
 
-def _entries_of_others(entries: list[Any]) -> list[Any]:
+def _entries_of_others(entries: list[Any], ours: list[Json]) -> list[Any]:
     kept = []
     for entry in entries:
         handlers = _handlers(entry)
-        others = [handler for handler in handlers if not _is_ours(handler)]
+        others = [handler for handler in handlers if handler not in ours]
         if others == handlers:
             kept.append(entry)
         elif others:

@@ -15,6 +15,7 @@ from rally_lint.hosts.program import Program
 from rally_lint.hosts.settings_file import Json
 from rally_lint.hosts.setup import setup_of
 from rally_lint.ops.diagnosis import Result, when
+from rally_lint.ops.extras import MCP_ADVICE, has_mcp_sdk
 from rally_lint.ops.hook_notes import Notes, firing_note
 from rally_lint.ops.installing import guides, hooks, servers
 from rally_lint.ops.installing.drafts import Drafts, settings_if_ours
@@ -53,7 +54,9 @@ def check_host(host: Host, folder: Path, project: Project) -> Result:
     unchanged_for = time.time() - (project.root / host.settings_file).stat().st_mtime
     if min(ages) > unchanged_for:
         return Result("note", f"installed; {fired}, before {host.settings_file} changed", setup.first_run)
-    if setup.trusts_each_hook and (guarded is None or guarded > unchanged_for):
+    # Then the firing of one handler says nothing of another.
+    are_separate = setup.trusts_each_hook or len(set(programs)) > 1
+    if are_separate and (guarded is None or guarded > unchanged_for):
         return Result("note", f"installed; {fired}, but not yet before a write or a command", setup.first_run)
     return Result("ok", f"installed; {fired}")
 
@@ -92,6 +95,10 @@ def _broken(drafts: Drafts, host: Host, settings: Json, programs: list[Program])
     needed = [name for name in missing if not host.events[name].get("is_optional")]
     if needed:
         return Result("problem", f"no hook for {', '.join(needed)}", _install(host))
+    guards = settings_file.guards(settings, host)
+    if guards and all(guard.get("async") or guard.get("asyncRewake") for guard in guards):
+        remedy = f"Remove `async` and `asyncRewake` from it in {host.settings_file}."
+        return Result("problem", "the hook before a tool runs in the background, and so can deny nothing", remedy)
     for command in settings_file.our_commands(settings).values():
         if re.match(r"[A-Za-z]:\\", command) and not setup_of(host).uses_powershell:
             return Result("problem", f"a shell drops the backslashes of `{command}`", _install(host))
@@ -130,10 +137,12 @@ def _gap(drafts: Drafts, host: Host, settings: Json, folder: Path) -> Result | N
     if is_in_subfolder and setup.reads_settings_only_in_root:
         if not setup.personal_settings:
             return Result("note", "a session that starts in this folder has no hooks", setup.first_run)
-        if not settings_file.our_commands(settings_if_ours(drafts[setup.personal_settings])):
+        if not settings_file.our_commands(settings_if_ours(drafts.or_stand_in(setup.personal_settings))):
             return Result("note", "a session that starts in this folder has no hooks", _install(host))
     if settings_file.with_ours(settings, host, None, drafts.root) != settings:
         return Result("note", "the hooks are those of an earlier version", _install(host))
+    if all(guard.get("if") for guard in settings_file.guards(settings, host)):
+        return Result("note", "only some calls are guarded", f"Remove `if` from the hook in {host.settings_file}.")
     tools = settings_file.unmatched_tools(settings, host)
     if tools:
         return Result("note", f"not guarded: {', '.join(tools)}", f"Widen the `matcher` in {host.settings_file}.")
@@ -153,6 +162,6 @@ def check_server(project: Project) -> Result:
     if not registered:
         return Result("note", "not registered", "Run `rally-lint install`.")
     text = f"registered for {', '.join(registered)}"
-    if not servers.has_extra():
-        return Result("note", f"{text}, but it cannot start without its extra", servers.EXTRA_ADVICE)
+    if not has_mcp_sdk():
+        return Result("note", f"{text}, but it cannot start without its extra", MCP_ADVICE)
     return Result("note", f"{text}; each host shows whether it starts")

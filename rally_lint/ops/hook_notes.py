@@ -67,10 +67,10 @@ class Notes:
         text = self.read(name) or ""
         return [line for line in text.split("\n") if line]
 
-    def write(self, name: str, text: str = "") -> None:
+    def write(self, name: str, text: str = "", *, mode: int = 0o666) -> None:
         content = masked(text).encode(errors="backslashreplace")
         with suppress(OSError):
-            write_atomically(self._prepared(name), content, durable=False)
+            write_atomically(self._prepared(name), content, durable=False, mode=mode)
 
     def add_lines(self, name: str, *lines: str) -> None:
         """Each line is kept once."""

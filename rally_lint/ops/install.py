@@ -13,9 +13,10 @@ from rally_lint.hosts.setup import setup_of
 from rally_lint.memory import last_good
 from rally_lint.memory.copy_files import CopyFiles
 from rally_lint.ops import merge_driver
+from rally_lint.ops.extras import MCP_ADVICE, has_mcp_sdk
 from rally_lint.ops.hook_notes import Notes
 from rally_lint.ops.installing import guides, hooks, servers
-from rally_lint.ops.installing.drafts import FILE_MARK, Drafts, is_teams_own, keep_original, original_of
+from rally_lint.ops.installing.drafts import FILE_MARK, Drafts, as_remark, is_teams_own, keep_original, original_of
 from rally_lint.ops.plan import Plan, apply
 from rally_lint.own_files import STATE_FOLDER
 from rally_lint.project.project import Project
@@ -78,17 +79,18 @@ def _add_host(drafts: Drafts, host: Host, named: Program | None) -> list[str]:
         servers.add(drafts[place.file], place, program, is_named=named is not None)
     except RallyError as error:
         # The guard matters more than the server, and does not wait for it.
-        notes.append(f"The MCP server was not registered: {str(error).replace(' Nothing was changed.', '')}")
+        notes.append(f"The MCP server was not registered: {as_remark(error)}")
     return notes
 
 
 def _advice(hosts: Sequence[Host], *, are_named: bool) -> list[str]:
     notes = [setup_of(host).after_install for host in hosts]
-    if not servers.has_extra():
-        notes.append(f"The MCP server cannot start without its extra. {servers.EXTRA_ADVICE}")
+    if not has_mcp_sdk():
+        notes.append(f"The MCP server cannot start without its extra. {MCP_ADVICE}")
     others = [host.id for host in hosts_with_hooks().values() if host not in hosts]
     if others and not are_named:
         notes.append(f"For another host, name it after `install`: {', '.join(others)}.")
+        notes.append("Any other, such as Cline or Roo, gets no hook, so run `rally-lint check` in CI.")
     return list(filter(None, notes))
 
 
@@ -97,7 +99,7 @@ def uninstall(project: Project, host_ids: Sequence[str] = ()) -> InstallPlan:
     project.require(Part.REPOSITORY)
     known = hosts_with_hooks()
     hosts = [known[host_id] for host_id in host_ids or known]
-    drafts, driver = Drafts(project.root), None
+    drafts, driver = Drafts(project.root, skips_unreadable=True), None
     staying = [host for host in known.values() if host not in hosts and hooks.installed_programs(drafts, host)]
     for host in hosts:
         guides.unlist_fallback(drafts, host)
@@ -108,7 +110,8 @@ def uninstall(project: Project, host_ids: Sequence[str] = ()) -> InstallPlan:
         merge_driver.remove_attributes(attributes)
         if not merge_driver.is_named_in(attributes) and merge_driver.local_command(project.git):
             driver = ""
-    return InstallPlan(drafts=drafts.all(), driver=driver, removes_state=not staying)
+    notes = tuple(dict.fromkeys(drafts.skipped))
+    return InstallPlan(drafts=drafts.all(), notes=notes, driver=driver, removes_state=not staying)
 
 
 def _remove_host(drafts: Drafts, host: Host, staying: Sequence[Host]) -> None:

@@ -11,9 +11,9 @@ import pytest
 
 from rally_lint.hosts.catalog import hosts_with_hooks
 from rally_lint.hosts.program import Program, hook_command, program_in, read_program
+from rally_lint.ops import extras
 from rally_lint.ops import install as installing
 from rally_lint.ops.doctor import diagnose
-from rally_lint.ops.installing import servers
 from rally_lint.ops.project import open_project
 from tests.hooks.conftest import START
 from tests.hooks.hosts import ON_PATH, ask, ask_shell, denial, run_installed
@@ -109,10 +109,59 @@ def test_a_server_file_that_cannot_take_the_entry_stays_and_the_hooks_come(proje
     assert (HOSTS[host].settings_file in changed, project.read(path), path in notes) == (True, text, True)
 
 
-def test_a_missing_extra_is_named(project, monkeypatch):
-    monkeypatch.setattr(servers, "find_spec", lambda _: None)
-    assert "rally-lint[mcp]" in install(project, "claude")[1]
-    assert "rally-lint[mcp]" in doctor(project, "MCP server").remedy
+def test_an_sdk_that_the_server_cannot_use_is_named(project, monkeypatch):
+    monkeypatch.setattr(extras, "version", lambda _: "1.9.0")
+    assert '".[mcp]"' in install(project, "claude")[1]
+    assert '".[mcp]"' in doctor(project, "MCP server").remedy
+
+
+@pytest.mark.parametrize(
+    ("edited_end", "left"),
+    [
+        ('\n# Ours\n[mcp_servers.tides]\ncommand = "tides"\nEND', {"mcp_servers": {"tides": {"command": "tides"}}}),
+        ('END[mcp_servers.rally-lint.env]\nA = "1"\n', {}),
+        ("ENDstartup_timeout_sec = 30\n[tui]\nanimations = false\n", {"tui": {"animations": False}}),
+    ],
+)
+def test_uninstall_takes_our_whole_toml_entry_and_nothing_else(project, edited_end, left):
+    path, end = ".codex/config.toml", "# end rally-lint\n"
+    install(project.write(path, "[features]\nplans = true\n"), "codex")
+    uninstall(project.edit(path, end, edited_end.replace("END", end)))
+    assert tomllib.loads(project.read(path)) == {"features": {"plans": True}} | left
+    assert ("rally-lint" in project.read(path), "# Ours" in project.read(path)) == (False, "# Ours" in edited_end)
+
+
+def test_a_command_of_the_teams_that_ends_in_our_hook_is_neither_spread_nor_removed(project):
+    theirs = json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make && rally-lint hook"}]}]}})
+    install(project.write(SETTINGS, theirs), "claude")
+    assert [project.read(path).count("make") for path in (SETTINGS, ".mcp.json")] == [1, 0]
+    uninstall(project)
+    assert json.loads(project.read(SETTINGS)) == json.loads(theirs)
+    install(project, "claude", program=". ./env && rally-lint")
+    uninstall(project)
+    assert json.loads(project.read(SETTINGS)) == json.loads(theirs)
+
+
+def test_links_out_of_the_repository_hold_up_nothing_else(project, tmp_path):
+    (tmp_path / "shared.md").write_text("Be kind.\n")
+    (tmp_path / "mine.json").write_text("{}")
+    (project.root / ".claude").mkdir()
+    (project.root / ".claude/settings.local.json").symlink_to(tmp_path / "mine.json")
+    (project.root / "AGENTS.md").symlink_to(tmp_path / "shared.md")
+    before = everything(project)
+    assert "no hooks when it starts in a subfolder" in install(project, "claude")[1]
+    assert "@AGENTS.md" in project.read("CLAUDE.md")
+    assert "this folder has no hooks" in doctor(project, "claude", "src").text
+    assert "AGENTS.md was left as it is" in install(project, operation=installing.uninstall)[1]
+    assert everything(project) == before
+
+
+def test_the_copy_of_a_settings_file_is_private_and_an_odd_escape_stays(project):
+    theirs = r'{"env": {"PASSWORD": "sesame", "HALF": "\ud83d"}}'
+    install(project.write(SETTINGS, theirs), "claude")
+    assert json.loads(project.read(SETTINGS))["env"] == json.loads(theirs)["env"]
+    (copy,) = [file for file in (project.root / ".rally-lint/hooks").iterdir() if b"sesame" in file.read_bytes()]
+    assert copy.stat().st_mode & 0o077 == 0
 
 
 def test_a_guide_that_we_make_leads_to_the_instructions_that_it_would_hide(project):
@@ -219,3 +268,22 @@ def test_doctor_names_a_folder_and_a_tool_that_are_not_guarded(project):
     assert "this folder has no hooks" in doctor(project, "claude", "src").text
     project.edit(SETTINGS, "Bash|PowerShell|SendMessage", "PowerShell")
     assert "not guarded: Bash" in doctor(project, "claude").text
+
+
+@pytest.mark.parametrize(
+    ("tuning", "state", "said"),
+    [
+        ({"async": True}, "problem", "can deny nothing"),
+        ({"if": "Bash(git *)"}, "note", "only some calls"),
+        ({"command": "sh rally-lint hook; exit 0"}, "note", "not yet before a write"),
+    ],
+)
+def test_doctor_does_not_pass_a_guard_because_another_hook_has_fired(project, tuning, state, said):
+    install(project, "claude")
+    settings = json.loads(project.read(SETTINGS))
+    settings["hooks"]["PreToolUse"][0]["hooks"][0] |= tuning
+    project.write(SETTINGS, json.dumps(settings))
+    os.utime(project.root / SETTINGS, (time.time() - 600,) * 2)
+    ask(project, "SessionStart")
+    result = doctor(project, "claude")
+    assert (result.state, said in result.text) == (state, True)

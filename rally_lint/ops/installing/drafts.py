@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rally_lint.disk.editing import Draft
+from rally_lint.errors import RallyError
 from rally_lint.hosts import settings_file
 from rally_lint.hosts.settings_file import Json
 from rally_lint.ops.hook_notes import Notes, name_for
@@ -18,13 +19,30 @@ _OUR_TEXT = lazy(r'rally.lint\S* hook|begin rally-lint|Written by rally-lint|"ra
 
 
 class Drafts:
-    """One draft for each real file, since hosts share files, and one host's guide is often a link to another's."""
+    """One draft for each real file, since hosts share files, and one host's guide is often a link to another's.
 
-    def __init__(self, root: Path) -> None:
+    With `skips_unreadable`, a file that cannot be read, such as a link out of the repository, stops nothing.
+    """
+
+    def __init__(self, root: Path, *, skips_unreadable: bool = False) -> None:
         self.root = root
+        self._skips_unreadable = skips_unreadable
         self._by_real_path: dict[str, Draft] = {}
+        # Why each skipped file could not be read.
+        self.skipped: list[str] = []
 
     def __getitem__(self, path: str) -> Draft:
+        return self.or_stand_in(path) if self._skips_unreadable else self._draft(path)
+
+    def or_stand_in(self, path: str) -> Draft:
+        """A file that cannot be read counts as all the team's own text, and is never written."""
+        try:
+            return self._draft(path)
+        except RallyError as error:
+            self.skipped.append(str(error))
+            return Draft(self.root, path, b"Not read.")
+
+    def _draft(self, path: str) -> Draft:
         real = os.path.realpath(self.root / path)
         if real not in self._by_real_path:
             self._by_real_path[real] = Draft(self.root, path)
@@ -37,6 +55,11 @@ class Drafts:
 def is_teams_own(draft: Draft) -> bool:
     """Of a file that we would write whole."""
     return draft.original is not None and FILE_MARK not in draft.source.text
+
+
+def as_remark(error: RallyError) -> str:
+    """For a refusal that holds up one file, and not the rest."""
+    return str(error).replace(" Nothing was changed.", "")
 
 
 def settings_in(draft: Draft) -> Json:
@@ -86,4 +109,5 @@ def keep_original(draft: Draft) -> None:
         return
     text = Draft(draft.root, draft.path, draft.original).source.text
     if not _OUR_TEXT.search(text):
-        Notes(str(draft.root)).write(name_for("original", _real_path(draft)), text)
+        # Settings often hold passwords.
+        Notes(str(draft.root)).write(name_for("original", _real_path(draft)), text, mode=0o600)

@@ -38,7 +38,7 @@ def _fallbacks() -> list[tuple[Host, Fallback]]:
 
 def _must_lead_on(drafts: Drafts, host: Host, fallback: Fallback) -> bool:
     """Whether the host would read the fallback, if we had not made its usual file."""
-    guide, other = drafts[host.guide_file], drafts[fallback.file]
+    guide, other = drafts[host.guide_file], drafts.or_stand_in(fallback.file)
     if not _block_of(guide) or guide is other or any((drafts.root / path).exists() for path in fallback.unless):
         return False
     if has_own_text(guide) and fallback.line not in _block_of(guide):
@@ -53,7 +53,7 @@ def hidden_file(drafts: Drafts, host: Host) -> str | None:
     fallback = setup_of(host).fallback
     if fallback is None or not _must_lead_on(drafts, host, fallback):
         return None
-    if has_own_text(drafts[fallback.file]) and fallback.line not in _block_of(drafts[host.guide_file]):
+    if has_own_text(drafts.or_stand_in(fallback.file)) and fallback.line not in _block_of(drafts[host.guide_file]):
         return fallback.file
     return None
 
@@ -90,7 +90,7 @@ def unlist_fallback(drafts: Drafts, host: Host) -> None:
     if not fallback or not fallback.listed_in:
         return
     # From the disk, since the block may just have been removed for another host.
-    if fallback.line not in _block_of(Draft(drafts.root, host.guide_file)):
+    if fallback.line not in _block_of(Drafts(drafts.root).or_stand_in(host.guide_file)):
         return
     draft = drafts[setup.server.file]
     settings = settings_if_ours(draft)

@@ -15,6 +15,7 @@ from rally_lint.ops.installing.drafts import (
     COMMENT_MARKS,
     FILE_MARK,
     Drafts,
+    as_remark,
     is_teams_own,
     leave_settings,
     put_settings,
@@ -57,8 +58,11 @@ def add(drafts: Drafts, host: Host, named: Program | None) -> list[str]:
             hook_command(host, named, drafts.root)
         draft.replace_text(_PROGRAM_IN_SCRIPT.sub(lambda _: json.dumps(program.words), text_file(setup.script)))
     if setup.personal_settings:
-        personal = drafts[setup.personal_settings]
-        settings = settings_in(personal)
+        try:
+            personal = drafts[setup.personal_settings]
+            settings = settings_in(personal)
+        except RallyError as error:
+            return [f"{host.title} has no hooks when it starts in a subfolder: {as_remark(error)}"]
         # A program that the user has put there stays, as the team's does.
         wanted = named if settings_file.our_commands(settings) else program
         put_settings(personal, settings_file.with_ours(settings, host, wanted, drafts.root))

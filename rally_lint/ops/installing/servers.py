@@ -1,7 +1,7 @@
 """Registers `rally-lint mcp` in a host's list of MCP servers, and takes it out."""
 
 import json
-from importlib.util import find_spec
+import re
 
 from rally_lint.disk.editing import Draft
 from rally_lint.errors import RallyError
@@ -12,12 +12,7 @@ from rally_lint.ops.installing.drafts import COMMENT_MARKS, leave_settings, put_
 from rally_lint.ops.marked_blocks import remove_block, set_block
 from rally_lint.text import toml
 
-EXTRA_ADVICE = "Run `pip install 'rally-lint[mcp]'`."
 _NAME = "rally-lint"
-
-
-def has_extra() -> bool:
-    return find_spec("mcp") is not None
 
 
 def any_settings_in(draft: Draft) -> Json:
@@ -94,7 +89,7 @@ def _with_start(text: str, entry: Json) -> str:
 
 def remove(draft: Draft, place: ServerPlace) -> None:
     if _is_toml(draft):
-        remove_block(draft, COMMENT_MARKS)
+        _remove_table(draft, place)
         return
     rest = settings_if_ours(draft)
     servers = rest.get(place.table)
@@ -104,3 +99,39 @@ def remove(draft: Draft, place: ServerPlace) -> None:
     if not servers:
         del rest[place.table]
     leave_settings(draft, rest, place.beside)
+
+
+def _remove_table(draft: Draft, place: ServerPlace) -> None:
+    """A program or a person may have put other tables between our marks, or more of our entry after them."""
+    if COMMENT_MARKS[0] not in draft.source.text:
+        return
+    text, wanted = draft.source.text, _others_in(draft, place)
+    remove_block(draft, COMMENT_MARKS)
+    if _holds_only(draft, place, wanted):
+        return
+    draft.replace_text(_without_our_tables(text, place))
+    if not _holds_only(draft, place, wanted):
+        raise RallyError(f"Take the entry `{_NAME}` and its marks out of {draft.path} by hand. Nothing was changed.")
+
+
+def _others_in(draft: Draft, place: ServerPlace) -> Json:
+    others = {name: entry for name, entry in _servers_in(draft, place).items() if name != _NAME}
+    return any_settings_in(draft) | {place.table: others}
+
+
+def _holds_only(draft: Draft, place: ServerPlace, wanted: Json) -> bool:
+    try:
+        return {place.table: {}} | any_settings_in(draft) == wanted
+    except RallyError:
+        return False
+
+
+def _without_our_tables(text: str, place: ServerPlace) -> str:
+    """A comment stays, since it may be about the next table."""
+    kept, is_ours = [], False
+    for line in text.splitlines(keepends=True):
+        if re.match(r"\s*\[", line):
+            is_ours = bool(re.match(rf"\s*\[{place.table}\.[\"']?{_NAME}[\"']?[.\]]", line))
+        if line.strip() not in COMMENT_MARKS and (not is_ours or line.lstrip().startswith("#")):
+            kept.append(line)
+    return "".join(kept) if "".join(kept).strip() else ""
