@@ -7,7 +7,10 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("peers", "scale", "status", "server", "next", "hook", "keystrokes", "gate", "audit", "history", "site")
+BENCHMARKS = (
+    *("peers", "scale", "branch", "status", "server", "next", "hook"),
+    *("keystrokes", "gate", "audit", "history", "site"),
+)
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark {min(unknown)}. Choose from {', '.join(BENCHMARKS)}.")

@@ -133,7 +133,8 @@ def _memory(cost):
 def said(job):
     """What a job prints, to make sure that it does the work that is timed."""
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(job.command, cwd=job.folder, env=ENVIRONMENT, text=True, check=False, **streams).stdout
+    done = subprocess.run(job.command, cwd=job.folder, env=ENVIRONMENT, input=job.feed, check=False, **streams)
+    return done.stdout.decode()
 
 
 def expect(job, text):

@@ -34,7 +34,7 @@ def run(folder):
         expect(job, count)
     cold, rust, node = medians(*jobs, rounds=7)
     show("2,000, no cache", cold, node, "markdownlint-cli2", at_most=1 / 5)
-    show("2,000, no cache", cold, rust, "rumdl", at_most=8)
+    show("2,000, no cache", cold, rust, "rumdl", at_most=6)
 
     jobs = Job([PROGRAM, "check"], ours.root), Job([rumdl, "check", "."], theirs.root)
     show("2,000, nothing changed", *medians(*jobs, rounds=21), "rumdl with its cache", at_most=1.5)
@@ -46,4 +46,4 @@ def run(folder):
 
     ours.write(HANDOFF, plain.read(HANDOFF))
     jobs = Job([PROGRAM, "check", "--no-cache", HANDOFF], ours.root), Job([markdownlint, HANDOFF], plain.root)
-    show("One file, no cache", *medians(*jobs, rounds=21), "markdownlint-cli2", at_most=1 / 1.5)
+    show("One file, no cache", *medians(*jobs, rounds=21), "markdownlint-cli2", at_most=0.6)
