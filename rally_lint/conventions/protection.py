@@ -31,3 +31,7 @@ class Guard(Enum):
 
 def strictest(*guards: Guard | None) -> Guard | None:
     return next((guard for guard in Guard if guard in guards), None)
+
+
+# The memories, of which the hook keeps a last good copy.
+COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)

@@ -6,12 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from rally_lint import engine
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.ops.write_results import results_of
 from rally_lint.ops.writes import Write
 from rally_lint.project.project import Project
-from rally_lint.rules.unsafe_text import secret
 from rally_lint.text.secrets import added_tokens, tokens_in
 
 
@@ -42,9 +40,17 @@ def new_token(project: Project, writes: Sequence[Write], command: str = "") -> N
         if not (about.role or about.kind or about.protection):
             continue
         added = added_tokens("\n".join(_text_now(project, one) for one in [path, *moved]), text)
-        if added and engine.level_of(secret, project.settings) != "off":
+        if added and _is_rule_on(project):
             return NewToken(path=path, name=added[0].name)
     return None
+
+
+def _is_rule_on(project: Project) -> bool:
+    # Most writes have no token, and need none of the rules.
+    from rally_lint import engine
+    from rally_lint.rules.unsafe_text import secret
+
+    return engine.level_of(secret, project.settings) != "off"
 
 
 def without_redactions(project: Project, writes: Sequence[Write], command: str) -> list[Write]:

@@ -3,11 +3,10 @@
 import posixpath
 from contextlib import suppress
 
-from rally_lint.conventions.protection import Guard
+from rally_lint.conventions.protection import COPIED, Guard
 from rally_lint.errors import RallyError
 from rally_lint.ops import saved_layout
 from rally_lint.ops.hook_notes import Notes
-from rally_lint.ops.memory_copies import memories
 from rally_lint.ops.saved_layout import SavedLayout
 from rally_lint.project.config import load_settings
 from rally_lint.project.project import Project
@@ -27,11 +26,20 @@ def save_layout(notes: Notes, project: Project | None) -> SavedLayout:
     folders = _growing_folders(project)
     protected = [path for path in project.layout.protected() if not _is_in(folders, path)]
     keywords = _keywords(project.settings, project.base_settings)
-    layout = SavedLayout(keywords, memories(project), files, protected, sorted(folders))
+    layout = SavedLayout(keywords, _memories(project), files, protected, sorted(folders))
     # While git fails, the base's configuration is not known.
     if not project.problems_in(Part.REPOSITORY):
         saved_layout.remember(notes, root, layout, state)
     return layout
+
+
+def _memories(project: Project) -> list[str]:
+    """The files to watch for unseen writes, with the place where the first memory would be made."""
+    paths = [path for path, guard in project.layout.protected().items() if guard in COPIED]
+    first = project.layout.path_for("memory")
+    if first and first not in paths:
+        paths.append(first)
+    return paths
 
 
 def _growing_folders(project: Project) -> set[str]:

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rally_lint.conventions.protection import Guard
+from rally_lint.conventions.protection import COPIED, Guard
 from rally_lint.disk.editing import editing
 from rally_lint.disk.git import Git
 from rally_lint.history.loss import Loss
 from rally_lint.memory.last_good import LastGood
 from rally_lint.project.project import Project
 
-_COPIED = (Guard.MEMORY, Guard.DATED_ENTRIES, Guard.LOG)
 _MAX_LOOKED_UP = 30
 
 
@@ -23,18 +22,9 @@ class KeptCopy:
     is_stashed: bool
 
 
-def memories(project: Project) -> list[str]:
-    """The files to watch for unseen writes, with the place where the first memory would be made."""
-    paths = [path for path, guard in project.layout.protected().items() if guard in _COPIED]
-    first = project.layout.path_for("memory")
-    if first and first not in paths:
-        paths.append(first)
-    return paths
-
-
 def keep_copies(project: Project, paths: Sequence[str]) -> list[KeptCopy]:
     """Of those that are memories or archives. One that has been deleted has lost all its entries."""
-    paths = [path for path in paths if project.layout.classify(path).protection in (*_COPIED, Guard.ARCHIVE)]
+    paths = [path for path in paths if project.layout.classify(path).protection in (*COPIED, Guard.ARCHIVE)]
     if not paths:
         return []
     copies = LastGood(project)
