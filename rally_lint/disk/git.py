@@ -18,6 +18,9 @@ _RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--i
 _RENAMES = ("-z", "-M", "-l2000", "--diff-filter=R", "--name-status", "--no-ext-diff")
 _VISIBLE = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+HEADS = ("cat-file", "--batch-check=%(objectname)")
+REFS = ("for-each-ref", "--format=%(HEAD)%(refname) %(symref)")
+TREE = ("ls-tree", "-r", "-z", "--full-tree")
 
 
 class Entry(NamedTuple):
@@ -64,7 +67,7 @@ class Git(GitProcess):
 
     def heads(self) -> list[str]:
         """HEAD and, during a merge, what is being merged. Nothing before the first commit."""
-        found = self.output("cat-file", "--batch-check=%(objectname)", feed=b"HEAD\nMERGE_HEAD\n").decode().splitlines()
+        found = self.output(*HEADS, feed=b"HEAD\nMERGE_HEAD\n").decode().splitlines()
         if found[0].endswith("missing") and self.answer("rev-parse", "--verify", "--quiet", "HEAD"):
             raise GitError("HEAD names a commit that is not in this repository. Run `git fsck`.")
         if found[0].endswith("missing"):
@@ -78,7 +81,7 @@ class Git(GitProcess):
 
     def refs(self, *patterns: str) -> tuple[dict[str, str], str]:
         """Each ref with what it points to if it is symbolic, and the branch that is checked out."""
-        lines = os.fsdecode(self.output("for-each-ref", "--format=%(HEAD)%(refname) %(symref)", *patterns)).split("\n")
+        lines = os.fsdecode(self.output(*REFS, *patterns)).split("\n")
         targets, checked_out = {}, ""
         for line in filter(None, lines):
             name, _, target = line[1:].partition(" ")
@@ -202,7 +205,7 @@ class Git(GitProcess):
         return _split(self.output(*_IGNORED))
 
     def tree(self, commit: str) -> dict[str, Entry]:
-        entries = (line.partition("\t") for line in _split(self.output("ls-tree", "-r", "-z", "--full-tree", commit)))
+        entries = (line.partition("\t") for line in _split(self.output(*TREE, commit)))
         return {path: Entry(about[:6], about.rpartition(" ")[2]) for about, _, path in entries}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes | None]:

@@ -103,7 +103,21 @@ class GitProcess:
 
     def start(self, *commands: tuple[str, ...]) -> None:
         """The next call of each takes up its process."""
-        self._started = {arguments: _start(self.root, arguments) for arguments in commands}
+        for arguments in commands:
+            if arguments not in self._started:
+                self._started[arguments] = _start(self.root, arguments)
+
+    @contextmanager
+    def asking_ahead(self, *commands: tuple[str, ...]) -> Iterator[None]:
+        """As `start`, for commands that the block is likely to call. Those that it does not are stopped."""
+        try:
+            self.start(*commands)
+            yield
+        finally:
+            for arguments in commands:
+                if process := self._started.pop(arguments, None):
+                    with process:
+                        process.kill()
 
     @classmethod
     def at(cls, root: Path) -> Self | None:

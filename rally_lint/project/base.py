@@ -4,13 +4,19 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from rally_lint.disk.git import Git
+from rally_lint.disk.git import HEADS, REFS, Git
 from rally_lint.errors import RallyError
 from rally_lint.project.ci_events import Event, ci_event
-from rally_lint.project.rewrites import replaced_commits
+from rally_lint.project.rewrites import REFLOG, replaced_commits
 from rally_lint.text.wording import shell_word, shorten
 
 _USUAL_BRANCHES = ("main", "master")
+# Where the default branch is looked for, in order.
+_DEFAULT_BRANCHES = (
+    *(f"refs/remotes/{remote}/{name}" for remote in ("origin", "*") for name in ("HEAD", *_USUAL_BRANCHES)),
+    *(f"refs/heads/{name}" for name in _USUAL_BRANCHES),
+)
+_REF_PATTERNS = (*_DEFAULT_BRANCHES, "refs/heads")
 
 
 class Base(NamedTuple):
@@ -35,6 +41,14 @@ class Base(NamedTuple):
 
 def choose_base(root: Path, git: Git | None, revision: str | None, commit: str | None = None) -> Base | str:
     """The base, or the reason why there is none. With a `commit`, that is read in place of HEAD."""
+    if git is None or revision is not None or commit is not None:
+        return _chosen(root, git, revision, commit)
+    # None of these waits for another's answer.
+    with git.asking_ahead(HEADS, (*REFS, *_REF_PATTERNS), REFLOG):
+        return _chosen(root, git, revision, commit)
+
+
+def _chosen(root: Path, git: Git | None, revision: str | None, commit: str | None) -> Base | str:
     heads = _heads(git, commit)
     event = None if commit else _event(root, git, revision)
     if git is None or not heads:
@@ -175,10 +189,8 @@ class _Chooser:
 
     def default_branch(self) -> tuple[str | None, bool]:
         """Its full name, and whether HEAD is on it or on its local namesake."""
-        remote = [f"refs/remotes/{where}/{name}" for where in ("origin", "*") for name in ("HEAD", *_USUAL_BRANCHES)]
-        wanted = [*remote, *(f"refs/heads/{name}" for name in _USUAL_BRANCHES)]
-        refs, current = self.git.refs(*wanted, "refs/heads")
-        for pattern in wanted:
+        refs, current = self.git.refs(*_REF_PATTERNS)
+        for pattern in _DEFAULT_BRANCHES:
             for name, target in refs.items():
                 if fnmatchcase(name, pattern) and not self._is_a_work_branch(target, refs):
                     full = target or name

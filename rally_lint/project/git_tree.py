@@ -2,13 +2,14 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate
 
 from rally_lint.conventions import loader
 from rally_lint.conventions.layout import Layout
-from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, Entry, Git
+from rally_lint.disk.git import SUBMODULE_MODE, SYMLINK_MODE, TREE, Entry, Git
 from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.project.commits import PARTIAL_CLONE
 from rally_lint.project.tree import Listing, Tree
@@ -31,6 +32,16 @@ class GitTree(Tree):
     @cached_property
     def _entries(self) -> dict[str, Entry]:
         return self.git.tree(self.commit) if self.commit else self.git.index()
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Git lists the commit's files while the block does something else."""
+        if self.commit is None or "_entries" in vars(self):
+            yield
+            return
+        with self.git.asking_ahead((*TREE, self.commit)):
+            yield
+            self.entries()
 
     def entries(self) -> Mapping[str, Entry]:
         return self._entries

@@ -4,17 +4,19 @@ Only this clone knows of them, through the branch's reflog. In CI the push event
 """
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from rally_lint.disk.git import Git
+from rally_lint.text.patterns import lazy
 
 _MAX_MOVES = 200
 _MAX_REWRITES = 20
-_SQUASHED = re.compile(r"Squashed commit of the following:\s+commit ([0-9a-f]{40,64})")
+_MOVE_FIELDS = "--format=%gD%x00%H%x00%T%x00%gs%x00%<(200,trunc)%B"
+REFLOG = ("log", "-g", "-z", "--no-show-signature", f"-{_MAX_MOVES}", _MOVE_FIELDS, "@{0}", "--")
+_SQUASHED = lazy(r"Squashed commit of the following:\s+commit ([0-9a-f]{40,64})")
 
 
 class _Move(NamedTuple):
@@ -54,9 +56,7 @@ def replaced_commits(git: Git, base: str, head: str) -> tuple[str, ...]:
 
 def _moves(git: Git) -> list[_Move]:
     """Newest first. They are HEAD's own if it is on no branch."""
-    fields = "--format=%gD%x00%H%x00%T%x00%gs%x00%<(200,trunc)%B"
-    log = git.ask(("log", "-g", "-z", "--no-show-signature", f"-{_MAX_MOVES}", fields, "@{0}", "--")).stdout
-    values = os.fsdecode(log).split("\0")
+    values = os.fsdecode(git.ask(REFLOG).stdout).split("\0")
     size = len(_Move._fields)
     return [_Move(*values[at : at + size]) for at in range(0, len(values) - size + 1, size)]
 
