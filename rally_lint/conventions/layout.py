@@ -1,6 +1,7 @@
 """Says what each of a project's paths is for, and where a new file goes."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 
@@ -38,16 +39,16 @@ class Layout:
     def with_conventions(
         self,
         conventions: Sequence[Convention],
-        paths: Iterable[str],
+        paths: Collection[str],
         is_link: Callable[[str], bool],
         *,
         is_configured: bool = True,
     ) -> "Layout":
         """Those of the paths that are symbolic links get no role from them, or one text would be reported twice."""
         table = PathTable(conventions, self.configured)
-        possible = [path for path in paths if path.lower().endswith(table.roles.endings)]
-        links = {path for path in possible if table.classify(path).is_foreign and is_link(path)}
-        is_all_foreign = not is_configured and _are_all_foreign(map(table.classify, possible))
+        foreign = [path for path in table.may_be_foreign(paths) if table.classify(path).is_foreign]
+        links = set(filter(is_link, foreign))
+        is_all_foreign = bool(foreign) and not is_configured and not _has_protocol_file(table, paths)
         if links:
             table = PathTable(conventions, self.configured, links)
         table.is_all_foreign = is_all_foreign
@@ -86,7 +87,8 @@ class Layout:
     @cached_property
     def conventions_in_use(self) -> list[Convention]:
         """Those, other than the protocol, that give a role to one of the files that are checked."""
-        names = {self._table.classify(path).convention for path in self.checked_files}
+        possible = map(self._table.classify, self._table.may_be_foreign(self.paths))
+        names = {about.convention for about in possible if about.is_checked}
         return [one for one in self.conventions if one["name"] in names and not one.get("is-protocol")]
 
     def classify(self, path: str) -> Classification:
@@ -101,6 +103,11 @@ class Layout:
             needs_review=now.needs_review or before.needs_review,
         )
 
+    @property
+    def classified(self) -> dict[str, Classification]:
+        """What has been worked out so far, without the base. A cache may add what it knows for the same settings."""
+        return self._table.classified
+
     def protection_unless_excluded(self, path: str) -> Guard | None:
         """What protects a file, or would if the configuration did not exclude it."""
         table = PathTable(self.conventions, self.configured._replace(exclude=()), self.links)
@@ -109,7 +116,7 @@ class Layout:
     @cached_property
     def checked_files(self) -> list[str]:
         """The files that a check of the whole project reads."""
-        return sorted(path for path in self.paths if self._table.classify(path).is_checked)
+        return [path for path in self._in_order if self._table.classify(path).is_checked]
 
     def protected(self, paths: Iterable[str] | None = None) -> dict[str, Guard]:
         """Those of the paths, by default the project's, that history protects."""
@@ -122,6 +129,18 @@ class Layout:
         """The files in a folder that have a role, a kind or protection."""
         inside = ((path, self.classify(path)) for path in self.paths if paths.is_under(path, folder))
         return sorted(path for path, about in inside if about.role or about.kind or about.protection)
+
+    def files_of_thread(self, folder: str) -> list[str]:
+        """The checked files whose `thread_folder` this is."""
+        # The paths that start with the folder and its slash lie together, before those with the next character there.
+        first = bisect_left(self._in_order, folder)
+        end = bisect_left(self._in_order, folder.removesuffix("/") + chr(ord("/") + 1))
+        inside = ((path, self._table.classify(path)) for path in self._in_order[first:end])
+        return [path for path, about in inside if about.is_checked and about.thread_folder == folder]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.paths)
 
     def files_of_kind(self, kind: str) -> list[str]:
         """The files that have a kind by their paths."""
@@ -186,13 +205,9 @@ class Layout:
         return [*of_kinds, *self._table.append_only]
 
 
-def _are_all_foreign(files: Iterable[Classification]) -> bool:
-    has_foreign = False
-    for about in files:
-        if about.kind or about.holds or about.archive_of:
-            return False
-        has_foreign = has_foreign or about.is_foreign
-    return has_foreign
+def _has_protocol_file(table: PathTable, paths: Iterable[str]) -> bool:
+    documents = (table.classify(path) for path in paths if path.lower().endswith(table.roles.endings))
+    return any(about.kind or about.holds or about.archive_of for about in documents)
 
 
 @cache

@@ -1,7 +1,7 @@
 """The two ways in which paths are named: by a convention, and by a team's configuration."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rally_lint.errors import RallyError
 from rally_lint.text import globs
@@ -86,6 +86,14 @@ class PatternList:
     def __init__(self, patterns: Sequence[ConventionPattern | ConfiguredPattern]) -> None:
         self._patterns = patterns
         self._words = [(word, index) for index, pattern in enumerate(patterns) for word in pattern.keywords]
+
+    def may_match(self, paths: Iterable[str]) -> list[str]:
+        """Those of the paths that have one of the keywords. No pattern matches any other."""
+        lowered = {path: path.lower() for path in paths}
+        all_names = "\n".join(lowered.values())
+        words = {word for word, _ in self._words if word in all_names}
+        found = {path for word in words for path, name in lowered.items() if word in name}
+        return sorted(found)
 
     def matching(self, path: str, lowered: str) -> list[int]:
         """The indexes of those that match, in order."""

@@ -1,7 +1,7 @@
 """The table of paths that the conventions and one configuration make together."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rally_lint.conventions.classification import UNCLASSIFIED, Classification
@@ -71,7 +71,8 @@ class PathTable:
         # Those of the protocol and the configuration. The other conventions' are in `roles`.
         self.keywords = shortest([*words, *(home[1:] for home in self._homes)])
         self._has_keyword = re.compile("|".join(map(re.escape, self.keywords))).search
-        self._known: dict[str, Classification] = {}
+        self._claimed: dict[str, bool] = {}
+        self.classified: dict[str, Classification] = {}
         self._shared: dict[object, Classification] = {}
 
     def _rows_for_entries(self, folder: str) -> list[Row]:
@@ -98,10 +99,22 @@ class PathTable:
             entry |= {key: usual.entry[key] for key in ("holds", "subfolders-are-threads") if key in usual.entry}
         return Row(pattern, entry, usual.convention)
 
+    def may_be_foreign(self, candidates: Iterable[str]) -> list[str]:
+        """Those to which another convention could give a role. A run on one file need not classify the others."""
+        return self.roles.may_have_role(path for path in candidates if not self._is_claimed(path.rpartition("/")[0]))
+
+    def _is_claimed(self, folder: str) -> bool:
+        """Whether the protocol gives a role to every file in the folder."""
+        if folder not in self._claimed:
+            path, above = f"{folder}/", folder.rpartition("/")[0]
+            is_claimed = bool(above) and self._is_claimed(above)
+            self._claimed[folder] = is_claimed or any(map(_gives_role_to_folder, self._matching(path, path.lower())))
+        return self._claimed[folder]
+
     def classify(self, path: str) -> Classification:
-        known = self._known.get(path)
+        known = self.classified.get(path)
         if known is None:
-            known = self._known[path] = self._classified(path)
+            known = self.classified[path] = self._classified(path)
         return known
 
     def _classified(self, path: str) -> Classification:
@@ -223,6 +236,10 @@ class PathTable:
 
 def is_for(row: Row, kind: str) -> bool:
     return row.entry.get("kind") == kind or kind in row.entry.get("holds", ())
+
+
+def _gives_role_to_folder(row: Row) -> bool:
+    return row.pattern.text.endswith("/") and "role" in row.entry and "kind" not in row.entry
 
 
 def _with_one_kind(rows: list[Row], path: str) -> list[Row]:

@@ -44,6 +44,9 @@ class RoleTable:
         # Only a path that ends in one of these, in lower case, can have a role.
         self.endings = tuple({*paths.MARKDOWN_SUFFIXES, *named})
 
+    def may_have_role(self, candidates: Iterable[str]) -> list[str]:
+        return self._patterns.may_match(path for path in candidates if path.lower().endswith(self.endings))
+
     def row_for(self, path: str, lowered: str) -> RoleRow | None:
         if not lowered.endswith(self.endings) or path in self.links:
             return None

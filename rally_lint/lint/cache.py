@@ -6,10 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rally_lint.conventions.classification import Classification
 from rally_lint.disk import cache_file
 from rally_lint.disk.cache_file import RESULTS, CacheFile
 from rally_lint.disk.files import FileStat
+from rally_lint.lint.packing import PackedClassifications, packed_classifications, unpacked_classifications
 from rally_lint.project.project import Project
+from rally_lint.settings import Settings
 
 T = TypeVar("T")
 # Plain data by name, each with its key.
@@ -27,21 +30,27 @@ class Cache:
         self._started = time.monotonic()
         stored = self._file.load(RESULTS) if self._file else None
         self.was_loaded = bool(stored)
-        stored = stored or {"origin": "", "entries": {}, "results": {}, "valid": set()}
+        stored = stored or {"origin": "", "entries": {}, "results": {}, "valid": set(), "classified": []}
         self._origin: str = stored["origin"]
         self.entries: dict[str, Entry] = stored["entries"]
         self.results: Results = stored["results"]
+        self._stored_classifications: PackedClassifications = stored["classified"]
+        self._classified: dict[str, Classification] = {}
         # The validation keys of documents that their schemas passed.
         self.valid: set[str] = stored["valid"]
         # The stats of this run's new entries. `save` keeps those that can be relied on.
         self.new_stats: dict[str, FileStat] = {}
         self.is_changed = False
 
-    def use_for(self, origin: str) -> None:
-        """Everything depends on the configuration."""
-        if origin != self._origin:
-            self._origin = origin
+    def use_for(self, settings: Settings) -> None:
+        """Everything depends on the configuration. If that is as it was, the layout learns what each path was for."""
+        self._classified = settings.layout.classified
+        if settings.origin == self._origin:
+            self._classified.update(unpacked_classifications(self._stored_classifications))
+        else:
+            self._origin = settings.origin
             self.entries, self.results = {}, {}
+            self._stored_classifications = []
             self.is_changed = True
 
     def result(self, name: str, key: str, work: Callable[[], T]) -> T:
@@ -61,11 +70,11 @@ class Cache:
             self.is_changed = True
         if self._file and (self.is_changed or self.new_stats):
             with suppress(OSError):
-                self._write(self._file)
+                self._write(self._file, present)
         self._started = time.monotonic()
         self.new_stats, self.is_changed = {}, False
 
-    def _write(self, file: CacheFile) -> None:
+    def _write(self, file: CacheFile, present: Collection[str]) -> None:
         file.prepare()
         settled = file.settled(set(self.new_stats.values()), self._started)
         for path, stat in self.new_stats.items():
@@ -73,7 +82,8 @@ class Cache:
                 self.entries[path] = (stat, *self.entries[path][1:])
         if self.is_changed or settled:
             stored = {"origin": self._origin, "entries": self.entries, "results": self.results, "valid": self.valid}
-            file.save(RESULTS, stored)
+            classified = {path: about for path, about in self._classified.items() if path in present}
+            file.save(RESULTS, stored | {"classified": packed_classifications(classified)})
 
 
 def is_cache_tracked(project: Project) -> bool:

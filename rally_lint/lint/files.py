@@ -23,7 +23,7 @@ class Files:
     def __init__(self, project: Project, cache: Cache) -> None:
         self.project = project
         self.cache = cache
-        self.cache.use_for(project.settings.origin)
+        self.cache.use_for(project.settings)
         # The kinds that the caller has chosen for some files.
         self.forced: dict[str, Kind] = {}
         self._known: dict[str, FileSummary] = {}

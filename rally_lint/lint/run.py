@@ -1,5 +1,6 @@
 """One run of the linter over a project: its settings, and what it has found out so far."""
 
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -34,10 +35,11 @@ class LintRun:
         self.options = options
         if not options.despite_problems:
             project.require(*options.parts_needed)
-        # What the cache knows of a file holds for the kind that its path gives it.
-        self.cache = Cache(project.root if options.use_cache and not options.kind else None)
         self.history = project.history
-        self.settings = options.applied_to(project.settings)
+        with self.history.base_tree.loading() if self.history else nullcontext():
+            # What the cache knows of a file holds for the kind that its path gives it.
+            self.cache = Cache(project.root if options.use_cache and not options.kind else None)
+            self.settings = options.applied_to(project.settings)
         self.kind = options.forced_kind(project.settings)
         self.today = clock.utc_today()
         self.files = Files(project, self.cache)

@@ -63,17 +63,8 @@ class ThreadFiles:
         if sort != "folder":
             return self._with_turns(self._by_field.get(link, []))
         if folder not in self._in_folder:
-            self._in_folder[folder] = self._with_turns(self._by_folder.get(folder, []))
+            self._in_folder[folder] = self._with_turns(self.project.layout.files_of_thread(folder))
         return self._in_folder[folder]
-
-    @cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        layout = self.project.layout
-        folders: dict[str, list[str]] = {}
-        for path in layout.checked_files:
-            if folder := layout.classify(path).thread_folder:
-                folders.setdefault(folder, []).append(path)
-        return folders
 
     @cached_property
     def _by_field(self) -> dict[str, list[str]]:

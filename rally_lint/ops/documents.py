@@ -101,7 +101,7 @@ class Documents:
     def copy_of_cache(self) -> Cache:
         """An entry is used only for a file with the same content, so it serves any branch."""
         cache = Cache()
-        cache.use_for(self.project.settings.origin)
+        cache.use_for(self.project.settings)
         cache.entries = dict(self.first_run.cache.entries)
         return cache
 

@@ -47,9 +47,14 @@ def _own_folders_in(paths: Iterable[str]) -> set[str]:
     has_name = re.compile(names).search
     own_folder = re.compile(rf"(?:^|/)(?:{names})(?![^/])", re.IGNORECASE | re.ASCII)
     folders = set()
-    for path in paths:
+    # Most files are in a folder that has been found already.
+    last = "\0"
+    for path in sorted(paths):
+        if path.startswith(last):
+            continue
         found = own_folder.search(path) if has_name(path.lower()) else None
         if found and not is_template_or_package(path):
+            last = path[: found.end()] + "/"
             folders.add(path[: found.end()])
     return folders
 

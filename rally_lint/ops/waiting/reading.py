@@ -104,7 +104,7 @@ class PlaceReader:
         origin = project.settings.origin
         if origin not in self._caches:
             self._caches[origin] = Cache(self._project.root)
-            self._caches[origin].use_for(origin)
+            self._caches[origin].use_for(project.settings)
         run = start_run(project, _OPTIONS)
         run.cache.entries = self._caches[origin].entries
         return run
