@@ -14,7 +14,7 @@ Level = Severity | Literal["off"]
 PROFILES = ("protocol", "relaxed")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Settings:
     """With no configuration, these defaults."""
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from rally_lint.channel import data
+from rally_lint.channel.location import ChannelLocation as ChannelLocation
 from rally_lint.errors import RallyError
 
 # The recipient of a broadcast.
@@ -31,21 +32,6 @@ class ChannelUnavailable(RallyError):
 
 class DamagedError(Exception):
     """Something that the channel holds makes no sense."""
-
-
-class ChannelLocation(NamedTuple):
-    # Safe to print.
-    address: str
-    why: str
-    # The name under which the channel knows the project.
-    slug: str
-    # Other channels that exist for this project, and are not read.
-    others: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    # Whether the caller gave the address, which may then be mistyped.
-    is_named: bool = False
-    # Whether it is on a server, or should be. If not, the address is a folder.
-    is_shared: bool = False
 
 
 class Agent(NamedTuple):

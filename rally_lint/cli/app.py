@@ -37,6 +37,11 @@ def _replay_or_run(arguments: list[str]) -> int:
         if answer := replay(as_typed):
             output.write(answer.output)
             return answer.status
+        if arguments == ["check"]:
+            # There is nothing for click to read.
+            from rally_lint.cli.request import check_here
+
+            return check_here(as_typed)
     from rally_lint.cli.lazy import run_command
 
     return run_command(arguments, as_typed)

@@ -2,25 +2,16 @@
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from rally_lint.cli import diffs, output, wildcards
+from rally_lint.cli import wildcards
 from rally_lint.cli.options import Request, run_options
-from rally_lint.cli.progress import Progress
-from rally_lint.cli.watch import keep_checking
 from rally_lint.errors import RallyError
-from rally_lint.ops import check as checking
-from rally_lint.ops import fix as fixing
 from rally_lint.ops.project import Project
-from rally_lint.ops.replay import Answer
-from rally_lint.own_files import BASELINE
-from rally_lint.results import Report
 from rally_lint.text import limits
-from rally_lint.text.wording import printable
 
 _STDIN = "-"
 _STDIN_NAME = "stdin.md"
@@ -65,14 +56,18 @@ def check(
         project = project.with_unsaved({project.relative(named[-1]): sys.stdin.buffer.read(limits.MAX_BYTES + 1)})
 
     if watch:
+        from rally_lint.cli.watch import keep_checking
+
         return keep_checking(project, named, request)
-    if diff:
-        return diffs.show(fixing.fix(project, named, request.options, unsafe=unsafe_fixes))
-    if fix:
-        return _fix(project, named, request, unsafe=unsafe_fixes)
+    if fix or diff:
+        from rally_lint.cli import fixes
+
+        if diff:
+            return fixes.show(project, named, request, unsafe=unsafe_fixes)
+        return fixes.apply(project, named, request, unsafe=unsafe_fixes)
     if _may_be_replayed(project, named, request):
-        return _check_for_replay(project, request)
-    return request.reporter.show(_checked(project, named, request))
+        return request.check_all(project, click.get_current_context().obj)
+    return request.reporter.show(request.check(project, named))
 
 
 def _refuse_mixtures(request: Request, *, reads_stdin: bool, fixes: bool, unsafe_fixes: bool, watch: bool) -> None:
@@ -86,14 +81,6 @@ def _refuse_mixtures(request: Request, *, reads_stdin: bool, fixes: bool, unsafe
         raise RallyError("`--watch` only reports on saved files. Leave out fixes, `--write-baseline` and `-`.")
 
 
-def _checked(project: Project, named: list[Path], request: Request) -> Report:
-    with Progress("files") as progress:
-        report = checking.check(project, named, replace(request.options, progress=progress))
-    if request.options.write_baseline:
-        print(f"Wrote {BASELINE}.", file=sys.stderr)
-    return report
-
-
 def _may_be_replayed(project: Project, named: list[Path], request: Request) -> bool:
     """Only a run that reads the whole working folder, and does nothing but print."""
     options = request.options
@@ -101,28 +88,3 @@ def _may_be_replayed(project: Project, named: list[Path], request: Request) -> b
     reads_otherwise = request.staged or project.unsaved or options.kind or not options.use_cache
     is_whole = named in ([], [Path()]) and (not named or os.path.samefile(".", project.root))
     return is_whole and not (writes or reads_otherwise)
-
-
-def _check_for_replay(project: Project, request: Request) -> int:
-    def answer_to(report: Report) -> Answer:
-        request.reporter.add_to_job_summary(report)
-        return Answer(request.reporter.for_terminal(report), request.reporter.exit_code(report))
-
-    as_typed = click.get_current_context().obj
-    with Progress("files") as progress:
-        answer = checking.check_for_replay(project, replace(request.options, progress=progress), as_typed, answer_to)
-    output.write(answer.output)
-    return answer.status
-
-
-def _fix(project: Project, named: list[Path], request: Request, *, unsafe: bool) -> int:
-    plan = fixing.fix(project, named, replace(request.options, write_baseline=False), unsafe=unsafe)
-    if project.unsaved:
-        # What came from standard input goes to standard output, and no file is written.
-        fixed = {draft.path: draft.data for draft in plan.changes if draft.path in project.unsaved}
-        project = project.with_unsaved(fixed)
-        sys.stdout.buffer.writelines(project.unsaved.values())
-        return request.reporter.exit_code(_checked(project, named[-1:], request))
-    for path, problem in fixing.save_fixes(plan).items():
-        print(printable(f"Not fixed: {problem}" if problem else f"Fixed {path}."), file=sys.stderr)
-    return request.reporter.show(_checked(project.afresh(), named, request))

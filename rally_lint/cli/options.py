@@ -2,41 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
-from rally_lint.cli.reporting import Reporter
-from rally_lint.ops.check import CheckOptions
-from rally_lint.ops.project import Project, open_project
+from rally_lint.cli.request import Request
 from rally_lint.report.formats import FORMATS
 from rally_lint.settings import PROFILES
 
-
-class Request(NamedTuple):
-    """What those options ask for: which state of the project, how to check it, and how to report."""
-
-    staged: bool
-    base: str | None
-    options: CheckOptions
-    reporter: Reporter
-
-    @classmethod
-    def from_options(
-        cls,
-        staged: bool,
-        base: str | None,
-        no_cache: bool,
-        form: str,
-        destination: Path | None,
-        strict: bool,
-        **rest: Any,
-    ) -> "Request":
-        options = CheckOptions(use_cache=not no_cache, use_workers=True, **rest)
-        return cls(staged, base, options, Reporter(form, destination, strict))
-
-    def open(self, start: Path) -> Project:
-        return open_project(start, staged=self.staged, base=self.base)
+__all__ = ["Request", "run_options"]
 
 
 def _rule_names(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rally_lint.channel.types import ChannelLocation
+from rally_lint.channel.location import ChannelLocation
 from rally_lint.conventions import loader
 from rally_lint.coord.checkouts import Checkouts, git_setting
 from rally_lint.own_files import CONFIG_FILE, PYPROJECT

@@ -29,5 +29,6 @@ def build_key(left_out: tuple[str, ...] = ()) -> str:
                 folders.append(entry.path)
             else:
                 files.append(entry.path)
-    stats = [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in map(os.stat, sorted(files))]
-    return key_of(sys.version, "\0".join(sorted(files)), stats)
+    files.sort()
+    stats = [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in map(os.stat, files)]
+    return key_of(sys.version, "\n".join(files), stats)

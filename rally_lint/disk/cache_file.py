@@ -5,6 +5,7 @@ import marshal
 import os
 import stat
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ RESULTS = f"{CACHE_FOLDER}/results"
 LAST_RUN = f"{CACHE_FOLDER}/last-run"
 PAST = f"{CACHE_FOLDER}/past"
 FILES = (MARKER, RESULTS, LAST_RUN, PAST)
+# These front ends store nothing here.
+_NO_PART_IN_RESULTS = ("hooks", "lsp", "mcp", "site")
 _MAX_BYTES = 512 * 1024 * 1024
 _CHECKSUM_BYTES = 32
 # A write that is under way has already set the file's times, and some file systems count in whole seconds.
@@ -46,10 +49,10 @@ class CacheFile:
         if not marker.endswith(b"\n*\n"):
             raise OSError
         user = os.getuid() if hasattr(os, "getuid") else 0
-        owner = ascii((os.fspath(self.root), user, build_key())).encode()
-        checksum = hashlib.sha256(b"%b %d %d %b" % (marker, status.st_ino, status.st_ctime_ns, owner))
-        checksum.update(data)
-        return checksum.digest()
+        owner = ascii((os.fspath(self.root), user, build_key(_NO_PART_IN_RESULTS))).encode()
+        # The data only has to be told from damaged data, and a CRC does that in a third of the time.
+        content = b"%d %d" % (len(data), zlib.crc32(data))
+        return hashlib.sha256(b"%b %d %d %b %b" % (marker, status.st_ino, status.st_ctime_ns, owner, content)).digest()
 
     def load(self, path: str) -> Any:
         """None if there is nothing to trust."""

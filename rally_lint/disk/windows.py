@@ -5,7 +5,13 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+
+# The hook loads this module, and importing `typing` would cost each call a few milliseconds.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 IS_WINDOWS = sys.platform == "win32"
 WAIT_SECONDS = 3.0
@@ -13,14 +19,12 @@ _PAUSE_SECONDS = 0.01
 _DEVICES = {"con", "prn", "aux", "nul", "conin$", "conout$"}
 _PORTS = {f"{port}{digit}" for port in ("com", "lpt") for digit in "0123456789¹²³"}
 
-T = TypeVar("T")
-
 
 class FileInUseError(PermissionError):
     pass
 
 
-def when_free(path: str | os.PathLike[str], action: Callable[[], T]) -> T:
+def when_free(path: str | os.PathLike[str], action: "Callable[[], T]") -> "T":
     """Does something to a file, and waits while an editor, a virus scanner or another reader has it open."""
     deadline = time.monotonic() + WAIT_SECONDS
     while True:

@@ -1,7 +1,6 @@
 """Compiles heading forms such as `Handoff: <subject>`."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 from rally_lint.text.dates import DATE_PATTERN, TIME_PATTERN
@@ -22,12 +21,12 @@ _YEAR = lazy(r"\d{4}")
 _FORM_PIECE = lazy(r"<([^<>]+)>|(\s*[:—–]\s*|\s+-\s+)|(\s+)|([^<:—–\s]+|<)")
 
 
-@dataclass(frozen=True)
 class HeadingForm:
     """`text` is for people. `pattern` overrides it, with `<date>`, `<time>` and `<dash>` as shorthands."""
 
-    text: str
-    pattern: str | None = None
+    def __init__(self, text: str, pattern: str | None = None) -> None:
+        self.text = text
+        self.pattern = pattern
 
     @cached_property
     def keyword(self) -> str:

@@ -1,7 +1,6 @@
 """What a schema says about reading a document: its headings, labels and values."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,14 +13,14 @@ LABELLED_ROLES = ("field", "text", "section")
 _BRANCH_KEYWORDS = ("allOf", "anyOf", "oneOf", "then", "else")
 
 
-@dataclass(frozen=True, eq=False)
 class Part:
     """One property of a schema: a field or section of a document. `root` is the whole schema, for `$ref`."""
 
-    name: str
-    schema: Schema
-    root: Schema
-    extra_aliases: Aliases
+    def __init__(self, name: str, schema: Schema, root: Schema, extra_aliases: Aliases) -> None:
+        self.name = name
+        self.schema = schema
+        self.root = root
+        self.extra_aliases = extra_aliases
 
     @cached_property
     def role(self) -> str:

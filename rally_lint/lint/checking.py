@@ -5,7 +5,6 @@ Workers only fill the cache, so one test decides whether any result holds: its k
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
@@ -27,12 +26,12 @@ _BATCH = 25
 _MAX_BATCH = 250
 
 
-@dataclass
 class Outcome:
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    files: int = 0
-    documents: int = 0
-    not_checked: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.files = 0
+        self.documents = 0
+        self.not_checked: list[str] = []
 
 
 class Checking:

@@ -36,7 +36,7 @@ class Mentioning:
         if not (self.options.is_audit or self.must_be_true_now(path) or self._is_changed(path, summary)):
             return []
         packed = self.files.result(
-            path, "mentions", "text", lambda: uncached.summaries.mentions_of(parsed or self.files.parsed(path))
+            path, "mentions", "text", lambda: uncached.mentions.mentions_of(parsed or self.files.parsed(path))
         )
         return list(map(Mention._make, packed))
 

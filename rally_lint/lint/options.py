@@ -11,7 +11,7 @@ from rally_lint.settings import PROFILES, Settings
 from rally_lint.text.wording import shorten, suggestion
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CheckOptions:
     # Read the named files as this kind.
     kind: str | None = None

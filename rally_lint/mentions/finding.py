@@ -6,17 +6,6 @@ from rally_lint.evidence import Mention
 from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
 from rally_lint.mentions.prose import Prose
 from rally_lint.parse.document import ParsedFile
-from rally_lint.text.iso_dates import ISO_DATE
-
-
-def may_have_mentions(parsed: ParsedFile) -> bool:
-    """A quick test, which spares most of the protocol's records a closer look."""
-    role, text = parsed.classification.role, parsed.source.text
-    if parsed.page is None or role is None:
-        return False
-    if role == "record" and not parsed.is_foreign:
-        return bool(ISO_DATE.search(text)) or finished_work.may_name_test(text)
-    return True
 
 
 def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:

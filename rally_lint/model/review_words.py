@@ -64,6 +64,9 @@ _SAME_AGENT = lazy(r"(?:v?\d\w*|agent|session|instance|again|subagent|itself|sel
 
 def is_unconditional(status: str) -> bool:
     """For a status that starts with an approving word: whether the rest takes nothing back."""
+    if status == "Approved":
+        # The usual case needs none of the patterns, which are slow to compile.
+        return True
     status = _STRUCK_OUT.sub("", status)
     if len(status) > _MAX_LENGTH or _DOUBTING_SIGN.search(status):
         return False
@@ -77,7 +80,7 @@ def is_unconditional(status: str) -> bool:
 
 def is_withheld(approval: str) -> bool:
     """For the `Approval` field, which may rightly say what happens next: whether it refuses what the status grants."""
-    return bool(_WITHHELD.match(" ".join(spelling.words(approval[:_MAX_LENGTH]))))
+    return bool(approval and _WITHHELD.match(" ".join(spelling.words(approval[:_MAX_LENGTH]))))
 
 
 def agents_in(value: str) -> list[str]:

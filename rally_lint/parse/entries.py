@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from rally_lint.kinds.shape import Part, Shape
@@ -13,13 +12,13 @@ from rally_lint.text.patterns import lazy
 _SPECIMEN = lazy(r"\W*(?:YYYY-MM-DD|entry (?:format|template)\W*$)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
 class Stretch:
     """An entry's heading is on line `index`, and it stops before line `end`."""
 
-    index: int
-    end: int
-    found: re.Match[str] | None = None
+    def __init__(self, index: int, end: int, found: re.Match[str] | None = None) -> None:
+        self.index = index
+        self.end = end
+        self.found = found
 
 
 def heading_match(shape: Shape, line: Line) -> re.Match[str] | None:

@@ -1,7 +1,6 @@
 """Recognises the documents on a Markdown page, and reads each."""
 
 import re
-from dataclasses import dataclass
 
 from rally_lint.kinds.catalog import Catalog, Kind, Title
 from rally_lint.kinds.shape import Shape
@@ -20,12 +19,12 @@ from rally_lint.text.source import Span
 _LABELS_THAT_CONVINCE = 3
 
 
-@dataclass(frozen=True, slots=True)
 class _Candidate:
-    index: int
-    title: Title
-    # An ordinary heading could look the same, so it needs one of the kind's own parts under it.
-    needs_signature: bool
+    def __init__(self, index: int, title: Title, needs_signature: bool) -> None:
+        self.index = index
+        self.title = title
+        # An ordinary heading could look the same, so it needs one of the kind's own parts under it.
+        self.needs_signature = needs_signature
 
 
 def headed_documents(page: Page, catalog: Catalog, front: Node | None, *, heading_is_enough: bool) -> list[Document]:

@@ -1,7 +1,7 @@
 """Data with places: what Markdown, YAML, JSON and calls are all read into."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rally_lint.kinds.shape import Part
@@ -34,15 +34,17 @@ class Quoted(NamedTuple):
     escape: str
 
 
-@dataclass(slots=True)
 class ReadingNotes:
     """What reading an object showed, beyond its data."""
 
-    # The labels of parts that have no value.
-    blank: dict[str, Span] = field(default_factory=dict)
-    strays: list[Stray] = field(default_factory=list)
-    # Later occurrences of a name, and whether each contradicts the first.
-    repeats: list[tuple[str, "Node", bool]] = field(default_factory=list)
+    __slots__ = ("blank", "repeats", "strays")
+
+    def __init__(self, strays: list[Stray] | None = None) -> None:
+        # The labels of parts that have no value.
+        self.blank: dict[str, Span] = {}
+        self.strays = strays or []
+        # Later occurrences of a name, and whether each contradicts the first.
+        self.repeats: list[tuple[str, Node, bool]] = []
 
 
 @dataclass(slots=True, eq=False)

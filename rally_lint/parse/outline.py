@@ -1,7 +1,7 @@
 """Finds where each labelled part of a document starts and ends."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 
 from rally_lint.kinds.shape import Part, Shape
@@ -39,10 +39,10 @@ class Occurrence:
     is_grouped: bool = False
 
 
-@dataclass(slots=True)
 class Outline:
-    occurrences: dict[str, list[Occurrence]] = field(default_factory=dict)
-    unknown: list[Label] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.occurrences: dict[str, list[Occurrence]] = {}
+        self.unknown: list[Label] = []
 
 
 def outline_of(page: Page, first: int, limit: int, shape: Shape, skipped: Container[int]) -> Outline:

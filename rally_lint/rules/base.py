@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -53,14 +52,14 @@ class Finding(NamedTuple):
     causes: tuple[str, ...] = ()
 
 
-@dataclass(eq=False)
 class Check:
     """One file under check, with the views of it that several rules share."""
 
-    file: ParsedFile
-    settings: Settings
-    context: Context
-    suppressions: Suppressions
+    def __init__(self, file: ParsedFile, settings: Settings, context: Context, suppressions: Suppressions) -> None:
+        self.file = file
+        self.settings = settings
+        self.context = context
+        self.suppressions = suppressions
 
     @property
     def traits(self) -> Mapping[str, Any]:

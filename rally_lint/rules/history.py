@@ -1,15 +1,18 @@
 """Changes to what must not change."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rally_lint.conventions.protection import Guard
 from rally_lint.evidence import Evidence, Fault
-from rally_lint.history.loss import Loss
 from rally_lint.rules.base import Check, Finding, Stage, rule
 from rally_lint.text.wording import counted, quote, shell_word, shorten
 
+if TYPE_CHECKING:
+    from rally_lint.history.loss import Loss
 
-def _losses(check: Check, name: str) -> tuple[Loss, ...]:
+
+def _losses(check: Check, name: str) -> "tuple[Loss, ...]":
     history = check.context.history
     return history.losses if history and history.guard and history.guard.rule == name else ()
 
@@ -18,7 +21,7 @@ def _base(check: Check) -> str:
     return check.context.history.base[:12] if check.context.history else "HEAD"
 
 
-def _restore_command(check: Check, loss: Loss) -> str:
+def _restore_command(check: Check, loss: "Loss") -> str:
     """It names the commits, because the reader's clone may choose others than CI did."""
     path, history = check.file.source.path, check.context.history
     commit = loss.commit
@@ -32,7 +35,7 @@ def _restore_command(check: Check, loss: Loss) -> str:
     return f"`rally-lint memory restore {' '.join(options)}`"
 
 
-def describe(loss: Loss, entry: str) -> str:
+def describe(loss: "Loss", entry: str) -> str:
     """`entry` is the word for one of the file's entries."""
     if loss.how == "deleted":
         return _describe_deletion(loss, entry)
@@ -60,7 +63,7 @@ def describe(loss: Loss, entry: str) -> str:
     return f"The {subject} lost {text}{in_commit}{more}"
 
 
-def _describe_deletion(loss: Loss, entry: str) -> str:
+def _describe_deletion(loss: "Loss", entry: str) -> str:
     contents = "its text"
     if loss.is_entry:
         plural = "entries" if entry == "entry" else f"{entry}s"
@@ -68,7 +71,7 @@ def _describe_deletion(loss: Loss, entry: str) -> str:
     return f"The file was deleted or renamed, with {contents}, starting at {quote(loss.title or loss.text, 100)}"
 
 
-def _redaction_hint(check: Check, loss: Loss) -> str:
+def _redaction_hint(check: Check, loss: "Loss") -> str:
     if not loss.title or loss.how == "deleted":
         return ""
     if check.context.history and check.context.history.guard is Guard.LOG:

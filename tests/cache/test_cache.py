@@ -92,7 +92,7 @@ def test_a_thread_under_another_label_is_found_with_no_cache_too(repo, setting):
 
 def test_another_build_does_not_use_the_results(ferry, parses, monkeypatch):
     warm(ferry)
-    monkeypatch.setattr(cache_file, "build_key", lambda: "another")
+    monkeypatch.setattr(cache_file, "build_key", lambda _left_out: "another")
     parses.clear()
     rules(ferry)
     assert MEMORY in parses

@@ -153,3 +153,9 @@ def test_version_imports_nothing_heavy():
     )
     assert done.stdout == f"rally-lint {__version__}\n"
     assert not re.search(r"\b(click|jsonschema|markdown_it|yaml)\b", done.stderr)
+
+
+def test_check_with_no_argument_has_the_defaults_of_the_options(repo):
+    repo.write(THREAD, HANDOFF.replace("**From:**", "**Form:**")).commit()
+    bare, with_click = repo.run("check"), repo.run("check", "--no-cache")
+    assert (bare.returncode, bare.stdout) == (1, with_click.stdout)

@@ -9,7 +9,6 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, lines_of, salvaged
 from rally_lint.channel.tally import Tally
 from rally_lint.channel.types import DAMAGE_ACCEPTED
-from rally_lint.disk import scratch
 
 _WORTH_SAVING_BYTES = 32 * 1024
 _SAMPLE_BYTES = 4096
@@ -58,6 +57,9 @@ def index_of(folder: Folder, name: str) -> LogIndex:
         file_stat = _file_stat(file)
         index = LogIndex()
         if file_stat["size"] > _WORTH_SAVING_BYTES:
+            # Most hook calls load this module, and few read a long log.
+            from rally_lint.disk import scratch
+
             index = _restored(scratch.recall(key), file, file_stat)
         start = file.seek(index.offset)
         unfinished = b""
@@ -68,6 +70,8 @@ def index_of(folder: Folder, name: str) -> LogIndex:
             index.add(line)
             index.offset += length
         if index.offset - start > _WORTH_SAVING_BYTES:
+            from rally_lint.disk import scratch
+
             state = vars(index) | {"tally": vars(index.tally)}
             scratch.remember(key, {"index": state, "stat": file_stat, "checksum": _checksum(file, index.offset)})
     # This comes after the saving, because the rest of the line may still be on its way.

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from rally_lint.lint.summary import FileSummary, ids_of
-from rally_lint.mentions.finding import may_have_mentions, mentions_in
 from rally_lint.model.threads import ThreadFile, Turn, claims_of, grouped, in_order, thread_file
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.file import parse
@@ -16,7 +15,7 @@ from rally_lint.project.project import Project
 from rally_lint.text.secrets import masked, masked_as_in
 from rally_lint.text.source import Span
 
-__all__ = ["agent_names", "at_base", "mentions_of", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
+__all__ = ["agent_names", "at_base", "masked_data", "parse", "parse_file", "summary_of", "thread_of", "threads_in"]
 
 
 def summary_of(parsed: ParsedFile) -> FileSummary:
@@ -26,7 +25,7 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
         is_relevant=parsed.is_relevant,
         is_broken=bool(parsed.unreadable or parsed.is_broken),
         documents=parsed.document_count,
-        has_mentions=may_have_mentions(parsed),
+        has_mentions=parsed.page is not None and parsed.classification.role is not None,
     )
     if not parsed.documents:
         return summary
@@ -36,7 +35,7 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
     turns = list(map(_packed, thread.turns)) if thread else []
     headings = tuple(document.root.text for document in parsed.documents) if certain else ()
     if parsed.source.has_token:
-        certain, headings, turns = _masked((certain, headings, turns), parsed.source.text)
+        certain, headings, turns = masked_data((certain, headings, turns), parsed.source.text)
     return summary._replace(
         claims=certain,
         headings=headings,
@@ -48,25 +47,15 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
     )
 
 
-def _masked(value: Any, original: str) -> Any:
+def masked_data(value: Any, original: str) -> Any:
     """A summary is cached, and the cache holds no token."""
     if isinstance(value, str):
         return masked_as_in(value, original)
     if isinstance(value, dict):
-        return {key: _masked(inner, original) for key, inner in value.items()}
+        return {key: masked_data(inner, original) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(_masked(inner, original) for inner in value)
+        return type(value)(masked_data(inner, original) for inner in value)
     return value
-
-
-def mentions_of(parsed: ParsedFile | None) -> list[tuple[Any, ...]]:
-    """As plain data for the cache, which holds no token."""
-    if parsed is None:
-        return []
-    found = [(str(mention.form), *mention[1:]) for mention in mentions_in(parsed)]
-    if parsed.source.has_token:
-        return [one for one in found if one == _masked(one, parsed.source.text)]
-    return found
 
 
 def at_base(project: Project, paths: Iterable[str]) -> list[FileSummary]:
