@@ -176,9 +176,17 @@ class Git(GitProcess):
         """Those of the paths that git would ignore, whether or not they exist."""
         if not paths:
             return set()
+        return self._check_ignore(paths)[0]
+
+    def ignores_each(self, paths: Sequence[str]) -> dict[str, bool]:
+        """Empty if git refuses one of the paths, such as one behind a link: it then leaves the rest unanswered."""
+        ignored, is_complete = self._check_ignore(paths)
+        return {path: path in ignored for path in paths} if is_complete else {}
+
+    def _check_ignore(self, paths: Sequence[str]) -> tuple[set[str], bool]:
         feed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        found = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed).stdout
-        return {path.removeprefix("./") for path in _split(found)}
+        done = self.ask(("--no-literal-pathspecs", "check-ignore", "-z", "--stdin"), feed)
+        return {path.removeprefix("./") for path in _split(done.stdout)}, done.returncode in (0, 1)
 
     def dirty_and_ignored(self, timeout: float) -> tuple[list[str], list[str]]:
         """A folder that is ignored by name is listed once, with a slash, and is not entered."""

@@ -11,7 +11,6 @@ from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
 from rally_lint.lint.run import LintRun
 from rally_lint.ops.check import start_run
-from rally_lint.ops.memory.audit import audit_memory
 from rally_lint.project.past import Past
 from rally_lint.project.project import Project
 from rally_lint.results import AuditReport, Diagnostic
@@ -129,6 +128,9 @@ def _losses_of(run: LintRun, past: Past, path: str) -> tuple[list[tuple[str, str
 
 def _audited(run: LintRun, path: str) -> tuple[list[tuple[str, str, str]], list[str]]:
     """The commit, message and remedy for each commit whose loss is not back."""
+    # The comparison of memories is slow to load, and a repeated audit has its answer already.
+    from rally_lint.ops.memory.audit import audit_memory
+
     file = run.project.root / path
     result = audit_memory(run.project, file, run.options.history_progress or (lambda _done, _total: None))
     losses = []

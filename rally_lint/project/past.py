@@ -62,6 +62,10 @@ class Past:
     def commits_from(self, position: int) -> Iterator[PastCommit]:
         return map(PastCommit._make, self._commits[position:])
 
+    def first_commits(self) -> list[PastCommit]:
+        """Those with no parent."""
+        return [PastCommit(*commit) for commit in self._commits if not commit[1]]
+
     def versions(self, path: str) -> list[PastVersion]:
         """Oldest first."""
         records = self._record.iter_unpack(self._versions.get(path, b""))
@@ -80,9 +84,11 @@ class Past:
         """Reads what is not stored yet. False, with nothing read, if that is more than `most_commits`."""
         if self._commits and self._commits[-1][0] == self.head:
             return True
+        stored = len(self)
         self._drop_what_head_left_behind()
-        parents = {parent for commit in self._commits for parent in commit[1]}
-        revisions = [self.head, *(f"^{commit[0]}" for commit in self._commits if commit[0] not in parents)]
+        # The last commit of a history that has caught up reaches all the others.
+        tips = [commit[0] for commit in self._commits[-1:]] if len(self) == stored else self._tips()
+        revisions = [self.head, *(f"^{tip}" for tip in tips)]
         limit = [] if most_commits is None else [f"--max-count={most_commits + 1}"]
         new = int(self.git.settled_output("rev-list", "--count", *limit, *revisions, "--"))
         if most_commits is not None and new > most_commits:
@@ -95,6 +101,10 @@ class Past:
             self._commits.append((commit.id, commit.parents, commit.time, changes_code))
         self._is_changed = True
         return True
+
+    def _tips(self) -> list[str]:
+        parents = {parent for commit in self._commits for parent in commit[1]}
+        return [commit[0] for commit in self._commits if commit[0] not in parents]
 
     def _add_version(self, path: str, record: bytes) -> None:
         records = self._versions.get(path, b"")

@@ -35,8 +35,10 @@ class DeadPaths:
         self.removals = Removals(repository)
 
     def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+        missing = {one for one in mentions if one.form == Form.PATH and self._is_missing(document, one)}
+        self.repository.learn_ignores(sorted({place for one in missing for place in places_of(one.text, document)}))
         for mention in mentions:
-            if mention.form == Form.PATH:
+            if mention in missing:
                 yield from self._against_path(document, mention)
             elif mention.form == Form.HEDGED_PATH:
                 yield from self._against_hedged_path(document, mention)
@@ -46,10 +48,11 @@ class DeadPaths:
         for _, files in groupby(in_diagrams, key=lambda one: one.group):
             yield from self._against_diagram(document, list(files))
 
+    def _is_missing(self, document: str, mention: Mention) -> bool:
+        return not (self.repository.has(mention.text, document) or self.repository.now.can_import(mention.text))
+
     def _against_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository, tail = self.repository, tail_of(mention.text)
-        if repository.has(mention.text, document) or repository.now.can_import(mention.text):
-            return
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
         if evidence is None and not mention.text.startswith("../"):

@@ -79,8 +79,7 @@ class InventedDates:
     def _first_commits(self) -> dict[str, int]:
         """Each commit with no parent, and its time."""
         past = self.repository.past
-        commits = past.commits_from(0) if past else ()
-        return {commit.id: commit.time for commit in commits if not commit.parents}
+        return {commit.id: commit.time for commit in (past.first_commits() if past else ())}
 
     @cached_property
     def _days_in_first_commits(self) -> set[int]:

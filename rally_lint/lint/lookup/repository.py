@@ -153,13 +153,17 @@ class Repository:
 
     def ignores_any(self, paths: Iterable[str]) -> bool:
         """Whether git would ignore one of them, as a file or as a folder."""
-        wanted = list(filter(None, paths))
-        # A slash alone will not do: in a .gitignore with Windows line ends, a blank line matches it.
-        wanted += [f"{path}/file" for path in wanted if not extension_of(path)]
+        wanted = _as_files_and_folders(paths)
         unknown = [path for path in wanted if path not in self._ignored]
         ignored = self.git.ignores(unknown)
         self._ignored |= {path: path in ignored for path in unknown}
         return any(self._ignored[path] for path in wanted)
+
+    def learn_ignores(self, paths: Iterable[str]) -> None:
+        """Asks git once about paths that `ignores_any` is likely to be given, each of which would cost a process."""
+        unknown = [path for path in _as_files_and_folders(paths) if path not in self._ignored]
+        if len(unknown) > 1:
+            self._ignored |= self.git.ignores_each(unknown)
 
     def likely_places(self, written: str, document: str) -> list[str]:
         """Without a place beside the document that only an ignored folder around the document would excuse."""
@@ -179,6 +183,12 @@ class Repository:
         if path not in self.history.base_tree.entries():
             return ""
         return self.history.texts_at(self.history.base.commit, [path]).get(path, "")
+
+
+def _as_files_and_folders(paths: Iterable[str]) -> list[str]:
+    files = list(filter(None, paths))
+    # A slash alone will not do: in a .gitignore with Windows line ends, a blank line matches it.
+    return files + [f"{path}/file" for path in files if not extension_of(path)]
 
 
 def places_of(written: str, document: str) -> list[str]:
