@@ -1,6 +1,5 @@
 """Who is calling. It must be the same on every call, or a lease could not be renewed."""
 
-import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from rally_lint.coord.checkouts import git_setting
 from rally_lint.errors import RallyError
 from rally_lint.hosts.catalog import host_in, sessions_in
 from rally_lint.hosts.names import agent_key, host_named
+from rally_lint.text.digests import digest_of
 from rally_lint.text.spelling import agent_names
 from rally_lint.text.wording import quote, refuse_tokens
 
@@ -75,7 +75,7 @@ def named_session(session_id: str, own_name: str) -> str:
     """Two names are two sessions, also in one worktree or under one id of a host."""
     if not own_name:
         return session_id
-    return f"{session_id}-{hashlib.sha256(agent_key(own_name).encode()).hexdigest()[:8]}"
+    return f"{session_id}-{digest_of(agent_key(own_name).encode())[:8]}"
 
 
 def _tools_session(root: Path, tool: str | None) -> str:
@@ -91,7 +91,7 @@ def _tools_session(root: Path, tool: str | None) -> str:
             return other_id
     if others:
         # One host has started another, and it is not known which. Either id alone may be shared by several agents.
-        digest = hashlib.sha256(ascii([other_id for _, other_id in others]).encode()).hexdigest()
+        digest = digest_of(ascii([other_id for _, other_id in others]).encode())
         session_id = f"{session_id}-{digest[:8]}"
     if tool and tool != host.tool:
         # A host's id is inherited by whatever it starts, so another tool's name makes another session.
@@ -101,7 +101,7 @@ def _tools_session(root: Path, tool: str | None) -> str:
 
 def subagent_session(main_id: str, own_id: str) -> str:
     """A subagent that has an id of its own keeps its own claims, and is no peer of the agent that started it."""
-    return f"{main_id}{_SUBAGENT}{hashlib.sha256(ascii(own_id).encode()).hexdigest()[:8]}"
+    return f"{main_id}{_SUBAGENT}{digest_of(ascii(own_id).encode())[:8]}"
 
 
 def main_session(session_id: str) -> str:
@@ -113,7 +113,7 @@ def main_session(session_id: str) -> str:
 def derived_session(root: Path, tool: str) -> str:
     """An id that stays the same for one user, tool and worktree."""
     user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-    digest = hashlib.sha256(ascii((user, tool, str(root))).encode()).hexdigest()
+    digest = digest_of(ascii((user, tool, str(root))).encode())
     return f"{data.file_name(tool)[:60]}-{digest[:10]}"
 
 

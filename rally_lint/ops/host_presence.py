@@ -26,10 +26,13 @@ def host_agents(
     said = caller(root)
     tool = said.tool or host.tool
     chosen_id = os.environ.get("RALLY_SESSION_ID")
-    derived_id = named_session(derived_session(root, tool), said.own_name)
+
+    def derived_id() -> str:
+        return named_session(derived_session(root, tool), said.own_name)
+
     ids = {chosen_id, session_id}
     if not host.session_id_in_shell:
-        ids.add(derived_id)
+        ids.add(derived_id())
     live = channel.sessions().live
     helpers = [one for one in live if _is_a_helpers(one.session_id, session_id, other_ids)]
     mine = [one for one in live if one.session_id in ids or _is_under(one.session_id, session_id)]
@@ -39,7 +42,7 @@ def host_agents(
         identify(root, channel, one.session_id, one.tool or tool, name=one.own_name or None) for one in mine + helpers
     ]
     if not mine:
-        usual_id = named_session(session_id, said.own_name) if host.session_id_in_events else derived_id
+        usual_id = named_session(session_id, said.own_name) if host.session_id_in_events else derived_id()
         agents.insert(0, identify(root, channel, chosen_id or usual_id, tool))
     return tuple(agents)
 

@@ -1,6 +1,5 @@
 """Helpers for the sentences that rally-lint prints."""
 
-import shlex
 from collections.abc import Iterable
 
 from rally_lint.errors import RallyError
@@ -96,6 +95,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def shell_word(text: str) -> str:
     """A path as one word of a command that the reader may paste."""
+    import shlex
+
     return shlex.quote(printable(text))
 
 

@@ -1,6 +1,5 @@
 """What one log file adds up to. It is saved between calls, so that only what was appended since is read."""
 
-import hashlib
 import os
 from typing import BinaryIO
 
@@ -9,6 +8,7 @@ from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, lines_of, salvaged
 from rally_lint.channel.tally import Tally
 from rally_lint.channel.types import DAMAGE_ACCEPTED
+from rally_lint.text.digests import digest_of
 
 _WORTH_SAVING_BYTES = 32 * 1024
 _SAMPLE_BYTES = 4096
@@ -103,4 +103,4 @@ def _checksum(file: BinaryIO, offset: int) -> str:
     file.seek(0)
     head = file.read(size)
     file.seek(offset - size)
-    return hashlib.sha256(head + file.read(size)).hexdigest()
+    return digest_of(head + file.read(size))

@@ -1,12 +1,12 @@
 """One file for each session, which says that it is here and which paths it is working on."""
 
-import hashlib
 import time
 
 from rally_lint.channel import data
 from rally_lint.channel.data import Json
 from rally_lint.channel.folder.files import Folder, stored_name
 from rally_lint.channel.types import Agent, DamagedError, Session, Sessions
+from rally_lint.text.digests import digest_of
 
 _DEFAULT_MINUTES = 15
 _MAX_PATHS = 500
@@ -20,7 +20,7 @@ def file_name_of(session_id: str) -> str:
     """Two ids that clean to one name still get two files."""
     name = stored_name(session_id)
     if name != session_id:
-        name += "-" + hashlib.sha256(ascii(session_id).encode()).hexdigest()[:8]
+        name += "-" + digest_of(ascii(session_id).encode())[:8]
     return f"{name}.json"
 
 
