@@ -32,8 +32,7 @@ _DECORATED = lazy(r"[*_]*(?:[\[(<…]|\.\.\.|//)|.*(?:\.\.\.|…)[*_]*$")
 # Every note has one of these words, so most lines need no closer look.
 _TELLTALE = lazy(
     r"earlier|previous|prior|old|existing|remain|other|original|more|preceding|above|rest|every|unchanged|"
-    r"omitted|truncated|elided|snipped|same|as |not shown",
-    re.IGNORECASE,
+    r"omitted|truncated|elided|snipped|same|as |not shown"
 )
 
 
@@ -49,7 +48,7 @@ def entries_of(parsed: ParsedFile) -> list[Node]:
 
 def is_elision(text: str) -> bool:
     """Whether the text is a note such as `[earlier entries unchanged]`."""
-    if len(text) > 120 or not _TELLTALE.search(text):
+    if len(text) > 120 or not _TELLTALE.search(text.casefold()):
         return False
     said = " ".join(re.findall(r"[^\W_]+", text.casefold()))
     return bool(_PLAIN.fullmatch(said) or (_DECORATED.match(text) and _SET_OFF.fullmatch(said)))
