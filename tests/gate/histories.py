@@ -309,7 +309,8 @@ class History:
 
     def _commit(self):
         self.repo.git("add", "-A")
-        self.repo.git("commit", "-q", "--allow-empty", "-m", "step")
+        # With one message, two branches that made the same edit in the same second would share their commit.
+        self.repo.git("commit", "-q", "--allow-empty", "-m", self.branch.name)
         self.branch.commits += 1
 
     def _commit_work(self):
