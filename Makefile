@@ -84,12 +84,12 @@ $(TOOLS)/code-server/bin/code-server:
 $(TOOLS)/windows/python.exe:
 	$(FETCH) --prefix "$(TOOLS)/windows" --platform win-64 python=3.12
 
-# pip leaves out colorama, which only Windows needs. The library in a newer rpds-py does not load in Wine 8.
+# pip leaves out colorama, which only Windows needs. The libraries in a newer rpds-py or watchfiles do not load in Wine 8.
 FOR_WINDOWS = $(BIN)/python -m pip install --quiet --upgrade --no-compile --no-warn-conflicts --only-binary :all: \
 	--platform win_amd64 --python-version 3.12 --target "$(TOOLS)/windows/Lib/site-packages"
-$(TOOLS)/windows/.installed: pyproject.toml $(TOOLS)/windows/python.exe | $(VENV)/.installed
+$(TOOLS)/windows/.installed: pyproject.toml Makefile $(TOOLS)/windows/python.exe | $(VENV)/.installed
 	$(FOR_WINDOWS) ".[site]" colorama
-	$(FOR_WINDOWS) --no-deps rpds-py==0.18.0
+	$(FOR_WINDOWS) --no-deps rpds-py==0.18.0 watchfiles==0.21.0
 	@touch $@
 
 test-lowest: $(VENV)/.installed

@@ -34,6 +34,12 @@ class WindowsProject(Folder):
     def run(self, *arguments, feed=b""):
         return self.python("-m", "rally_lint", *arguments, feed=feed)
 
+    def start(self, *arguments):
+        """`timeout` ends a server that never answers, and so the wait for it."""
+        command = ["timeout", "600", "wine", f"{_PYTHON_FOLDER}/python.exe", "-m", "rally_lint", *arguments]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
+
     def run_while_open(self, path, *arguments):
         """Another Windows process has the file open from before the command starts until it ends."""
         holder = (
@@ -58,6 +64,8 @@ def wine(tmp_path_factory):
         "WINEDEBUG": "-all",
         # Or Wine would offer to download .NET and a browser.
         "WINEDLLOVERRIDES": "mscoree,mshtml=",
+        # Or watchfiles would ask WMI which system this is, and Wine 8 would crash.
+        "WATCHFILES_FORCE_POLLING": "false",
         "WINEPATH": on_drive(Path(_PYTHON_FOLDER, "Library/bin")),
         "PYTHONPATH": on_drive(CHECKOUT),
     }

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import COORD, HANDOFF, MEMORY, THREAD, edited
+from tests.windows.conftest import on_drive
 
 CHANNEL = ".build-loop/channel"
 
@@ -81,3 +82,42 @@ def test_the_hook_denies_an_overwritten_memory(project):
 def test_the_site_builds(project):
     passed(project.run("site", "build", "--output", r"..\site"))
     assert "Departure board" in (project.root.parent / "site/index.html").read_text("utf-8")
+
+
+def test_doctor_finds_the_program_that_install_named(project):
+    program = project.write("my tools/rally-lint.exe", "").root / "my tools/rally-lint.exe"
+    passed(project.run("install", "claude", "--program", on_drive(program)))
+    assert b"is not found" not in project.run("doctor").stdout
+    program.unlink()
+    assert b"is not found" in project.run("doctor").stdout
+
+
+def send(server, **message):
+    body = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False).encode()
+    server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+    server.stdin.flush()
+
+
+def receive(server):
+    length = server.stdout.readline().removeprefix(b"Content-Length: ")
+    assert length, "The server has ended."
+    while server.stdout.readline().strip():
+        pass
+    return json.loads(server.stdout.read(int(length)))
+
+
+def test_the_language_server_reports_on_a_windows_address(project):
+    address = f"file:///z%3A{project.root / THREAD}"
+    document = {"uri": address, "languageId": "markdown", "version": 1, "text": "## Handoff: Marée\r\n"}
+    with project.start("lsp") as server:
+        send(server, id=1, method="initialize", params={"capabilities": {}, "rootUri": f"file:///z%3A{project.root}"})
+        assert "capabilities" in receive(server)["result"]
+        send(server, method="initialized", params={})
+        send(server, method="textDocument/didOpen", params={"textDocument": document})
+        # A warning may come first, since there is no git. The type 1 marks an error.
+        while (reply := receive(server))["method"] == "window/showMessage":
+            assert reply["params"]["type"] != 1, reply
+        assert reply["params"]["uri"] == address
+        assert "missing-field" in {found["code"] for found in reply["params"]["diagnostics"]}
+        server.stdin.close()
+        assert server.wait() == 0
