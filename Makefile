@@ -76,10 +76,10 @@ test-vscode: $(VENV)/.installed $(TOOLS)/code-server/bin/code-server vsix
 	PATH="$(TOOLS)/code-server/bin:$$PATH" $(OFFLINE) $(BIN)/pytest tests/editors/test_vscode.py
 
 $(TOOLS)/helix/bin/hx:
-	$(FETCH) --prefix "$(TOOLS)/helix" helix
+	$(FETCH) --prefix "$(TOOLS)/helix" helix=25.07
 
 $(TOOLS)/code-server/bin/code-server:
-	$(FETCH) --prefix "$(TOOLS)/code-server" code-server
+	$(FETCH) --prefix "$(TOOLS)/code-server" code-server=4.114
 
 $(TOOLS)/windows/python.exe:
 	$(FETCH) --prefix "$(TOOLS)/windows" --platform win-64 python=3.12

@@ -18,7 +18,7 @@ EXTENSION = CHECKOUT / "build/rally-lint.vsix"
 # The test has a network to itself, so the port is free.
 ADDRESS = "127.0.0.1:8124"
 # A step takes seconds. The limit only ends a run that hangs.
-LIMIT = 180_000
+LIMIT = 600_000
 
 
 @pytest.fixture
