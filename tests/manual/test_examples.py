@@ -8,7 +8,8 @@ WITH_SCENES = [page.relative_to(CHECKOUT).as_posix() for page in pages() if SCEN
 
 # These describe no command: the protocol's own text, words, measurements and the code.
 WITHOUT_AN_OPENING = ("docs/protocol/", "docs/glossary.md", "docs/figures.md", "docs/architecture.md")
-WITHOUT_AN_OPENING += tuple(f"docs/{name}.md" for name in ("hooks", "hosts", "shared-channel", "site"))
+# These need an agent host or a server, so the tests that have one keep them true.
+WITHOUT_AN_OPENING += ("docs/hosts.md", "docs/shared-channel.md")
 
 
 def test_each_page_opens_with_a_command_that_is_played():
