@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from tests.bench.measuring import AGAINST, PROGRAM, Job, expect, git, medians, show
 from tests.support import CHECKOUT
 
-CTXLINT = "@yawlabs/ctxlint@0.14.0"
+CTXLINT = "@yawlabs/ctxlint@0.14.1"
 _START = 1_700_000_000
 _FILES = 1000
 
