@@ -43,9 +43,9 @@ def secret(check: Check) -> Iterator[Finding]:
     Sign in with the token in `$DEPLOY_TOKEN`.
     ```
     """
-    if not _is_for_agents(check):
-        return
     source = check.file.source
+    if not (source.has_token and _is_for_agents(check)):
+        return
     for token in tokens_in(source.text):
         whole = Span(token.start, token.end)
         on_first_line = Span(token.start, min(token.end, source.line_span(token.start).end))

@@ -20,6 +20,8 @@ class InventedDates:
     def __init__(self, repository: Repository, today: date) -> None:
         self.repository = repository
         self.today = today.toordinal()
+        # An editor asks about the same document at each keystroke.
+        self._days_at_base: dict[str, set[int]] = {}
 
     def against_new(self, document: str, dates: Sequence[Mention], *, is_foreign: bool) -> Iterator[Evidence]:
         """For the dates that the base does not have. `future-date` judges the protocol's own late ones."""
@@ -27,7 +29,9 @@ class InventedDates:
         old = [one for one in dates if self.today - _day(one) > _DAYS_BEFORE_THE_START]
         if not (late or old):
             return
-        days_at_base = _days_in(self.repository.text_at_base(document))
+        if document not in self._days_at_base:
+            self._days_at_base[document] = _days_in(self.repository.text_at_base(document))
+        days_at_base = self._days_at_base[document]
         for mention in late:
             if _day(mention) not in days_at_base:
                 yield self._too_late(mention, "", self.today)
