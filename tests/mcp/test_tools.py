@@ -67,6 +67,7 @@ def test_a_review_of_a_branch_says_what_to_run_first(project, connect):
     shell(project, item["shell_first"])
     claude.follow(item, status="Approved")
     assert claude("gate")["passed"]
+    assert claude("gate", base="HEAD")["compared_with"] == "HEAD"
 
 
 def test_a_reviewer_keeps_its_name_in_the_authors_worktree(project, connect):

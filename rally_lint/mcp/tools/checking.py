@@ -26,7 +26,8 @@ def gate_tool(call: Call, base: str | None = None) -> Json:
     """Say whether this branch may merge: every changed file is handed off and approved by another agent, and nothing
     blocks."""
     report = gate(open_project(call.folder, base=base), _OPTIONS)
-    return _verdict(report) | {"changed_files": dict(Counter(file.state for file in report.reviews or ()))}
+    states = Counter(file.state for file in report.reviews or ())
+    return _verdict(report) | {"compared_with": report.base_name, "changed_files": dict(states)}
 
 
 def _verdict(report: Report) -> Json:
