@@ -3,7 +3,7 @@
 import shutil
 import time
 
-from tests.bench.measuring import PROGRAM, Job, expect, git, medians, once, show
+from tests.bench.measuring import AGAINST, PROGRAM, Job, expect, git, medians, once, show
 from tests.next.support import handoff
 from tests.support import EXAMPLE
 
@@ -23,6 +23,9 @@ def add_branches(project):
 
 
 def run(folder):
+    # The last release has no `next`.
+    if AGAINST:
+        return
     shutil.copytree(EXAMPLE, folder / "none")
     git(folder / "none", "init", "-q", "-b", "main")
     git(folder / "none", "add", "-A")
