@@ -139,6 +139,11 @@ class Git(GitProcess):
             return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
         return ""
 
+    def subject(self, commit: str) -> str:
+        """The first line of its message."""
+        content = self.settled_output("cat-file", "commit", commit).decode(errors="replace")
+        return content.partition("\n\n")[2].partition("\n")[0]
+
     def size_of(self, object_id: str) -> int | None:
         """None if this clone lacks the object."""
         size = self.answer("cat-file", "-s", object_id)

@@ -302,3 +302,23 @@ def test_a_record_may_leave_a_route_group_out_of_a_path(repo, folder, count):
 @pytest.mark.parametrize(("status", "count"), [("shipped", 1), ("shipped (v1)", 0), ("done, for one port only", 0)])
 def test_a_status_may_be_that_of_a_part_of_the_work(repo, status, count):
     assert count_in(repo.write(STORY, f"Status: {status}\n\n## Tasks\n\n- [ ] Round\n"), "unfinished-work") == count
+
+
+@pytest.mark.parametrize(("subject", "count"), [("Remove old tides", 1), ("Update DEVLOG", 1), ("Trim DEVLOG.md", 0)])
+def test_a_commit_may_say_that_it_cuts_the_log(repo, subject, count):
+    entry = "## 2026-05-04: Tides\n\nThe tables are read once at start-up, and then kept for the day.\n"
+    repo.write("DEVLOG.md", f"# Log\n\n{entry}").commit()
+    repo.write("DEVLOG.md", "# Log\n").commit(subject)
+    assert count_in(repo, "memory-rewritten") == count
+
+
+@pytest.mark.parametrize(("remark", "count"), [("", 1), (" in full (`src/tides.test.ts`)", 0)])
+def test_a_claim_may_give_the_real_path_too(repo, remark, count):
+    repo.write("src/tides.test.ts", CODE).write("tests/piers.test.ts", CODE)
+    assert count_in(repo.write(STORY, f"- [x] Write `tests/tides.test.ts`{remark}\n"), "missing-file") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("web", 1), ("harbour", 0)])
+def test_a_command_may_be_of_a_package_that_was_never_here(repo, folder, count):
+    repo.write("web/package.json", "{}").write(GUIDE, f"```sh\ncd {folder}\nnpm test\n```\n")
+    assert count_in(repo, "dead-command") == count

@@ -20,6 +20,7 @@ _ANY_NAME = "*"
 _INCLUDE = lazy(r"(?m)^[ \t]*(?:[-s]?include\s|\.DEFAULT\s*:|\$[({](?:eval|foreach|call)\b)")
 _RULE = lazy(r"(?m)^(?!\t)([^#:=\n]+)::?(?!:?=)")
 _VARIABLE = lazy(r"\$[({][^\s]*[)}]|%")
+_ENTERED = lazy(r"(?m)^[ \t]*cd (\w[\w.-]*)/?[ \t]*(?:$|&&|#)")
 # With one of these, a tool writes the real makefile.
 _MAKEFILE_WRITERS = ("CMakeLists.txt", "Makefile.am", "Makefile.in", "configure.ac")
 
@@ -56,8 +57,21 @@ class DeadCommands:
                 continue
             if is_record and (self._is_of_work_to_come(document) or self._may_have_been_defined(mention)):
                 continue
+            causes = self._defined_at_base(mention)
+            if not causes and self._enters_an_unknown_folder(document):
+                continue
             similar = nearest(mention.text, self._defined_now(mention.form), 0.75) or ""
-            yield Evidence(Fault.NO_COMMAND, mention, other=similar, causes=self._defined_at_base(mention))
+            yield Evidence(Fault.NO_COMMAND, mention, other=similar, causes=causes)
+
+    def _enters_an_unknown_folder(self, document: str) -> bool:
+        """Its commands may then be those of a package that was never committed here."""
+        repository = self.repository
+        text = repository.text(document) or ""
+        # The folder of a clone is the repository itself.
+        if "git clone" in text:
+            return False
+        absent = [folder for folder in _ENTERED.findall(text) if not repository.has(folder, document)]
+        return bool(absent and repository.past) and not all(map(repository.ever.folders_ending, absent))
 
     def _is_of_work_to_come(self, document: str) -> bool:
         """A guide is written with the plan, and its commands need not run until the tasks beside it are done."""

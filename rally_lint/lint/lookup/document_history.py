@@ -1,5 +1,6 @@
 """Goes once through a document's versions, and notes when each dated line came and which entries went."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,12 +10,15 @@ from rally_lint.history.lost_entries import Run, lost_entries, runs_of
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past, PastVersion
+from rally_lint.text.file_names import name_of
 from rally_lint.text.iso_dates import ISO_DATE
 from rally_lint.text.keys import key_of, line_key
 from rally_lint.text.paths import is_markdown
+from rally_lint.text.patterns import lazy
 from rally_lint.text.wording import printable
 
 _BLOCK = 4096
+_CUTTING = lazy(r"(?i)\b(?:remove|revert|prune|trim|compress|condense|compact|shorten|summari[sz]e)\b")
 
 
 class PastLoss(NamedTuple):
@@ -78,6 +82,8 @@ class DocumentHistories:
     def _losses(self, path: str, commit: str, old: str, new: str, drops: str | None) -> Iterator[tuple[Any, ...]]:
         """As plain tuples, which the cache can store."""
         lost = lost_entries(old, new, drops=drops, elsewhere=lambda: self._other_documents(path, commit))
+        if lost and _announces_a_cut(self.repository.git.subject(commit), path):
+            lost = [one for one in lost if one.part == "heading"]
         kept = runs_of(new) if lost else set()
         for entry, part in lost:
             yield tuple(PastLoss(commit, entry.title, entry.key, part == "heading", runs_of(entry.text) - kept))
@@ -86,6 +92,11 @@ class DocumentHistories:
         for _, other, _, entry in self.repository.git.changes([commit], []):
             if entry and other != path and is_markdown(other):
                 yield text_of(self.blobs.read(entry.object) or b"")
+
+
+def _announces_a_cut(subject: str, path: str) -> bool:
+    """What a commit says that it takes out of this very log was not lost by accident."""
+    return name_of(path).partition(".")[0] in re.findall(r"[\w-]+", subject) and bool(_CUTTING.search(subject))
 
 
 def _may_start_entry(line: str) -> bool:

@@ -49,6 +49,8 @@ def _is_false_work(repository: Repository, document: str, path: str, meant: str)
     """For a path that no commit has had. `meant` is the file that is most like it."""
     if _is_one_file_and_no_folder(repository, path) or _is_in_a_route_group(repository, path):
         return False
+    if _has_real_path_beside_it(repository, document, path):
+        return False
     if not meant:
         if _may_be_in_a_submodule(repository, path):
             return False
@@ -68,6 +70,12 @@ def _is_one_file_and_no_folder(repository: Repository, path: str) -> bool:
     folder, name = posixpath.split(tail_of(path))
     stem, extension = posixpath.splitext(name)
     return stem in ("index", "mod", "__init__") and bool(repository.ever.files_ending(folder + extension))
+
+
+def _has_real_path_beside_it(repository: Repository, document: str, path: str) -> bool:
+    lines = [line for line in (repository.text(document) or "").split("\n") if path in line]
+    namesakes = (file for file in repository.ever.files_ending(name_of(path)) if file not in path)
+    return any(file in line for file in namesakes for line in lines)
 
 
 def _is_in_a_route_group(repository: Repository, path: str) -> bool:
