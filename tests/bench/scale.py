@@ -11,7 +11,8 @@ def memory_with_a_new_entry(root, size):
     writer = Writer()
     project = committed(Folder(root).write(MEMORY, writer.memory(size * 1000 // len(writer.memory(1000)))))
     project.edit(MEMORY, "## Things to Avoid", f"{writer.entry('more')}## Things to Avoid")
-    expect(job := Job(COLD, root), "no problems")
+    # Its size is its only fault.
+    expect(job := Job(COLD, root), ": 1 warning.")
     return job
 
 
