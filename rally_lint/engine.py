@@ -3,7 +3,7 @@
 `lint` checks one parsed file. The other `lint_` functions run the rules of the gate, the baseline and the channel.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rally_lint.context import Context
@@ -142,7 +142,7 @@ def _lint_file(parsed: ParsedFile, settings: Settings, context: Context) -> list
         return from_history
     found: list[Diagnostic] = []
     for rule in plan.rules[Stage.SYNTAX]:
-        reported = list(_reported(rule, check))
+        reported = _reported(rule, check)
         found += [diagnostic for diagnostic, _ in reported]
         # Another convention's file has no structure to be misread, so the other rules go on.
         if any(finding.is_fatal for _, finding in reported) and not parsed.is_foreign:
@@ -192,10 +192,13 @@ def _diagnostics(rules: list[Rule[Check]], check: Check) -> list[Diagnostic]:
     return [diagnostic for rule in rules for diagnostic, _ in _reported(rule, check)]
 
 
-def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Finding]]:
+def _reported(rule: Rule[Check], check: Check) -> list[tuple[Diagnostic, Finding]]:
     """The rule's findings that no comment or setting hides, each with its diagnostic."""
-    if not _applies(rule, check):
-        return
+    if rule.for_audit and check.context.is_old_record:
+        return []
+    if rule.roles is not None and check.file.classification.role not in rule.roles:
+        return []
+    reported = []
     for finding in rule.find(check):
         if check.suppressions.covers(rule.name, finding.span):
             if not rule.is_guard:
@@ -209,13 +212,8 @@ def _reported(rule: Rule[Check], check: Check) -> Iterator[tuple[Diagnostic, Fin
         is_in_instruction = finding.document is not None and finding.document.is_instruction
         if is_in_instruction and level != "error":
             continue
-        yield diagnostic_of(rule.name, level, finding, check.file.source), finding
-
-
-def _applies(rule: Rule[Check], check: Check) -> bool:
-    if rule.for_audit and check.context.is_old_record:
-        return False
-    return rule.roles is None or check.file.classification.role in rule.roles
+        reported.append((diagnostic_of(rule.name, level, finding, check.file.source), finding))
+    return reported
 
 
 def _usual_severity(rule: Rule[Check], check: Check, finding: Finding) -> Severity:

@@ -58,14 +58,19 @@ def _comment_only(state: StateBlock, start: int, end: int, silent: bool) -> bool
     return rules_block.html_block(state, start, end, silent)
 
 
+def _divider(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Nearly every line that starts with a dash or a star is a list item, which ends in something else."""
+    return state.src[state.eMarks[start] - 1] in "*-_ \t" and rules_block.hr(state, start, end, silent)
+
+
 # markdown-it tries every rule on every line. These are the ones that can apply, by the line's first character.
 _ENDING_A_LIST: dict[str, tuple[RuleFuncBlockType, ...]] = {
     **dict.fromkeys("`~", (rules_block.fence,)),
-    **dict.fromkeys("*-_", (rules_block.hr,)),
+    **dict.fromkeys("*-_", (_divider,)),
     ">": (rules_block.blockquote,),
 }
 _STARTING_A_BLOCK = _ENDING_A_LIST | {
-    **dict.fromkeys("*-", (rules_block.hr, rules_block.list_block)),
+    **dict.fromkeys("*-", (_divider, rules_block.list_block)),
     **dict.fromkeys("+0123456789", (rules_block.list_block,)),
     "<": (_comment_only,),
     "#": (rules_block.heading,),
