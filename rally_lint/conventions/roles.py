@@ -17,7 +17,7 @@ _NOT_THE_TEAMS_OWN = lazy(
 _OLD_FOLDER = lazy(
     r"(?<![a-z])(?:archive[ds]?|legacy|old|deprecated|backups?|bak|alumni)(?![a-z])|(?:^|/)history(?:/|$)"
 )
-_OLD_FILE = lazy(r"legacy|deprecated|[-_. ](?:old|original|backup|bak|copy)\.\w+$")
+_OLD_FILE = lazy(r"legacy|deprecated|^archived[-_]|[-_. ](?:old|original|backup|bak|copy)\.\w+$")
 
 
 class RoleRow(NamedTuple):

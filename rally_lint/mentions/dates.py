@@ -30,7 +30,8 @@ def stamps(page: Page, *, is_log: bool) -> Iterator[Mention]:
         yield from _stamp_in(Line(LineType.TEXT, start, written))
         start += len(written) + 1
     for line, headings in with_headings(page.lines):
-        if line.type not in (LineType.HEADING, LineType.TEXT) or line.quoted:
+        # A field in an inner list belongs to the item above it, such as a form that a scenario fills in.
+        if line.type not in (LineType.HEADING, LineType.TEXT) or line.quoted or line.depth > 1:
             continue
         for stamp in _stamp_in(line):
             if any(heading.level > 1 and _SCHEDULE.search(heading.text) for heading in headings):

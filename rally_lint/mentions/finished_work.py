@@ -19,6 +19,7 @@ _ITEM_OPENING = lazy(r"[\W_]{0,8}")
 _REMARK = lazy(r"` +(?:\(|[-–—] )([^`]{1,120})")
 # With an extension of two letters or more, and not the name of a product such as Node.js.
 _FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
+_WHOLE_NAME = lazy(r"[\w-]+(?:\.[\w-]+)*")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
 _NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
 _TEST_FILE = lazy(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])")
@@ -39,9 +40,28 @@ def written_files(prose: Prose, path: str) -> Iterator[Mention]:
             last_renaming = paragraph.start
         if "/" in paragraph.text and excuses.tells_of_removal(paragraph.words):
             removed_at.update({one.text: one.start for one in paths_in(paragraph)})
+    doubted = _doubted_names(prose, claims)
     for claim in claims:
-        if max(removed_at.get(claim.text, 0), last_renaming) <= claim.start:
+        if max(removed_at.get(claim.text, 0), last_renaming, doubted.get(name_of(claim.text), 0)) <= claim.start:
             yield claim
+
+
+def _doubted_names(prose: Prose, claims: list[Mention]) -> dict[str, int]:
+    """For each claimed file, where the record last names it in words that would excuse the claim itself."""
+    names = {name_of(claim.text) for claim in claims}
+    doubted = {}
+    for paragraph in prose.paragraphs:
+        named = names.intersection(_WHOLE_NAME.findall(paragraph.text))
+        if named and _may_excuse(paragraph):
+            doubted.update(dict.fromkeys(named, paragraph.start))
+    return doubted
+
+
+def _may_excuse(paragraph: Paragraph) -> bool:
+    """Words in another language may do so without our knowing, and in one line a single accent is a sign of them."""
+    words = paragraph.words
+    has_other_letters = not words.isascii() and any(letter.isalpha() and not letter.isascii() for letter in words)
+    return has_other_letters or not is_english(words) or bool(excuses.excuses_work(words))
 
 
 def _claims(prose: Prose, path: str) -> Iterator[Mention]:
@@ -56,10 +76,7 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
             continue
         else:
             claimed = _listed(paragraph)
-        if not claimed or excuses.excuses_work(paragraph.words):
-            continue
-        # Words in another language may excuse the claim without our knowing.
-        if not is_english(paragraph.words):
+        if not claimed or _may_excuse(paragraph):
             continue
         if excuses.is_of_another_repository((*paragraph.headings, *paragraph.leads)):
             continue

@@ -10,6 +10,7 @@ from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
 _OPENING_LINES = 30
+_A_FEW_BOXES = 2
 # A field, or a heading with the value below it. An indented key belongs to something else.
 _STATUS = lazy(
     r"(?im)^(?:(?:[-*>] |#{1,6} )?[*_]{0,2}status[*_]{0,2} ?:[*_]{0,2}[ \t]*|#{1,6} status[ \t]*\n\s*)([^\s#][^\n]*)"
@@ -106,6 +107,16 @@ def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line
     if left and ticked and _may_be_explained(page, prose, left):
         return []
     return [box.line for box in left]
+
+
+def neglected_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line]:
+    """The open boxes, if they are plainly the work itself. The last few of a list are mostly checks and chores."""
+    left = open_boxes(page, prose, only_task_sections=only_task_sections)
+    items = _boxes(_lines_of_own_work(page, only_task_sections), prose) if left else []
+    is_half_open = len(left) >= sum(not _is_open(item) for item in _all_of(items))
+    # A whole file of tasks also lists what to try out afterwards, which may be many boxes.
+    is_more_than_a_few = only_task_sections and len(left) > _A_FEW_BOXES
+    return left if is_half_open or is_more_than_a_few else []
 
 
 def _not_discussed(page: Page, prose: str, left: list[_Item]) -> list[_Item]:

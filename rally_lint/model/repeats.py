@@ -34,6 +34,8 @@ class _Section(NamedTuple):
     heading: Line
     end: int
     title: str
+    # The titles of the sections that it is in, outermost first.
+    parents: tuple[str, ...]
 
 
 def repeated_sections(page: Page) -> Iterator[Repeat]:
@@ -43,18 +45,26 @@ def repeated_sections(page: Page) -> Iterator[Repeat]:
     titles = Counter(section.title for section in sections)
     copies = Counter(sections[index].title for index in originals)
     for run in _runs(sorted(originals)):
-        first = sections[run[0]]
+        first, original = sections[run[0]], sections[originals[run[0]]]
+        is_dated = bool(_DATE.search(first.heading.text))
+        # A section with no date may be only a part of an entry, and different entries can have a part in common.
+        if not is_dated and first.parents != original.parents:
+            continue
         # Many entries have a section such as "Checks", and now and then two of them truly say the same.
-        is_stock = titles[first.title] > copies[first.title] + 1 and not _DATE.search(first.heading.text)
-        if not _has_another_parent(sections, run[0], originals[run[0]]) and (len(run) > 1 or not is_stock):
-            yield Repeat(first.heading, sections[run[-1]].end, sections[originals[run[0]]].heading)
+        is_stock = titles[first.title] > copies[first.title] + 1 and not is_dated
+        if len(run) > 1 or not is_stock:
+            yield Repeat(first.heading, sections[run[-1]].end, original.heading)
 
 
 def _sections(page: Page) -> list[_Section]:
     sections: list[_Section] = []
+    above: list[_Section] = []
     for line in page.lines:
         if line.level:
-            sections.append(_Section(line, line.end, _words(_COPY_NUMBER.sub("", line.text))))
+            above = [section for section in above if section.heading.level < line.level]
+            title = _words(_COPY_NUMBER.sub("", line.text))
+            sections.append(_Section(line, line.end, title, tuple(section.title for section in above)))
+            above.append(sections[-1])
         elif sections and line.type is not LineType.RULE:
             sections[-1] = sections[-1]._replace(end=line.end)
     return sections
@@ -92,21 +102,6 @@ def _add_short_sections(page: Page, sections: list[_Section], originals: dict[in
 
 def _body(page: Page, section: _Section) -> str:
     return _words(page.passage.text[section.heading.end : section.end])
-
-
-def _has_another_parent(sections: list[_Section], index: int, original: int) -> bool:
-    """Whether the two are parts of dated entries that differ."""
-    if _DATE.search(sections[index].heading.text):
-        return False
-    parents = [_parent_title(sections, one) for one in (index, original)]
-    return parents[0] != parents[1] and all(map(_DATE.search, parents))
-
-
-def _parent_title(sections: list[_Section], index: int) -> str:
-    # An entry has few parts, so a parent that is further off is no entry.
-    nearby = reversed(sections[max(0, index - 30) : index])
-    level = sections[index].heading.level
-    return next((section.heading.text for section in nearby if section.heading.level < level), "")
 
 
 def _runs(indexes: list[int]) -> list[list[int]]:

@@ -79,7 +79,7 @@ def duplicate_entry(check: Check) -> Iterator[Finding]:
 
     A retry or a merge leaves such copies. They use up an agent's context, and a later correction reaches only one. An
     entry is a copy if it has the heading of an earlier one, and one's words equal or begin the other's. Bodies of under
-    100 characters are not compared.
+    100 characters are not compared, and a section with no date must be under the same headings as the earlier one.
 
     Bad:
 

@@ -23,7 +23,8 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
     completion report, an archived change's tasks, and the tasks and acceptance criteria of a record whose status is
     done. A box is left alone if it, or its heading, says that it is optional, deferred, manual or the like.
 
-    In another convention's records, `check` reports only those that are changed or named. `audit` reports all.
+    In another convention's records, `check` reports only those that are changed or named. `audit` reports all. There,
+    half of the boxes must be open, or three in the tasks and criteria of a record whose status is done.
 
     Bad:
 
@@ -54,7 +55,8 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
         return
     if claim := _claim_to_be_finished(check):
         only_task_sections = check.traits["own-work"] == "task-sections"
-        yield from _first_of(progress.open_boxes(page, check.prose, only_task_sections=only_task_sections), claim)
+        neglected = progress.neglected_boxes(page, check.prose, only_task_sections=only_task_sections)
+        yield from _first_of(neglected, claim)
     reports = [one.root for one in check.file.of_kind("completion-report") if not one.is_instruction]
     boxes = progress.open_boxes(page, check.prose, only_task_sections=False) if reports else []
     for report in reports:

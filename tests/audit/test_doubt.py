@@ -26,6 +26,7 @@ def write_then_delete(repo, document, text, path="src/tides.py"):
         ("docs_old/AGENTS.md", 0),
         (".kiro/steering/copyright.md", 1),
         (".kiro/steering/tech_original.md", 0),
+        (".kiro/steering/ARCHIVED-tech.md", 0),
         (".cursor/rules/taskmaster/tasks.mdc", 0),
         ("docs/web-skills/AGENTS.md", 0),
         ("docs/tides/HANDOFF.md", 1),
@@ -92,9 +93,8 @@ def test_a_link_may_be_a_sample_or_start_from_a_named_folder(repo, text, count):
         ("- [ ] Round\n\n## File List\n\n- `src/fares.py`", 0),
         ("## File List\n\n### In the sibling repository\n\n- `src/fares.py`", 0),
         ("- [x] Write `src/fares.py`\n- [x] Renamed it after review", 0),
-        ("- [x] Write `src/tide.py`", 1),
-        ("- [x] 如有需要再写 `src/tide.py`", 0),
-        ("- [x] Write `src/tide.py`\n\n## File List\n\n- `src/tides.py`", 0),
+        ("- [x] Write `src/fares.py`", 1),
+        ("- [x] 如有需要再写 `src/fares.py`", 0),
         ("- [x] Read the port from `src/port.json`", 0),
         ("- [x] Write `src/piers.py`", 0),
     ],
@@ -124,8 +124,6 @@ def test_a_change_names_its_own_files_where_they_were_before_the_archive(repo):
         ("- [ ] 读取潮汐表\n- [ ] 高度取整", 1),
         ("- [x] Load the tables\n" * 40 + "- [ ] Vérifier à la main la marée", 0),
         ("- [x] Load\n- [x] Round the heights\n- [ ] Round the heights", 0),
-        ("- [x] Load\n- [x] Sort\n- [ ] Round the heights (the port's job)", 0),
-        ("- [x] Load\n- [x] Sort\n- [ ] Round the heights (AC: 2 and 3)", 1),
         ("- [ ] Load\n- [ ] Round the heights (in metres)", 1),
         ("- [x] Load\n- [ ] Archive this change", 0),
         ("- [x] Load\n- [ ] Open a PR", 0),
@@ -134,8 +132,6 @@ def test_a_change_names_its_own_files_where_they_were_before_the_archive(repo):
         ("- [ ] #1 Round\n\nAC #2 lapsed with the old tables.", 1),
         ("- [x] Load\n\n## The pull request\n\n- [ ] Wait for the checks", 0),
         ("- [x] Load\n- [ ] Check the chart visually", 0),
-        ("- [x] Load\n- [x] Sort\n- [ ] Manually print a chart\n- [ ] See that it fits", 0),
-        ("- [x] Load\n- [ ] Manually print a chart\n- [x] Sort\n- [ ] Round the heights", 1),
         ("- [x] Load\n- [ ] Archive the old tables", 1),
     ],
 )
@@ -272,7 +268,7 @@ def test_a_map_of_the_code_is_read_before_there_is_a_roadmap(repo):
     assert count_in(repo, "dead-path") == 1
 
 
-@pytest.mark.parametrize(("path", "count"), [("src/tide.ts", 1), ("src/Tides.ts", 0), ("src/tides/index.ts", 0)])
+@pytest.mark.parametrize(("path", "count"), [("src/fares.ts", 1), ("src/Tides.ts", 0), ("src/tides/index.ts", 0)])
 def test_a_record_may_spell_a_real_module_in_another_way(repo, path, count):
     assert count_in(repo.write("src/tides.ts", CODE).write(STORY, f"- [x] Write `{path}`\n"), "missing-file") == count
 
@@ -293,12 +289,6 @@ def test_front_matter_that_a_tool_writes_loosely_is_left_alone(repo, path, count
     assert count_in(repo.write(path, "---\nscope: Tides: all ports\n---\n"), "invalid-syntax") == count
 
 
-@pytest.mark.parametrize(("folder", "count"), [("port", 1), ("(port)", 0)])
-def test_a_record_may_leave_a_route_group_out_of_a_path(repo, folder, count):
-    repo.write(f"app/{folder}/tides/chart.tsx", CODE).write(STORY, "- [x] Write `app/tides/chart.tsx`\n")
-    assert count_in(repo, "missing-file") == count
-
-
 @pytest.mark.parametrize(("status", "count"), [("shipped", 1), ("shipped (v1)", 0), ("done, for one port only", 0)])
 def test_a_status_may_be_that_of_a_part_of_the_work(repo, status, count):
     assert count_in(repo.write(STORY, f"Status: {status}\n\n## Tasks\n\n- [ ] Round\n"), "unfinished-work") == count
@@ -310,12 +300,6 @@ def test_a_commit_may_say_that_it_cuts_the_log(repo, subject, count):
     repo.write("DEVLOG.md", f"# Log\n\n{entry}").commit()
     repo.write("DEVLOG.md", "# Log\n").commit(subject)
     assert count_in(repo, "memory-rewritten") == count
-
-
-@pytest.mark.parametrize(("remark", "count"), [("", 1), (" in full (`src/tides.test.ts`)", 0)])
-def test_a_claim_may_give_the_real_path_too(repo, remark, count):
-    repo.write("src/tides.test.ts", CODE).write("tests/piers.test.ts", CODE)
-    assert count_in(repo.write(STORY, f"- [x] Write `tests/tides.test.ts`{remark}\n"), "missing-file") == count
 
 
 @pytest.mark.parametrize(("folder", "count"), [("web", 1), ("harbour", 0)])

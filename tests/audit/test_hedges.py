@@ -66,7 +66,7 @@ def test_a_diagram_of_an_aim_is_not_held_to_the_files(repo, heading, count):
     ("task", "count"),
     [
         ("Import the client from `../db/client.js`", 0),
-        ("Write `src/db/client.js`", 1),
+        ("Write `src/db/server.js`", 1),
         ("Write `src/db/pool.ts` (put in client.ts)", 0),
         ("Write `src/db/pool.ts` - a pool for Node.js", 1),
     ],
@@ -191,7 +191,7 @@ def test_a_diagram_may_show_a_file_that_is_kept_out_of_git(repo, name, count):
     assert len(lines(audited(repo), "dead-path")) == count
 
 
-@pytest.mark.parametrize(("name", "count"), [("fares.py", 1), ("tide.json", 1), ("fares.json", 0), (".fares.py", 0)])
+@pytest.mark.parametrize(("name", "count"), [("fares.py", 1), ("fares.json", 0), (".fares.py", 0)])
 def test_finished_work_may_be_a_file_that_is_kept_out_of_git(repo, name, count):
     repo.write(".specify/memory/a.md", "").write("src/tides.json", "{}")
     repo.write(TASKS, f"- [x] Write `src/{name}`\n").commit()

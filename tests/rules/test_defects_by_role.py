@@ -84,6 +84,8 @@ def test_only_what_is_loaded_whole_can_be_too_large(folder):
         (ENTRY + ENTRY.replace("harbour", "port"), []),
         ("## Checks\nAll pass.\n" * 2, []),
         (f"## 2026-05-04\n### Checks\n{REASON}## 2026-05-05\n### Checks\n{REASON}", []),
+        ("".join(f"# Round {n}\n## Parts\n### Tides\n{REASON}### Fares\n{REASON}" for n in (1, 2)), []),
+        ("".join(f"# Round {n}\n## Parts\n### Tides\n{REASON}### Fares\n{REASON}" for n in (1, 1)), [7]),
     ],
 )
 def test_repeated_entries(text, lines, folder):

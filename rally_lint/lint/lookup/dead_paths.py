@@ -81,11 +81,17 @@ class DeadPaths:
         return not extension_of(path) and classify(f"{path}/0001-note.md").role is not None
 
     def _comes_and_goes(self, removal: Removal) -> bool:
-        """A document that was deleted before, and written again, is one that a way of working makes when needed."""
+        """A document, or a folder of them, that was emptied more than once is one that is filled when needed."""
         past = self.repository.past if removal.commit else None
-        if past is None or is_code(removal.path):
+        files = [removal.path, *self.repository.ever.files_under(removal.path)] if past else []
+        if past is None or any(map(is_code, files)):
             return False
-        return sum(version.new_blob is None for version in past.versions(removal.path)) > 1
+        versions = sorted((one for file in files for one in past.versions(file)), key=lambda one: one.position)
+        present = times_emptied = 0
+        for _, of_commit in groupby(versions, key=lambda one: one.position):
+            present += sum((one.old_blob is None) - (one.new_blob is None) for one in of_commit)
+            times_emptied += present <= 0
+        return times_emptied > 1
 
     def _may_be_output(self, mention: Mention, path: str) -> bool:
         """A folder that never held code, named by one word, may be one that a program fills as it runs."""

@@ -1,7 +1,7 @@
 """Goes once through a document's versions, and notes when each dated line came and which entries went."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from rally_lint.disk.git_log import BlobReader
@@ -27,12 +27,12 @@ class PastLoss(NamedTuple):
     # The title's words alone.
     key: str
     is_heading_only: bool
-    # The entry's runs of four words that the commit took out of the file.
+    # The entry's runs of four words that the commit took out of the file, or left there without their heading.
     runs: set[Run]
 
 
 class DocumentHistory(NamedTuple):
-    # By `line_key`, the commit that first wrote each line with a date, and its time.
+    # By its key from `dated_lines_in`, the commit that first wrote each line with a date, and its time.
     dated_lines: dict[str, tuple[str, int]]
     losses: list[PastLoss]
 
@@ -60,10 +60,10 @@ class DocumentHistories:
             if old is None or new is None:
                 self.repository.note_missing_objects(f"the history of {printable(path)}")
                 return None
-            removed, added = _changed_lines(old, new)
-            for line in filter(ISO_DATE.search, added):
-                dated_lines.setdefault(line_key(line), (version.commit.id, version.commit.time))
-            if is_log and any(map(_may_start_entry, removed)):
+            old_lines, new_lines = _changed_parts(old, new)
+            _note_dates(dated_lines, old_lines, new_lines, (version.commit.id, version.commit.time))
+            # Nobody deletes a whole file by meaning to append to it.
+            if is_log and version.new_blob and any(map(_may_start_entry, set(old_lines) - set(new_lines))):
                 losses += self._losses(path, version.commit.id, text_of(old), text_of(new), drops)
         if count < len(versions):
             self.past.keep_note(name, (len(versions), _key_of(versions), dated_lines, losses))
@@ -86,12 +86,32 @@ class DocumentHistories:
             lost = [one for one in lost if one.part == "heading"]
         kept = runs_of(new) if lost else set()
         for entry, part in lost:
-            yield tuple(PastLoss(commit, entry.title, entry.key, part == "heading", runs_of(entry.text) - kept))
+            runs = runs_of(entry.body) & kept if part == "heading" else runs_of(entry.text) - kept
+            yield tuple(PastLoss(commit, entry.title, entry.key, part == "heading", runs))
 
     def _other_documents(self, path: str, commit: str) -> Iterator[str]:
         for _, other, _, entry in self.repository.git.changes([commit], []):
             if entry and other != path and is_markdown(other):
                 yield text_of(self.blobs.read(entry.object) or b"")
+
+
+def dated_lines_in(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+    """Each one's index, text and key. Many entries have the same `Date:` line, so the key has its heading too."""
+    heading = ""
+    for index, line in enumerate(lines):
+        if line.startswith("#"):
+            heading = line
+        if ISO_DATE.search(line):
+            yield index, line, line_key(heading) + line_key(line)
+
+
+def _note_dates(noted: dict[str, tuple[str, int]], old: list[str], new: list[str], commit: tuple[str, int]) -> None:
+    before = {key: line for _, line, key in dated_lines_in(old)}
+    after = {key: line for _, line, key in dated_lines_in(new)}
+    # A line whose heading was reworded is as old as it was.
+    retitled = {line: noted[key] for key, line in before.items() if key not in after and key in noted}
+    for key in after.keys() - before.keys():
+        noted.setdefault(key, retitled.get(after[key], commit))
 
 
 def _announces_a_cut(subject: str, path: str) -> bool:
@@ -107,8 +127,8 @@ def _key_of(versions: list[PastVersion]) -> str:
     return key_of([version.commit.id for version in versions])
 
 
-def _changed_lines(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
-    """Those removed and those added. Only the part between what the two share at either end is split into lines."""
+def _changed_parts(old: bytes, new: bytes) -> tuple[list[str], list[str]]:
+    """The lines of each, without the whole sections that the two share at either end."""
     if b"\0" in old[:4] + new[:4]:
         # UTF-16 cannot be cut at a line feed.
         old, new = text_of(old).encode(), text_of(new).encode()
@@ -116,12 +136,11 @@ def _changed_lines(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
     start = 0
     while start + _BLOCK <= shortest and old[start : start + _BLOCK] == new[start : start + _BLOCK]:
         start += _BLOCK
-    start = old.rfind(b"\n", 0, start) + 1
+    start = old.rfind(b"\n#", 0, start) + 1
     shared = 0
     while start + shared + _BLOCK <= shortest and _block_before(old, shared) == _block_before(new, shared):
         shared += _BLOCK
-    old_lines, new_lines = _lines_between(old, start, shared), _lines_between(new, start, shared)
-    return old_lines - new_lines, new_lines - old_lines
+    return _lines_between(old, start, shared), _lines_between(new, start, shared)
 
 
 def _block_before(content: bytes, from_end: int) -> bytes:
@@ -129,7 +148,7 @@ def _block_before(content: bytes, from_end: int) -> bytes:
     return content[end - _BLOCK : end]
 
 
-def _lines_between(content: bytes, start: int, from_end: int) -> set[str]:
-    end = content.find(b"\n", len(content) - from_end)
+def _lines_between(content: bytes, start: int, from_end: int) -> list[str]:
+    end = content.find(b"\n#", len(content) - from_end)
     part = content[start:] if end < 0 else content[start:end]
-    return set(part.decode("utf-8-sig", errors="replace").splitlines())
+    return part.decode("utf-8-sig", errors="replace").splitlines()

@@ -14,7 +14,6 @@ from rally_lint.text.source import Source
 # With so many files that resemble none here, in number and in share, a record is of work in another repository.
 _MANY_STRANGERS = 10
 _SHARE_OF_STRANGERS = 1 / 3
-_SET_ASIDE = (".old", ".bak", ".disabled", ".skip", ".example")
 
 
 def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
@@ -22,9 +21,10 @@ def against_work(repository: Repository, document: str, mentions: Sequence[Menti
     claimed = {one.text for one in mentions if one.form == Form.WORK}
     strangers = {one.mention.text for one in found if one.mention.form == Form.WORK and not one.other}
     is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
-    if found and (is_elsewhere or _is_a_plan(repository, document)):
-        found = [one for one in found if one.mention.form != Form.WORK]
-    yield from found
+    is_judged = bool(found) and not (is_elsewhere or _is_a_plan(repository, document))
+    for one in found:
+        if one.mention.form != Form.WORK or (is_judged and not _may_be_delivered(repository, one.mention.text)):
+            yield one
 
 
 def _is_a_plan(repository: Repository, document: str) -> bool:
@@ -39,59 +39,33 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
         if not repository.has(mention.text, document):
             if _is_in_scope(repository, document, mention) and _never_existed(repository, document, mention):
                 meant = near_miss(tail_of(mention.text), repository.now)
-                if mention.form == Form.TEST or _is_false_work(repository, document, mention.text, meant):
+                if mention.form == Form.TEST or _would_be_here(repository, mention.text):
                     yield Evidence(Fault.NEVER_WRITTEN, mention, other=meant)
         elif mention.detail:
             yield from _against_test_name(repository, document, mention)
 
 
-def _is_false_work(repository: Repository, document: str, path: str, meant: str) -> bool:
-    """For a path that no commit has had. `meant` is the file that is most like it."""
-    if _is_one_file_and_no_folder(repository, path) or _is_in_a_route_group(repository, path):
-        return False
-    if _has_real_path_beside_it(repository, document, path):
-        return False
-    if not meant:
-        if _may_be_in_a_submodule(repository, path):
-            return False
-        return is_code(path) and repository.would_be_committed(path) and not _was_set_aside(repository, path)
-    # On the writer's disk, another letter case may well have named the same file.
-    if meant.lower().endswith(tail_of(path).lower()):
-        return False
-    # Documents are moved and copied freely, as when a tool archives a change before its first commit.
-    if not is_code(path) and name_of(meant) == name_of(path):
-        return False
-    # A record that also gives the real path has corrected itself.
-    return meant not in (repository.text(document) or "")
+def _would_be_here(repository: Repository, path: str) -> bool:
+    return is_code(path) and repository.would_be_committed(path) and not _may_be_in_a_submodule(repository, path)
 
 
-def _is_one_file_and_no_folder(repository: Repository, path: str) -> bool:
-    """`tides/index.ts` and `tides.ts` are the same module."""
+def _may_be_delivered(repository: Repository, path: str) -> bool:
+    """Work often ends up in another folder or under a like name, and then its record is only imprecise."""
     folder, name = posixpath.split(tail_of(path))
     stem, extension = posixpath.splitext(name)
-    return stem in ("index", "mod", "__init__") and bool(repository.ever.files_ending(folder + extension))
-
-
-def _has_real_path_beside_it(repository: Repository, document: str, path: str) -> bool:
-    lines = [line for line in (repository.text(document) or "").split("\n") if path in line]
-    namesakes = (file for file in repository.ever.files_ending(name_of(path)) if file not in path)
-    return any(file in line for file in namesakes for line in lines)
-
-
-def _is_in_a_route_group(repository: Repository, path: str) -> bool:
-    """A web framework leaves a folder in brackets out of a page's address, and so do writers."""
-    namesakes = (file for file in repository.ever.files_ending(name_of(path)) if "/(" in file)
-    return any(re.sub(r"/\([^/]*\)(?=/)", "", file).endswith(tail_of(path)) for file in namesakes)
+    # `tides/index.ts` and `tides.ts` are the same module.
+    if stem in ("index", "mod", "__init__") and repository.ever.files_ending(folder + extension):
+        return True
+    # Where each layer has a file of one name, only the folder tells them apart.
+    if len(repository.now.files_ending(name)) > 1 and repository.now.folders_ending(folder):
+        return False
+    return repository.ever.has_code_named_like(name) or repository.now.has_code_named_like(name)
 
 
 def _may_be_in_a_submodule(repository: Repository, path: str) -> bool:
     """Many projects have a `scripts` or a `src`, so it takes a longer folder to place a file in this one."""
     folder = posixpath.dirname(tail_of(path))
     return repository.has_submodule and not ("/" in folder and repository.ever.folders_ending(folder))
-
-
-def _was_set_aside(repository: Repository, path: str) -> bool:
-    return any(repository.ever.files_ending(tail_of(path) + suffix) for suffix in _SET_ASIDE)
 
 
 def _is_in_scope(repository: Repository, document: str, mention: Mention) -> bool:

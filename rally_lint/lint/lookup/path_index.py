@@ -1,10 +1,14 @@
 """Finds paths by how they end, since documents seldom write a path from the root."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
-from rally_lint.text.file_names import ends_with_parts, extension_of, name_of, tail_of
+from rally_lint.text.file_names import ends_with_parts, extension_of, is_code, name_of, tail_of
+from rally_lint.text.patterns import lazy
 
 _IMPORTED = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".md", ".vue", ".svelte")
+_WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SET_ASIDE = lazy(r"\.(?:old|bak|disabled|skip|example)$")
 
 
 class PathIndex:
@@ -49,6 +53,19 @@ class PathIndex:
             return False
         return any(self.files_ending(tail + one) for one in _IMPORTED)
 
+    def has_code_named_like(self, name: str) -> bool:
+        """Whether a source file's name has the same words, or begins with them if they are several."""
+        return "".join(_words_of(name)) in self._starts_of_code_names
+
+    @cached_property
+    def _starts_of_code_names(self) -> set[str]:
+        starts = set()
+        for name in filter(is_code, (_SET_ASIDE.sub("", name) for name in self.files_named)):
+            words = _words_of(name)
+            starts.add("".join(words))
+            starts.update("".join(words[:end]) for end in range(2, len(words)))
+        return starts
+
     def has_file(self, path: str) -> bool:
         return path in self.files_named.get(name_of(path), ())
 
@@ -63,3 +80,8 @@ class PathIndex:
             files += self.files_in.get(folder, ())
             waiting += self._subfolders.get(folder, ())
         return files
+
+
+def _words_of(name: str) -> list[str]:
+    """Without its extension, numbers, letter case or plurals."""
+    return [word.lower().removesuffix("s") for word in _WORD.findall(name.rpartition(".")[0])]
