@@ -56,6 +56,8 @@ class Neighbours(NamedTuple):
     listed_status: str = ""
     # Whether a task that it led to is ticked.
     has_work_begun: bool = False
+    # Whether the finished tasks around it mostly have no tick at all.
+    is_seldom_ticked: bool = False
 
 
 class Context(NamedTuple):

@@ -19,6 +19,10 @@ _COMPANION = lazy(
 _ID_FIELD = lazy(r"\A---[ \t]*\n(?:(?!---).*\n){0,60}?id:[ \t]*[\"']?([\w.-]+)")
 _STATUS_LINE = lazy(r"(?m)^[ \t]+[\"']?(\d[\w.-]*)[\"']?:[ \t]*[\"']?(\w[\w -]*)")
 _TICK = lazy(r"(?m)^[ \t]*[-*] \[[xX]\]")
+_DONE_FIELD = lazy(r"\nstatus:[ \t]*[\"']?[Dd]one\b")
+# With so many finished tasks that have no tick, the owner does not use the boxes.
+_FEWEST_FOR_A_HABIT = 10
+_UNTICKED_FOR_EACH_TICKED = 3
 
 
 class NeighbourFiles:
@@ -29,25 +33,29 @@ class NeighbourFiles:
         self._paths_by_id: dict[tuple[str, str], list[str]] = {}
         self._statuses: dict[str, dict[str, str]] = {}
         self._has_tick: dict[str, bool] = {}
+        self._seldom_ticked: dict[str, bool] = {}
 
     def of(self, path: str) -> PackedNeighbours:
         traits = self.layout.classify(path).traits
         if not traits:
             return NO_NEIGHBOURS
-        own_id, same_id, status, has_begun = NO_NEIGHBOURS
+        own_id, same_id, status, has_begun, is_seldom_ticked = NO_NEIGHBOURS
         if "id" in traits:
             own_id, same_id = self._id_and_others(path, _scope_of(path, traits))
         if "status-file" in traits:
             status = self._statuses_in(_beside(path, traits["status-file"])).get(_stem(path), "")
         if "work-file" in traits:
             has_begun = self._is_ticked(_beside(path, traits["work-file"]))
-        return own_id, same_id, status, has_begun
+        if traits.get("id") == "front-matter":
+            is_seldom_ticked = self._is_seldom_ticked(_scope_of(path, traits))
+        return own_id, same_id, status, has_begun, is_seldom_ticked
 
     def note_edit(self, path: str) -> None:
         """A file's text has been replaced."""
         traits = self.layout.classify(path).traits
         if "id" in traits:
             self._ids.pop(_scope_of(path, traits), None)
+            self._seldom_ticked.pop(_scope_of(path, traits), None)
         self._has_tick.pop(path, None)
 
     def _id_and_others(self, path: str, scope: str) -> tuple[str, tuple[str, ...]]:
@@ -103,6 +111,14 @@ class NeighbourFiles:
         if path not in self._has_tick:
             self._has_tick[path] = bool(_TICK.search(self._text(path)))
         return self._has_tick[path]
+
+    def _is_seldom_ticked(self, scope: str) -> bool:
+        if scope not in self._seldom_ticked:
+            done = [text for text in map(self._text, self._by_scope.get(scope, ())) if _DONE_FIELD.search(text)]
+            ticked = sum(bool(_TICK.search(text)) for text in done)
+            unticked = sum("- [ ]" in text and not _TICK.search(text) for text in done)
+            self._seldom_ticked[scope] = unticked >= max(_FEWEST_FOR_A_HABIT, _UNTICKED_FOR_EACH_TICKED * ticked)
+        return self._seldom_ticked[scope]
 
     def _text(self, path: str) -> str:
         """The path may be in any letter case."""

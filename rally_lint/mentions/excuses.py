@@ -58,20 +58,25 @@ _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _DONE = "(?:created|modified|changed|added|touched|updated)"
 _FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
 _OPENING_DATE = lazy(rf"(?i)[\W_]{{0,8}}(?:{_DATE})")
+_SHIPPED = lazy(r"[✓✔✅].*[-–—(] ?v\d+(?:\.\d+)*\)?$")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
+# "Commands (to implement):", but not "To implement a feature, run".
+_YET_TO_MAKE = r"to be (?:implemented|added|created|written)|to (?:implement|create|write)(?=[):])"
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
     r"|does not exist|doesn't exist|if (?:\w+ ){0,2}(?:available|present|exists|configured|defined|applicable)"
-    rf"|do not|don['’]t|never|not yet|once|after set-?up|suggested|{_ELSEWHERE}",
+    rf"|do not|don['’]t|never|not yet|once|after set-?up|suggested|{_YET_TO_MAKE}|{_ELSEWHERE}",
     "~~|❌",
 )
 _UNDONE = _any_of(_REMOVED, "~~")
 _SAMPLE = lazy(r"(?i)(?:\be\.g\.|\bexample|\blike|\bformat|\bsyntax)[\W_]{0,8}$")
 _MOVED = _any_of("renamed|relocated")
+# A line full of names from the code may be too short to show its language.
+_OR_IN_OTHER_LANGUAGES = "ou|o(?= )|oder|oppure|eller|lub|albo|nebo|veya|atau"
 _WORK_CUE = _any_of(
     rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|no|never|n/a|skip(?:ped)?|deferred"
     rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
-    f"|{_ELSEWHERE}",
+    f"|{_OR_IN_OTHER_LANGUAGES}|{_ELSEWHERE}",
     _SIGNS_OF_CHANGE,
 )
 
@@ -109,6 +114,11 @@ def lists_changed_files(introduction: str) -> bool:
 def is_dated(line: str) -> bool:
     """A line that opens with a date tells what was so on that day, wherever it stands."""
     return bool(_OPENING_DATE.match(line))
+
+
+def tells_what_shipped(line: str) -> bool:
+    """A line that opens with a tick and ends with a version tells what that release had."""
+    return bool(_SHIPPED.match(line.rstrip()))
 
 
 def excuses_path(before: str, after: str = "") -> bool:

@@ -107,7 +107,9 @@ def _is_excused(paragraph: Paragraph, place: tuple[int, int], read: Callable[[st
         return True
     if any(map(excuses.lists_changed_files, (*paragraph.headings, *paragraph.leads))):
         return True
-    if excuses.is_dated(paragraph.text) or excuses.is_excusing_section(map(read, paragraph.headings)):
+    if excuses.is_dated(paragraph.text) or excuses.tells_what_shipped(paragraph.text):
+        return True
+    if excuses.is_excusing_section(map(read, paragraph.headings)):
         return True
     return any(map(excuses.lead_excuses_paths, map(read, paragraph.leads)))
 

@@ -70,6 +70,8 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
 def _claim_to_be_finished(check: Check) -> str | None:
     if "own-work" not in check.traits or _LISTS_NEXT_STEPS.search(check.file.source.path):
         return None
+    if check.context.neighbours.is_seldom_ticked and "[x]" not in check.file.source.text.lower():
+        return None
     if check.traits.get("finished-by-place"):
         return "The work is archived"
     status = progress.status_of(check.file.source)

@@ -22,6 +22,8 @@ _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "ven
 _TOOL_SETTINGS = lazy(r"\.[\w-]+/(?:settings|mcp|config)(?:\.local)?\.(?:json|toml)")
 # With no folder, such a name stands for a kind of file, and not for the one that the repository happened to have.
 _KIND_OF_FILE = lazy(r"(?i)(?:utils?|helpers?|types|constants|index|mod|__init__|conftest|readme)\.\w+")
+# `005-008_tables.sql` stands for several numbered files.
+_NUMBER_RANGE = lazy(r"\d+-\d+[_.]")
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
 _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
@@ -164,7 +166,8 @@ class DeadPaths:
             evidence = self._removed(document, mention, places, mention.text)
             may_be_invented = real >= _REAL_FILES_OF_A_LIST and extension_of(mention.text) not in OFTEN_OUTPUT
             is_unknown = may_be_invented and repository.past and not repository.ever.files_ending(mention.text)
-            if evidence is None and is_unknown and repository.would_be_committed(mention.text):
+            is_one_file = not _NUMBER_RANGE.match(mention.text)
+            if evidence is None and is_unknown and is_one_file and repository.would_be_committed(mention.text):
                 evidence = Evidence(Fault.NOWHERE, mention)
             if evidence and not repository.ignores_any(places):
                 yield evidence

@@ -9,11 +9,13 @@ from rally_lint.lint.lookup.near_misses import near_miss
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.model.progress import has_not_begun
 from rally_lint.text.file_names import is_code, name_of, tail_of
+from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 
 # With so many files that resemble none here, in number and in share, a record is of work in another repository.
 _MANY_STRANGERS = 10
 _SHARE_OF_STRANGERS = 1 / 3
+_FIRST_WORD_AND_REST = lazy(r"([A-Za-z]+)[-_]([^.]+)(\..+)")
 
 
 def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
@@ -56,10 +58,25 @@ def _may_be_delivered(repository: Repository, path: str) -> bool:
     # `tides/index.ts` and `tides.ts` are the same module.
     if stem in ("index", "mod", "__init__") and repository.ever.files_ending(folder + extension):
         return True
+    if repository.ever.has_file_shortened_to(tail_of(path)) or _became_a_folder(repository, folder, name):
+        return True
     # Where each layer has a file of one name, only the folder tells them apart.
     if len(repository.now.files_ending(name)) > 1 and repository.now.folders_ending(folder):
         return False
     return repository.ever.has_code_named_like(name) or repository.now.has_code_named_like(name)
+
+
+def _became_a_folder(repository: Repository, folder: str, name: str) -> bool:
+    """`e2e/pdf-export.spec.ts` may be the specs in `e2e/pdf/`, and `auth/auth-service.ts` may be `auth/service.ts`."""
+    parts = _FIRST_WORD_AND_REST.fullmatch(name)
+    if parts is None:
+        return False
+    word, rest, ending = parts.groups()
+    index = repository.ever
+    if name_of(folder) == word and index.files_ending(f"{folder}/{rest}{ending}"):
+        return True
+    topic_folders = index.folders_ending(f"{folder}/{word}")
+    return any(file.endswith(ending) for one in topic_folders for file in index.files_in[one])
 
 
 def _may_be_in_a_submodule(repository: Repository, path: str) -> bool:

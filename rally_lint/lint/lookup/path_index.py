@@ -42,6 +42,11 @@ class PathIndex:
     def ending(self, tail: str) -> list[str]:
         return self.files_ending(tail) + self.folders_ending(tail)
 
+    def has_file_shortened_to(self, tail: str) -> bool:
+        """Whether leaving some folders out of a file's path gives it, as `shared/src/a.ts` gives `shared/a.ts`."""
+        parts = tail.split("/")
+        return any(_has_in_order(path.split("/"), parts) for path in self.files_named.get(parts[-1], ()))
+
     def can_import(self, written: str) -> bool:
         """Whether it is the name by which code imports one of the files."""
         tail = tail_of(written)
@@ -80,6 +85,11 @@ class PathIndex:
             files += self.files_in.get(folder, ())
             waiting += self._subfolders.get(folder, ())
         return files
+
+
+def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
+    remaining = iter(parts)
+    return all(part in remaining for part in wanted)
 
 
 def _words_of(name: str) -> list[str]:
