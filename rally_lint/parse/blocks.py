@@ -15,7 +15,7 @@ _ODD_SPACES = lazy("[\0\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Pasted from a terminal. A marker after one moves to the front, or the blanks would make the line indented code.
 _COLOUR_CODE = lazy(r"(?:\x1b\[[\d;]{0,20}m)+(#{1,6} |[-*+] )?")
 _TABLE_RULE = lazy(r"(?=.*\|)[|:\s]*-[-|:\s]*")
-_SKIPPED_TOKENS = frozenset({"inline", "paragraph_close", "heading_close", "bullet_list_open", "bullet_list_close"})
+_SKIPPED_TOKENS = frozenset({"inline", "heading_close", "bullet_list_open", "bullet_list_close"})
 # Bullets pasted from a word processor, which Markdown does not know.
 _LOOSE_BULLET = lazy(r"[•◦▪‣]\s+")
 
@@ -36,7 +36,7 @@ def read_page(passage: Passage, is_title: Callable[[str], object], body_start: i
     while tokens:
         token = tokens.pop()
         if token.type not in _SKIPPED_TOKENS:
-            # The text of a paragraph or heading is in the token after the one that opens it.
+            # The text of a heading is in the token after the one that opens it.
             following = tokens[-1] if token.nesting == 1 else token
             builder.take(token, following)
     return builder.page
@@ -57,6 +57,8 @@ class _PageBuilder:
     def take(self, token: Token, following: Token) -> None:
         first, last = token.map or (0, 0)
         match token.type:
+            case "paragraph":
+                self._paragraph(first, token.content)
             case "list_item_open" | "list_item_close":
                 self.depth += token.nesting
                 self.item_is_starting = token.nesting == 1
@@ -66,8 +68,6 @@ class _PageBuilder:
                 self.quote_depth += token.nesting
                 if self.quote_depth == 0:
                     self.in_quoted_document = False
-            case "paragraph_open":
-                self._paragraph(first, following.content)
             case "heading_open" if token.markup in ("=", "-"):
                 self._underlined_text(first, last - 1, following.content, token.markup)
             case "heading_open":
@@ -84,10 +84,11 @@ class _PageBuilder:
     def _lines(self, first: int, content: str, line_type: LineType) -> list[Line]:
         """markdown-it strips markers from the left only, so each line's content is the end of the original line."""
         lines = []
+        is_quoted = self.quote_depth > 0
         for number, written in enumerate(content.split("\n"), first):
             if text := written.strip():
                 start = self.line_starts[number] + max(0, len(self.raw_lines[number].rstrip()) - len(text))
-                lines.append(Line(line_type, start, text, depth=self.depth, quoted=self.quote_depth > 0))
+                lines.append(Line(line_type, start, text, depth=self.depth, quoted=is_quoted))
         if lines:
             lines[0].starts_paragraph = True
             lines[0].starts_item = self.item_is_starting

@@ -40,6 +40,9 @@ def blanks(text: str, budget: Budget) -> Iterator[tuple[int, int]]:
 
 
 def may_be_hint(text: str) -> bool:
+    # Most lines open with a word, and `TBD` and `TODO` are the only words that are hints.
+    if text[:1].isalnum() and text[0] not in "Tt":
+        return False
     return _OPENS_WITH_HINT.match(text) is not None
 
 

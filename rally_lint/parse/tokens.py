@@ -11,6 +11,7 @@ from markdown_it.rules_block import StateBlock
 from rally_lint.parse.passage import Passage
 from rally_lint.text import limits
 from rally_lint.text.patterns import lazy
+from rally_lint.text.source import line_starts
 
 # For estimating the work: a line that may start a block, and a list or quote marker after another.
 _BLOCK_START = lazy(r"\n[ \t]*+(?:[-*+#>`~<]|\d{1,9}[.)]|\n(?![-*+#>`~<\n]))")
@@ -35,11 +36,27 @@ class Token:
 
 
 class _State(StateBlock):
+    """markdown-it counts columns one character at a time, which only a text with a tab needs."""
+
     def __init__(self, text: str, budget: limits.Budget) -> None:
-        super().__init__(text, _parser(), {}, [])
+        self.has_tab = "\t" in text
+        super().__init__(text if self.has_tab else "", _parser(), {}, [])
+        if not self.has_tab:
+            self._mark_lines(text)
         self.budget = budget
         self.furthest = 0
         self.has_underline = bool(_UNDERLINE.search(text))
+
+    def _mark_lines(self, text: str) -> None:
+        """Where each line starts and ends, and its indent. An empty line follows the last, as markdown-it expects."""
+        lines = text.split("\n")
+        self.src = text
+        self.lineMax = len(lines) - 1
+        self.bMarks = line_starts(text)
+        self.eMarks = [start - 1 for start in self.bMarks[1:]] + [len(text)]
+        self.tShift = [len(line) - len(line.lstrip(" ")) for line in lines]
+        self.sCount = self.tShift.copy()
+        self.bsCount = [0] * len(lines)
 
     def push(self, ttype: str, tag: str, nesting: int) -> Any:
         # A closing token has the level of the one that it closes.
@@ -48,6 +65,45 @@ class _State(StateBlock):
         self.level += nesting
         self.tokens.append(token)
         return token
+
+    def getLines(self, begin: int, end: int, indent: int, keepLastLF: bool) -> str:
+        if self.has_tab:
+            return super().getLines(begin, end, indent, keepLastLF)
+        lines = []
+        for line in range(begin, end):
+            start = self.bMarks[line] + min(indent, self.tShift[line])
+            lines.append(self.src[start : self.eMarks[line] + 1])
+        text = "".join(lines)
+        return text if keepLastLF else text.removesuffix("\n")
+
+
+def _paragraph(state: Any, start: int, _end: int, _silent: bool) -> bool:
+    """markdown-it's rule makes three tokens for a paragraph, and most blocks are paragraphs. This makes one."""
+    outer_type, state.parentType = state.parentType, "paragraph"
+    end = start + 1
+    while end < state.lineMax and not _ends_paragraph(state, end):
+        end += 1
+    state.line, state.parentType = end, outer_type
+    token = state.push("paragraph", "p", 0)
+    token.map = [start, end]
+    token.content = state.getLines(start, end, state.blkIndent, False).strip(" \t\n")
+    return True
+
+
+def _ends_paragraph(state: Any, line: int) -> bool:
+    at = state.bMarks[line] + state.tShift[line]
+    if at >= state.eMarks[line]:
+        return True
+    if state.src[at] not in _STARTING_A_BLOCK:
+        return False
+    # A line that is indented like code, or that a quote has marked as its own, goes on with the paragraph.
+    if state.sCount[line] - state.blkIndent > 3 or state.sCount[line] < 0:
+        return False
+    return _starts_block(state, line, state.lineMax, True)
+
+
+def _indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    return state.sCount[start] - state.blkIndent > 3 and rules_block.code(state, start, end, silent)
 
 
 def _comment_only(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -97,11 +153,16 @@ def _one_of(rules: dict[str, tuple[RuleFuncBlockType, ...]]) -> RuleFuncBlockTyp
     return choose
 
 
+_starts_block = _one_of(_STARTING_A_BLOCK)
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 8})
     ruler = parser.block.ruler
-    ruler.before("paragraph", "start", _one_of(_STARTING_A_BLOCK), {"alt": ["paragraph", "blockquote"]})
+    ruler.at("code", _indented_code)
+    ruler.at("paragraph", _paragraph)
+    ruler.before("paragraph", "start", _starts_block, {"alt": ["paragraph", "blockquote"]})
     # It follows `paragraph`, which takes any line, so only a list ever asks it.
     ruler.push("list_end", _one_of(_ENDING_A_LIST), {"alt": ["list"]})
     ruler.enableOnly(["code", "start", "paragraph", "list_end"])

@@ -17,7 +17,17 @@ def shown(tokens):
     return [(token.type, token.map, token.level, token.markup, token.content) for token in tokens]
 
 
+def with_one_token_for_a_paragraph(tokens):
+    tokens = iter(tokens)
+    for token in tokens:
+        if token.type == "paragraph_open":
+            text, _closing = next(tokens), next(tokens)
+            token = token.copy(type="paragraph", content=text.content)
+        yield token
+
+
 @settings(max_examples=1000)
 @given(st.lists(LINES, max_size=10).map("\n".join))
 def test_blocks_are_those_of_commonmark(text):
-    assert shown(block_tokens(text, Budget(10**6, "parse"))) == shown(STOCK.parse(text + "\n"))
+    stock = with_one_token_for_a_paragraph(STOCK.parse(text + "\n"))
+    assert shown(block_tokens(text, Budget(10**6, "parse"))) == shown(stock)
