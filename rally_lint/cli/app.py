@@ -31,7 +31,13 @@ def run(arguments: list[str]) -> int:
 def _replay_or_run(arguments: list[str]) -> int:
     """Each way loads only what it needs. A replay is over before click could have been imported."""
     as_typed = (arguments, output.wants_colour())
-    if arguments[0] == "check" and "--no-cache" not in arguments and "_RALLY_LINT_COMPLETE" not in os.environ:
+    is_completing = "_RALLY_LINT_COMPLETE" in os.environ
+    if arguments[:2] == ["coord", "status"] and not is_completing:
+        from rally_lint.cli.coord.poll import poll_again
+
+        if (status := poll_again(arguments)) is not None:
+            return status
+    if arguments[0] == "check" and "--no-cache" not in arguments and not is_completing:
         from rally_lint.ops.replay import replay
 
         if answer := replay(as_typed):

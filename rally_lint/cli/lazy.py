@@ -47,7 +47,7 @@ click.version_option(__version__, message="rally-lint %(version)s")(app)
 
 
 def run_command(arguments: list[str], as_typed: object) -> int:
-    """`check` keeps its answer under `as_typed`, for a replay."""
+    """`check` keeps its answer under `as_typed`, for a replay, and `coord status` its options."""
     try:
         status = app.main(arguments, "rally-lint", standalone_mode=False, obj=as_typed)
     except click.Abort:

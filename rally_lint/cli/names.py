@@ -15,7 +15,7 @@ COMMANDS = {
     "gate": "gate",
     "digest": "gate",
     "memory": "memory",
-    "coord": "coord",
+    "coord": "coord.group",
     "site": "site",
     "init": "init",
     "new": "new",

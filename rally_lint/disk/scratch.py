@@ -14,9 +14,9 @@ from rally_lint.disk.atomic import write_atomically
 from rally_lint.disk.build import build_key
 from rally_lint.text.keys import key_of
 
-# Notes say what a configuration, a coord file or a channel's log holds. No code in these folders decides that.
+# Notes say what a configuration, a coord file, a channel's log or a command line holds. These have no part in that.
 _NO_PART_IN_NOTES = (
-    *("cli", "hooks", "lsp", "mcp", "site", "report"),
+    *("hooks", "lsp", "mcp", "site", "report"),
     *("lint", "review", "memory", "authoring", "history"),
 )
 

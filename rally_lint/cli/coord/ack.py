@@ -3,7 +3,8 @@
 import click
 
 from rally_lint.cli.coord.answers import show_refusal
-from rally_lint.cli.coord.common import Call, by_user_option, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import by_user_option, coord_command
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.escalations import accept_damage, acknowledge
 

@@ -2,7 +2,8 @@
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command, globs_option
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command, globs_option
 from rally_lint.ops.presence import announce
 
 

@@ -1,7 +1,7 @@
 """Shows the results that several commands share. `status` has no need of them, and does not load this."""
 
 from rally_lint.channel.types import Json
-from rally_lint.cli.coord.common import Call
+from rally_lint.cli.coord.call import Call
 from rally_lint.ops.coord_results import Refused, StepChanged
 
 

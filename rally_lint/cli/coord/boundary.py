@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.ops.boundary import MANIFEST, check_boundary
 from rally_lint.text.wording import counted
 

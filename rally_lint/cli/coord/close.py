@@ -1,7 +1,8 @@
 """`coord close`."""
 
 from rally_lint.cli.coord.answers import show_refusal
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command, coord_file_option
 from rally_lint.ops.close import close
 from rally_lint.ops.coord_results import CloseRefused, Refused
 from rally_lint.ops.project import open_project

@@ -1,6 +1,7 @@
 """`coord docs`."""
 
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.resources import PROTOCOL_PAGES
 
 

@@ -2,7 +2,8 @@
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.ops.escalations import escalate
 
 

@@ -3,7 +3,8 @@
 import click
 
 from rally_lint.channel.types import Json, Message
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.ops.inbox import mark_read, read_inbox, sent_messages
 
 

@@ -5,7 +5,8 @@ from typing import Literal
 import click
 
 from rally_lint.channel.types import MAX_LEASE_MINUTES, Json, Lease, LeaseOperation
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.ops.coord_results import LeadRefused
 from rally_lint.ops.lead import change_lead, current_lead
 

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from rally_lint.cli.coord.answers import show_refusal, step_data
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, globs_option
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command, coord_file_option, globs_option
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.project import open_project
 from rally_lint.ops.run import NewPiece, add_piece

@@ -2,7 +2,8 @@
 
 import click
 
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 from rally_lint.ops.project import open_project
 from rally_lint.ops.send import SendRefused, send
 from rally_lint.report.json_report import finding_data

@@ -1,14 +1,13 @@
 """`coord status`."""
 
+from typing import Any
+
 import click
 
-from rally_lint.cli.coord import status_output
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, in_flight_option
-from rally_lint.errors import RallyError
-from rally_lint.ops.status import status
-from rally_lint.text.wording import printable
-
-_RECENT_EVENTS = 20
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command, coord_file_option, in_flight_option
+from rally_lint.cli.coord.poll import poll
+from rally_lint.ops.poll_notes import keep_options
 
 
 @coord_command("status")
@@ -16,20 +15,9 @@ _RECENT_EVENTS = 20
 @in_flight_option
 @click.option("--full", is_flag=True, help="Show everything, however long.")
 @click.option("--check", is_flag=True, help="Exit with 1 when blocked, and with 2 if a block cannot be ruled out.")
-def command(call: Call, coord_file: str | None, files_in_flight: list[str], full: bool, check: bool) -> int:
+def command(call: Call, **options: Any) -> int:
     """Say whether it is clear to go on. Changes nothing."""
-    now = status(call, call.channel, call.agent, coord_file=coord_file, in_flight=files_in_flight, workdir=call.workdir)
-    if full:
-        events = call.channel.recent(_RECENT_EVENTS) if now.has_channel else []
-        shown = status_output.full(now, call.workdir, call.agent, events)
-    else:
-        shown = status_output.bounded(now, call.root)
-    call.answer(shown, *status_output.lines(shown))
-    if check and now.state == "blocked":
-        return 1
-    if check and now.configuration_problem:
-        # It may name a coord file that blocks.
-        raise RallyError(now.configuration_problem)
-    if check and now.doubts:
-        raise RallyError(f"A block cannot be ruled out: {printable(now.doubts[0])}.")
-    return 0
+    context = click.get_current_context()
+    arguments, _ = context.obj
+    keep_options(arguments, context.params)
+    return poll(call, **options)

@@ -10,7 +10,8 @@ import click
 
 from rally_lint.cli import output
 from rally_lint.cli.coord import status_output
-from rally_lint.cli.coord.common import Call, coord_command, coord_file_option, in_flight_option
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command, coord_file_option, in_flight_option
 from rally_lint.ops.channel import open_channel
 from rally_lint.ops.following import Follower
 from rally_lint.ops.status import NoSuchRunError, Status, changes, status

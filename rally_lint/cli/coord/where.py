@@ -1,7 +1,8 @@
 """`coord where`."""
 
 from rally_lint.channel.types import ChannelUnavailable
-from rally_lint.cli.coord.common import Call, coord_command
+from rally_lint.cli.coord.call import Call
+from rally_lint.cli.coord.common import coord_command
 
 
 @coord_command("where")
