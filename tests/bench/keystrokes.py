@@ -4,6 +4,7 @@ import random
 import statistics
 import subprocess
 import time
+from collections import defaultdict
 
 from tests.bench.audit import WORDS, entry, memory
 from tests.bench.measuring import AGAINST, ENVIRONMENT, PROGRAM
@@ -11,8 +12,11 @@ from tests.bench.projects import committed
 from tests.lsp.connection import Connection
 from tests.support import APPROVAL, HANDOFF, MEMORY, THREAD, Folder
 
+# Each file, with how many keystrokes are timed and the milliseconds that one may take.
+TYPED = ((THREAD, 100, 30), (MEMORY, 40, 300))
 
-def p95(connection, uri, text, keystrokes):
+
+def keystroke_times(connection, uri, text, keystrokes):
     connection.send(
         "textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "markdown", "version": 0, "text": text}}
     )
@@ -30,7 +34,7 @@ def p95(connection, uri, text, keystrokes):
         time.sleep(0.05)
     connection.send("textDocument/didClose", {"textDocument": {"uri": uri}})
     connection.receive()
-    return 1000 * statistics.quantiles(times, n=20)[-1]
+    return times
 
 
 def run(folder):
@@ -41,19 +45,32 @@ def run(folder):
     project.write(THREAD, HANDOFF.replace("Heights are in centimetres", "`src/a.py`") + points).write("src/a.py", "")
     project.write(MEMORY, memory([entry(number, chance) for number in range(1700)]))
     committed(project)
-    for program in filter(None, (PROGRAM, AGAINST)):
-        measure(program, project)
+    # Two builds take turns, and the 95th percentile needs many keystrokes to be steady.
+    programs, turns = ((PROGRAM, AGAINST), 6) if AGAINST else ((PROGRAM,), 1)
+    times = defaultdict(list)
+    for _ in range(turns):
+        for program in programs:
+            for path, taken in measure(program, project):
+                times[program, path] += taken
+    for path, _, allowed in TYPED:
+        took = p95(times[PROGRAM, path])
+        line = f"keystroke in {len(project.read(path)) // 1000} KB: {took:.1f} ms at p95"
+        if AGAINST:
+            ratio = took / p95(times[AGAINST, path])
+            print(f"{line}, {ratio:.2f} times the other build; target 1.10 {'met' if ratio <= 1.1 else 'MISSED'}")
+        else:
+            print(f"{line}, {took / allowed:.2f} of the {allowed} ms allowed")
+
+
+def p95(times):
+    return 1000 * statistics.quantiles(times, n=20)[-1]
 
 
 def measure(program, project):
     with subprocess.Popen([program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT) as server:
         connection = Connection(server)
         connection.start()
-        for path, keystrokes, target in ((THREAD, 100, 30), (MEMORY, 40, 300)):
-            text = project.read(path)
-            took = p95(connection, (project.root / path).as_uri(), text, keystrokes)
-            build = " with the other build" if program == AGAINST else ""
-            print(
-                f"keystroke in {len(text) // 1000} KB{build}: {took:.0f} ms at p95, {took / target:.2f} of the "
-                f"{target} ms allowed"
-            )
+        return [
+            (path, keystroke_times(connection, (project.root / path).as_uri(), project.read(path), keystrokes))
+            for path, keystrokes, _ in TYPED
+        ]

@@ -87,18 +87,24 @@ def _median(costs):
 
 
 def _beside_other_build(job, rounds):
-    """Each build replaces the other's cache, so they take turns in three blocks, and a short job is warmed up first."""
+    """The builds take many short turns, and the ratio is the median of those of neighbouring turns.
+
+    Each build replaces the other's cache, so a short job is warmed up in each turn.
+    """
     if job.command[0] != PROGRAM:
         return Cost(0, 0)
-    costs = {PROGRAM: [], AGAINST: []}
-    for _ in range(3):
-        for program, taken in costs.items():
+    is_short = rounds > 7
+    turns = {PROGRAM: [], AGAINST: []}
+    for number in range(15 if is_short else rounds + 2):
+        # Neither always goes first.
+        for program in sorted(turns, reverse=number % 2):
             own = job._replace(command=[program, *job.command[1:]])
-            if rounds > 7:
-                once(own)
-                once(own)
-            taken += [once(own) for _ in range(rounds // 3)]
-    return _median(costs[PROGRAM])._replace(against=_median(costs[AGAINST]))
+            costs = [once(own) for _ in range(5 if is_short else 1)]
+            turns[program].append(_median(costs[-3:]))
+    pairs = zip(turns[PROGRAM], turns[AGAINST], strict=True)
+    ratio = _median([Cost(ours.wall / other.wall, ours.cpu / other.cpu) for ours, other in pairs])
+    cost = _median(turns[PROGRAM])
+    return cost._replace(against=Cost(cost.wall / ratio.wall, cost.cpu / ratio.cpu))
 
 
 def medians(*jobs, rounds=5):
