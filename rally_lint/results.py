@@ -40,6 +40,8 @@ class Excerpt:
 
 @dataclass(frozen=True, slots=True)
 class Fix:
+    """The edits that mend a finding."""
+
     title: str
     edits: tuple[Edit, ...]
     is_safe: bool

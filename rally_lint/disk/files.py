@@ -24,7 +24,11 @@ def resolve_inside(root: Path, path: str) -> str:
 
 def read_bytes(root: Path, path: str) -> bytes:
     """Raises `FileNotFoundError` if nothing is there, and `UnreadableError` for any other problem."""
-    real = resolve_inside(root, path)
+    return read_resolved(root, path, resolve_inside(root, path))
+
+
+def read_resolved(root: Path, path: str, real: str) -> bytes:
+    """As `read_bytes`, for a path whose real location is known."""
     try:
         status = os.stat(real)
         if not stat.S_ISREG(status.st_mode):
@@ -67,6 +71,12 @@ class FileStats:
             is_link = os.path.islink(self._root + folder)
             self._is_plain[folder] = not is_link and self._is_plain_folder(folder.rpartition("/")[0])
         return self._is_plain[folder]
+
+    def is_plain(self, path: str) -> bool:
+        """Whether a path leads straight down from the root, with no link on the way. Resolving it would take longer."""
+        if path.startswith("/") or ".." in path or not self._is_plain_folder(path.rpartition("/")[0]):
+            return False
+        return not os.path.islink(self._root + path)
 
     def of(self, path: str) -> FileStat | None:
         """None where only the content can tell: behind a link, and on Windows, which gives no change time."""

@@ -39,6 +39,8 @@ BUILTIN_KINDS = (
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A type of document, with its schemas."""
+
     name: str
     builtin_schema: Schema | None = None
     team_schema: Schema | None = None

@@ -60,6 +60,9 @@ class Recording:
         """`consulted` are the files and folders that the run depended on. Nothing is kept if any doubt is left."""
         if len(self.git.answers or ()) > _MAX_QUESTIONS:
             return
+        # A check often follows an edit at once, and then the folders need not be looked at.
+        if not self._have_settled(set(taken.taken.values())):
+            return
         stats: dict[str, FileStat] = {}
         absent: dict[str, FileStat] = {}
         for path in consulted:
@@ -69,11 +72,16 @@ class Recording:
                 absent[path] = stat
             else:
                 return
-        wanted = {*stats.values(), *absent.values()}
-        with suppress(OSError):
-            if self._file.settled(wanted, self._started) == wanted:
-                looked_at = {"stats": stats, "absent": list(absent), "answers": self.git.answers}
+        if self._have_settled({*stats.values(), *absent.values()}):
+            looked_at = {"stats": stats, "absent": list(absent), "answers": self.git.answers}
+            with suppress(OSError):
                 self._file.save(LAST_RUN, looked_at | {"situation": self.situation, "answer": tuple(answer)})
+
+    def _have_settled(self, stats: set[FileStat]) -> bool:
+        try:
+            return self._file.settled(stats, self._started) == stats
+        except OSError:
+            return False
 
     def _around_nothing(self, stats: FileStats, path: str) -> FileStat | None:
         """For a path that is absent, the nearest folder's stat. It shows that the path was absent all along."""

@@ -13,6 +13,8 @@ from rally_lint.text.wording import shorten, suggestion
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CheckOptions:
+    """How a run differs from the usual one."""
+
     # Read the named files as this kind.
     kind: str | None = None
     profile: str | None = None

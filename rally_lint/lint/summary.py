@@ -33,6 +33,7 @@ class FileSummary(NamedTuple):
     turns: bytes = b""
     # Whether it may say something that can be looked up in the repository.
     has_mentions: bool = False
+    has_token: bool = False
 
 
 class PackedFalseClaim(NamedTuple):

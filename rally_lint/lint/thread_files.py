@@ -48,7 +48,7 @@ class ThreadFiles:
         return any(other.links != summary.links for link in summary.links for other in self._linked(link).values())
 
     def all_threads(self) -> "list[tuple[Turn, ...]]":
-        return uncached.summaries.threads_in(self._with_turns(self.project.layout.checked_files))
+        return uncached.summaries.threads_in(self._with_turns(self.project.layout.checked_files), self._text_of)
 
     def note_edit(self, before: FileSummary | None, now: FileSummary) -> None:
         """A file's text has been replaced, so what was found through its links may no longer hold."""
@@ -79,13 +79,16 @@ class ThreadFiles:
         """It must never say no for a file that does, or a cached run would differ from a fresh one."""
         if self.files.known(path):
             return True
-        try:
-            text = self.project.tree.source(path).text
-        except (FileNotFoundError, UnreadableError):
-            return False
+        text = self._text_of(path)
         # A label's key ignores case, marks between its letters and compatibility forms, and strings have escapes.
         letters = "".join(words(text))
         return any(label in letters for label in self._thread_labels) or bool(_ESCAPE.search(text))
+
+    def _text_of(self, path: str) -> str:
+        try:
+            return self.project.tree.source(path).text
+        except (FileNotFoundError, UnreadableError):
+            return ""
 
     @cached_property
     def _thread_labels(self) -> set[str]:

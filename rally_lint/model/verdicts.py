@@ -37,6 +37,8 @@ _ZONES_APART = timedelta(hours=14)
 
 @dataclass(slots=True, eq=False)
 class Verdict:
+    """One entry of a coord file's log of verdicts."""
+
     node: Node
     verdict: str
     verifier: str

@@ -14,6 +14,8 @@ from rally_lint.text.source import Source, Span
 
 @dataclass(slots=True, eq=False)
 class Document:
+    """One document of a file, read as its kind."""
+
     kind: Kind
     shape: Shape
     root: Node
@@ -34,6 +36,8 @@ class Unclosed(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class ParsedFile:
+    """A file with all that was read from it."""
+
     source: Source
     # The kind that the path, or the caller, gives the file.
     kind: Kind | None = None

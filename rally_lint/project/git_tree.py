@@ -68,7 +68,8 @@ class GitTree(Tree):
                 ids[path] = self._blob_of(path)
             except (FileNotFoundError, UnreadableError):
                 continue
-        blobs = self.git.blobs(ids.values())
+        self._blobs |= self.git.blobs(blob_id for blob_id in ids.values() if blob_id not in self._blobs)
+        blobs = {blob_id: self._blobs[blob_id] for blob_id in ids.values()}
         if None in blobs.values():
             raise RallyError(PARTIAL_CLONE)
         return {path: blobs[blob_id] or b"" for path, blob_id in ids.items()}

@@ -8,6 +8,9 @@ import pytest
 
 from rally_lint.disk import cache_file
 from rally_lint.lint.uncached import summaries
+from rally_lint.ops.check import CheckOptions
+from rally_lint.ops.project import open_project
+from rally_lint.ops.threads import threads_as_written
 from rally_lint.project import clock
 from rally_lint.project.working_tree import WorkingTree
 from tests.cache.support import RESULTS, edit_unseen, outcome, rules
@@ -193,3 +196,18 @@ def test_a_committed_cache_outside_a_sparse_checkout_is_not_written(ferry):
     ferry.git("sparse-checkout", "set", ".ai")
     rules(ferry)
     assert not (ferry.root / RESULTS).exists()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_cache_holds_no_documents_text_and_threads_still_have_it(ferry, parses, line_end):
+    remark = "The south pier floods at spring tides."
+    ferry.write(THREAD, f"{HANDOFF}\n{remark}\n{APPROVAL}".replace("\n", line_end))
+    warm(ferry)
+    assert remark.encode() not in (ferry.root / RESULTS).read_bytes()
+    parses.clear()
+    states = threads_as_written(open_project(ferry.root), CheckOptions(use_cache=True)).states
+    handoff, review = next(state.turns for state in states if state.last.path == THREAD)
+    assert parses == []
+    assert handoff.text.startswith("Handoff")
+    assert handoff.text.endswith(remark)
+    assert review.text == APPROVAL.lstrip("\n# ").rstrip()

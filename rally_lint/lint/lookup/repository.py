@@ -8,7 +8,7 @@ from itertools import accumulate
 from rally_lint.disk.cache_file import CacheFile
 from rally_lint.disk.git import SUBMODULE_MODE
 from rally_lint.disk.git_process import GitError
-from rally_lint.errors import UnreadableError
+from rally_lint.errors import RallyError, UnreadableError
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.project.git_tree import GitTree
 from rally_lint.project.history import History
@@ -180,9 +180,11 @@ class Repository:
             return None
 
     def text_at_base(self, path: str) -> str:
-        if path not in self.history.base_tree.entries():
+        """Empty if the base, or this clone, does not have it."""
+        try:
+            return self.history.base_tree.source(path).text
+        except (FileNotFoundError, UnreadableError, RallyError):
             return ""
-        return self.history.texts_at(self.history.base.commit, [path]).get(path, "")
 
 
 def _as_files_and_folders(paths: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Makes a file's summary from its parse, and threads from summaries."""
 
 import marshal
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -26,6 +26,7 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
         is_broken=bool(parsed.unreadable or parsed.is_broken),
         documents=parsed.document_count,
         has_mentions=parsed.page is not None and parsed.classification.role is not None,
+        has_token=parsed.source.has_token,
     )
     if not parsed.documents:
         return summary
@@ -34,7 +35,7 @@ def summary_of(parsed: ParsedFile) -> FileSummary:
     certain = tuple((claim.path, *claim.span) for claim in claims if claim.certain)
     turns = list(map(_packed, thread.turns)) if thread else []
     headings = tuple(document.root.text for document in parsed.documents) if certain else ()
-    if parsed.source.has_token:
+    if summary.has_token:
         certain, headings, turns = masked_data((certain, headings, turns), parsed.source.text)
     return summary._replace(
         claims=certain,
@@ -71,36 +72,45 @@ def agent_names(project: Project, parsed: ParsedFile) -> list[str]:
 
 
 def thread_of(files: Mapping[str, FileSummary]) -> tuple[Turn, ...]:
-    """The turns of one thread's files, in order."""
-    return in_order(_thread_files(files))
+    """The turns of one thread's files, in order. They have no `text`, which no rule reads."""
+    return in_order([_thread_file(path, summary, "") for path, summary in files.items()])
 
 
-def threads_in(files: Mapping[str, FileSummary]) -> list[tuple[Turn, ...]]:
-    return [in_order(thread) for thread in grouped(_thread_files(files))]
+def threads_in(files: Mapping[str, FileSummary], text_of: Callable[[str], str]) -> list[tuple[Turn, ...]]:
+    """`text_of` gives a file's text by its path. A summary has none, or the cache would hold every document."""
+    thread_files = [_thread_file(path, summary, text_of(path)) for path, summary in files.items()]
+    return [in_order(thread) for thread in grouped(thread_files)]
 
 
-def _thread_files(files: Mapping[str, FileSummary]) -> list[ThreadFile]:
-    return [
-        ThreadFile(path, frozenset(summary.links), tuple(map(_unpacked, marshal.loads(summary.turns))))
-        for path, summary in files.items()
-    ]
+def _thread_file(path: str, summary: FileSummary, text: str) -> ThreadFile:
+    turns = [_unpacked(packed, text) for packed in marshal.loads(summary.turns)]
+    if summary.has_token:
+        turns = [turn._replace(text=masked_as_in(turn.text, text)) for turn in turns]
+    return ThreadFile(path, frozenset(summary.links), tuple(turns))
 
 
-def _packed(turn: Turn) -> dict[str, Any]:
-    return turn._asdict() | {
+def _packed(turn: Turn) -> tuple[Any, ...]:
+    """Its fields as plain data, with the length of its text in place of that."""
+    plain = turn._asdict() | {
         "span": tuple(turn.span),
         "author_span": tuple(turn.author_span) if turn.author_span else None,
         "status_span": tuple(turn.status_span) if turn.status_span else None,
         "moment": turn.moment.isoformat() if turn.moment else None,
         "claims": [(claim.path, *claim.span, claim.certain) for claim in turn.claims],
+        "text": len(turn.text),
     }
+    return tuple(plain.values())
 
 
-def _unpacked(packed: dict[str, Any]) -> Turn:
-    return Turn(**packed)._replace(
-        span=Span(*packed["span"]),
-        author_span=Span(*packed["author_span"]) if packed["author_span"] else None,
-        status_span=Span(*packed["status_span"]) if packed["status_span"] else None,
-        moment=datetime.fromisoformat(packed["moment"]) if packed["moment"] else None,
-        claims=tuple(Claim(path, Span(start, end), certain) for path, start, end, certain in packed["claims"]),
-    )
+def _unpacked(packed: tuple[Any, ...], file_text: str) -> Turn:
+    plain = dict(zip(Turn._fields, packed, strict=True))
+    span = Span(*plain["span"])
+    plain |= {
+        "span": span,
+        "author_span": Span(*plain["author_span"]) if plain["author_span"] else None,
+        "status_span": Span(*plain["status_span"]) if plain["status_span"] else None,
+        "moment": datetime.fromisoformat(plain["moment"]) if plain["moment"] else None,
+        "claims": tuple(Claim(path, Span(start, end), certain) for path, start, end, certain in plain["claims"]),
+        "text": file_text[span.start : span.start + plain["text"]],
+    }
+    return Turn(**plain)
