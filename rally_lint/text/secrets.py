@@ -126,8 +126,17 @@ def _pieces_of_shape(shape: "dict[str, Any]", text: str) -> list[Token]:
         is_inside_word = bool(_ENDS_IN_WORD.search(text, max(0, token.start - 1), token.start))
         if _is_sample(body) or (is_inside_word and not is_long_enough):
             continue
-        pieces.append(token._replace(is_whole=is_long_enough and not is_inside_word))
+        is_whole = is_long_enough and not is_inside_word and not _is_public(shape, text, token)
+        pieces.append(token._replace(is_whole=is_whole))
     return pieces
+
+
+def _is_public(shape: "dict[str, Any]", text: str, token: Token) -> bool:
+    """A Firebase web key has the shape of any Google key, so only its label tells."""
+    if "public-after" not in shape:
+        return False
+    before, after = text[max(0, token.start - 80) : token.start], text[token.end : token.end + 80]
+    return bool(re.search(shape["public-after"], before) or re.match(shape["public-before"], after))
 
 
 def _is_sample(body: str) -> bool:

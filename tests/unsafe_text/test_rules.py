@@ -162,3 +162,20 @@ def test_the_rest_of_a_line_with_a_token_stays_protected(ferry):
     ferry.append(MEMORY, f"\n- Never sign in with {TOKEN} at night\n").commit()
     assert ferry.edit(MEMORY, TOKEN, "the shared token").rules() == []
     assert ferry.edit(MEMORY, "Never sign", "Sign").rules() == ["memory-rewritten"]
+
+
+@pytest.mark.parametrize(
+    ("written", "count"),
+    [
+        ("VITE_FIREBASE_API_KEY={}", 0),
+        ('const firebaseConfig = {{\n  apiKey: "{}",', 0),
+        ('"apiKey": "{}",\n"authDomain": "tides.firebaseapp.com"', 0),
+        ("FIREBASE_SERVER_KEY={}", 1),
+        ("FIREBASE_PROJECT=tides\nGEMINI_API_KEY={}\nFIREBASE_AUTH_DOMAIN=tides", 1),
+        ('apiKey: "{}"', 1),
+    ],
+)
+def test_a_firebase_web_key_is_masked_but_is_no_secret(written, count):
+    text = written.format("AIza" + body(35))
+    assert len(tokens_in(text)) == count
+    assert "AIza" + "*" * 35 in masked(text)
