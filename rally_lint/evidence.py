@@ -41,6 +41,7 @@ class Fault(StrEnum):
 
     DELETED = "deleted"
     RENAMED = "renamed"  # The new path.
+    SPLIT = "split"  # The folder that took the place of a module.
     NEAR_MISS = "near miss"  # The path that is probably meant.
     NOWHERE = "nowhere"
     NO_COMMAND = "no command"  # A similar name, if there is one.

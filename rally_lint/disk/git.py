@@ -139,6 +139,16 @@ class Git(GitProcess):
             return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
         return ""
 
+    def defined_names(self, commit: str) -> set[str]:
+        """What the commit's code names after a word such as `class` or `function`."""
+        definition = "(class|interface|struct|enum|type|function|func|fn|def|const) [A-Za-z_][A-Za-z0-9_]*"
+        search = ("grep", "-h", "-o", "-w", "-I", "--no-color", "-E", definition, commit)
+        # Git fails if it finds nothing.
+        with suppress(GitError):
+            found = self.settled_output("--no-literal-pathspecs", *search, "--", ":(exclude,icase)*.md")
+            return set(found.decode(errors="replace").split()[1::2])
+        return set()
+
     def subject(self, commit: str) -> str:
         """The first line of its message."""
         content = self.settled_output("cat-file", "commit", commit).decode(errors="replace")

@@ -26,6 +26,7 @@ _RUN_LENGTH = 4
 _FEWEST_RUNS = 5
 # A new heading whose entry has gained fewer runs than this is the old one, retitled.
 _RETITLING_GAIN = 20
+_OPENING_WORDS = 3
 _HEAD_LINES = 15
 # Only so many words of a title are compared, since an entry may be one long line.
 _TITLE_WORDS = 40
@@ -151,6 +152,8 @@ class _Versions:
         holders = Counter(holder for run in text for holder in self._new_entries_by_run.get(run, ()))
         for holder, count in holders.most_common(1):
             if count * 2 < len(text) or _titles_overlap(entry, holder):
+                return False
+            if holder.key not in self._old_keys and not self._closely and _open_alike(entry, holder):
                 return False
             gained = runs_of(holder.body) - runs_of(entry.body)
             return holder.key in self._old_keys or len(gained) >= _RETITLING_GAIN
@@ -279,6 +282,11 @@ def _titles_overlap(one: LogEntry, other: LogEntry) -> bool:
     words, other_words = set(_title_words(one)), set(_title_words(other))
     shorter = min(len(words), len(other_words))
     return shorter > 0 and len(words & other_words) * 2 >= shorter
+
+
+def _open_alike(one: LogEntry, other: LogEntry) -> bool:
+    """A title that grows with its day's work keeps its date and its first words."""
+    return one.date == other.date and _title_words(one)[:_OPENING_WORDS] == _title_words(other)[:_OPENING_WORDS]
 
 
 def _grouped(pairs: Iterable[tuple[K, LogEntry]]) -> dict[K, list[LogEntry]]:

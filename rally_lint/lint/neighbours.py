@@ -8,6 +8,7 @@ from typing import Any
 from rally_lint.errors import UnreadableError
 from rally_lint.lint.summary import NO_NEIGHBOURS, PackedNeighbours
 from rally_lint.project.project import Project
+from rally_lint.text.checkboxes import has_tick
 from rally_lint.text.patterns import lazy
 
 # `0007`, and also `0007.1` or `0007b`, which are ids of their own.
@@ -18,7 +19,6 @@ _COMPANION = lazy(
 )
 _ID_FIELD = lazy(r"\A---[ \t]*\n(?:(?!---).*\n){0,60}?id:[ \t]*[\"']?([\w.-]+)")
 _STATUS_LINE = lazy(r"(?m)^[ \t]+[\"']?(\d[\w.-]*)[\"']?:[ \t]*[\"']?(\w[\w -]*)")
-_TICK = lazy(r"(?m)^[ \t]*[-*] \[[xX]\]")
 _DONE_FIELD = lazy(r"\nstatus:[ \t]*[\"']?[Dd]one\b")
 # With so many finished tasks that have no tick, the owner does not use the boxes.
 _FEWEST_FOR_A_HABIT = 10
@@ -109,14 +109,14 @@ class NeighbourFiles:
 
     def _is_ticked(self, path: str) -> bool:
         if path not in self._has_tick:
-            self._has_tick[path] = bool(_TICK.search(self._text(path)))
+            self._has_tick[path] = has_tick(self._text(path))
         return self._has_tick[path]
 
     def _is_seldom_ticked(self, scope: str) -> bool:
         if scope not in self._seldom_ticked:
             done = [text for text in map(self._text, self._by_scope.get(scope, ())) if _DONE_FIELD.search(text)]
-            ticked = sum(bool(_TICK.search(text)) for text in done)
-            unticked = sum("- [ ]" in text and not _TICK.search(text) for text in done)
+            ticked = sum(map(has_tick, done))
+            unticked = sum("- [ ]" in text and not has_tick(text) for text in done)
             self._seldom_ticked[scope] = unticked >= max(_FEWEST_FOR_A_HABIT, _UNTICKED_FOR_EACH_TICKED * ticked)
         return self._seldom_ticked[scope]
 

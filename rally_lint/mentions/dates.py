@@ -18,6 +18,7 @@ _IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|version\W{0,3})$")
 _BEFORE_A_STAMP = lazy(r"(?i)(?:^|\b(?:date|session|created|updated?))[\W\d_]{0,12}$")
 _SCHEDULE = lazy(r"(?i)^[\W\d_]{0,12}(?:\w+ )?(?:milestones|roadmap|timeline|schedule|deadlines|dates)\W{0,4}$")
 _ENTRY_DATE = lazy(r"(?i)[\W_]{0,8}(?:date|time|when|session)[^:]{0,20}:[\W_]{0,8}\d{4}\W\d\d\W\d\d")
+_BACKDATED = lazy(r"(?i)\b(?:retroactive|back-?(?:dated|filled)|reconstructed|approx)")
 _FEWEST_ENTRIES = 3
 
 
@@ -65,5 +66,5 @@ def _stamp_in(line: Line) -> Iterator[Mention]:
         is_stamp = not (is_in_code or _ANOTHER_TIME.search(before) or _IN_A_NAME.search(before))
     else:
         is_stamp = bool(_STAMP.fullmatch(before) or _FIELD.fullmatch(before))
-    if is_stamp:
+    if is_stamp and not _BACKDATED.search(line.text, date.end(), date.end() + 30):
         yield Mention(Form.DATE, date[0], line.start + date.start(), line.start + date.end())

@@ -15,7 +15,8 @@ def _any_of(words: str, signs: str = "") -> re.Pattern[str]:
 _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|moved|replac(?:e[sd]?|ing)|dropped"
 # An arrow, strike-through, and "deleted" in Japanese, Korean and Chinese.
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
-_EXAMPLE = r"e\.g\.?|examples?|such as"
+# The last ones say so in French, Portuguese, Spanish, German, Chinese, Japanese and Korean.
+_EXAMPLE = r"e\.g\.?|examples?|such as|exemples?|exemplos?|ejemplos?|e[xj][.:]|z\. ?b\.|例如|(?<=[(（])如|例[:：]|예:"
 # A rule on how to name or place files shows some names.
 _NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case|co-?locat[a-z]+|next to"
 _PAST = (

@@ -6,7 +6,7 @@ from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.paths import is_path, paths_in
 from rally_lint.mentions.prose import Paragraph, Prose
-from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.file_names import extension_of, is_test, name_of, names_in
 from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
@@ -17,12 +17,16 @@ _PLANNED = lazy(
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
 _REMARK = lazy(r"` +(?:\(|[-–—] )([^`]{1,120})")
+# "Integrated in the cart", "done via a hook", "inline".
+_TELLS_WHERE = lazy(
+    r"(?i)(?:\(|\s[-–—] )(?:\w+ )?(?:\w+ed|done|built|kept) (?:\w+ly )?(?:in|into|inside|within|by|via)\b|\binline"
+)
+# "Files from story 4.1" are another record's to answer for.
+_OF_OTHER_WORK = lazy(r"(?i)\b(?:from|previous|earlier|prior|existing|referenced?)\b")
 # With an extension of two letters or more, and not the name of a product such as Node.js.
 _FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
-_WHOLE_NAME = lazy(r"[\w-]+(?:\.[\w-]+)*")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
 _NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
-_TEST_FILE = lazy(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])")
 _MAY_NAME_TEST = lazy(r"(?i)(?:test|spec)[\w/-]{0,200}\.\w")
 _TEST_NAME = lazy(r"(?:::\w+)+")
 _RUNNER_LINE = lazy(r"([\w.+][\w.+/-]{0,250})((?:::\w+)+)\S{0,200} +PASSED\b")
@@ -51,7 +55,7 @@ def _doubted_names(prose: Prose, claims: list[Mention]) -> dict[str, int]:
     names = {name_of(claim.text) for claim in claims}
     doubted = {}
     for paragraph in prose.paragraphs:
-        named = names.intersection(_WHOLE_NAME.findall(paragraph.text))
+        named = names & names_in(paragraph.text)
         if named and _may_excuse(paragraph):
             doubted.update(dict.fromkeys(named, paragraph.start))
     return doubted
@@ -92,9 +96,11 @@ def _ticked(paragraph: Paragraph) -> list[Mention]:
 
 
 def _is_corrected(paragraph: Paragraph, path: Mention) -> bool:
-    """A task is written with its paths in code. A remark that then names a file plainly says where the work went."""
-    remark = _REMARK.match(paragraph.text, path.end - paragraph.start)
-    return remark is not None and any(map(extension_of, _FILE_NAME.findall(remark[1])))
+    """A remark after a task's path that names a file, or tells how it was done, says where the work went."""
+    end = path.end - paragraph.start
+    remark = _REMARK.match(paragraph.text, end)
+    names_a_file = remark is not None and any(map(extension_of, _FILE_NAME.findall(remark[1])))
+    return names_a_file or bool(_TELLS_WHERE.search(paragraph.words, end))
 
 
 def _listed(paragraph: Paragraph) -> list[Mention]:
@@ -102,7 +108,7 @@ def _listed(paragraph: Paragraph) -> list[Mention]:
     above = (*paragraph.headings, *paragraph.leads)
     if not (paragraph.opens_item or paragraph.is_row) or not any(map(excuses.lists_changed_files, above)):
         return []
-    if any(map(_PLANNED.search, above)):
+    if any(map(_PLANNED.search, above)) or _OF_OTHER_WORK.search(above[-1]):
         return []
     first = paths_in(paragraph)[:1]
     return [one for one in first if _ITEM_OPENING.fullmatch(paragraph.text[: one.start - paragraph.start])]
@@ -132,7 +138,7 @@ def passed_tests(prose: Prose) -> Iterator[Mention]:
 def _is_test_file(path: str) -> bool:
     """Reports and logs that a test run writes are no tests."""
     is_code = extension_of(path) not in ("", "md", "txt", "json", "xml", "html", "csv", "yaml", "yml")
-    return is_code and bool(_TEST_FILE.search(path) or "Test" in name_of(path))
+    return is_code and is_test(path)
 
 
 def _test(path: str, start: int, name: str) -> Mention:

@@ -5,7 +5,8 @@ from rally_lint.text.patterns import lazy
 
 _LINES_READ = 40
 _AT_REST = lazy(
-    r"(?im)^[\W_]{0,12}(?:(?:\w+ )?status\b.{0,200}\b(?:completed?|done|shipped|empty|idle|archived|closed"
+    r"(?im)^[\W_]{0,12}(?:focus(?:_area)?:\W*all\b.{0,40}\b(?:completed?|done)\W*$"
+    r"|(?:\w+ )?status\b.{0,200}\b(?:completed?|done|shipped|empty|idle|archived|closed"
     r"|delivered|finished|merged|released|superseded)\b"
     r"|progress\b.{0,200}\b100 ?%|no (?:active|current|open) (?:task|handoff|work))"
 )

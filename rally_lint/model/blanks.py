@@ -12,6 +12,8 @@ _ENDS_A_VALUE = lazy(r"[ \t\x01]*(?:\||$)")
 # A template's own advice on how to write the marker stays in the files that are made from it.
 _SAMPLE_QUESTION = " specific question]"
 _MAX_LABEL = 200
+# With so many blanks, nobody has begun to fill the file in.
+AS_MANY_AS_A_TEMPLATE = 10
 
 
 def may_have_blanks(text: str, blanks: Sequence[str]) -> bool:

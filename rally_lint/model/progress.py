@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rally_lint.parse.page import Line, LineType, Page
 from rally_lint.parse.prose import with_headings
+from rally_lint.text.checkboxes import has_tick
 from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
@@ -23,6 +24,7 @@ _MENTIONS_AN_END = lazy(r"(?i)\b(?:done|completed?|passed|approved|merged)\b")
 
 _BOX = lazy(r"\[[ xX]\]")
 _OWN_WORK = lazy(r"(?i)[\W\d_]*(?:tasks|subtasks|implementation tasks|acceptance criteria)\b")
+_CRITERIA = lazy(r"(?i)[\W\d_]*acceptance criteria\b")
 _LATER_WORK = lazy(
     r"(?i)\b(?:follow[- ]?ups?|review|future|next|deferred|optional|out of scope|post-\w+|manual|definition of done"
     r"|outstanding|remaining|archiv(?:e|ing))\b"
@@ -45,7 +47,8 @@ _DELIVERY = lazy(
     r"|\bafter (?:the )?(?:archiv|merg|deploy|releas)"
 )
 _CRITERION = lazy(r"(?:#|\bAC ?)(\d\d?)\b")
-_PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left (?:open|unchecked|unticked))\b")
+_PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left open)\b")
+_LEFT_OPEN = lazy(r"(?i)\b(?:left|remains?|stays?|kept) (?:\w+ )?un(?:checked|ticked)\b")
 
 
 class Status(NamedTuple):
@@ -74,7 +77,7 @@ def is_under_way(status: str) -> bool:
 
 def has_not_begun(source: Source) -> bool:
     """Nothing is ticked, and the status is not a finished one, though the record has boxes or a status."""
-    if "[x]" in source.text or "[X]" in source.text:
+    if has_tick(source.text):
         return False
     status = status_of(source)
     return is_under_way(status.text) if status else "[ ]" in source.text
@@ -113,10 +116,21 @@ def neglected_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list
     """The open boxes, if they are plainly the work itself. The last few of a list are mostly checks and chores."""
     left = open_boxes(page, prose, only_task_sections=only_task_sections)
     items = _boxes(_lines_of_own_work(page, only_task_sections), prose) if left else []
-    is_half_open = len(left) >= sum(not _is_open(item) for item in _all_of(items))
+    ticked = [item.line for item in _all_of(items) if not _is_open(item)]
+    if ticked:
+        criteria = _starts_of_criteria(page)
+        # Where the tasks are ticked and no criterion is, the criteria are not used as a checklist.
+        if criteria.isdisjoint(line.start for line in ticked):
+            left = [line for line in left if line.start not in criteria]
+    is_half_open = len(left) >= len(ticked)
     # A whole file of tasks also lists what to try out afterwards, which may be many boxes.
     is_more_than_a_few = only_task_sections and len(left) > _A_FEW_BOXES
     return left if is_half_open or is_more_than_a_few else []
+
+
+def _starts_of_criteria(page: Page) -> set[int]:
+    lines = with_headings(page.lines)
+    return {line.start for line, headings in lines if any(_CRITERIA.match(heading.text) for heading in headings)}
 
 
 def _not_discussed(page: Page, prose: str, left: list[_Item]) -> list[_Item]:
@@ -151,9 +165,11 @@ def _task_of(item: _Item) -> str:
 def _may_be_explained(page: Page, prose: str, left: list[_Item]) -> bool:
     """Whoever ticked some boxes may have left the rest on purpose, and said so in another language or in a summary."""
     later = (line for line in page.lines if line.start > left[-1].line.start and line.type is LineType.TEXT)
-    summary = (prose[line.start : line.end] for line in later if not line.depth)
+    notes = [(line, prose[line.start : line.end]) for line in later]
+    # A list may put off any other thing, so there a note must speak of the boxes themselves.
+    is_explained = any(_LEFT_OPEN.search(text) or (not line.depth and _PUT_OFF.search(text)) for line, text in notes)
     own_words = " ".join(text for box in left for text in box.text)
-    return not (is_english(prose) and is_english(own_words)) or any(map(_PUT_OFF.search, summary))
+    return not (is_english(prose) and is_english(own_words)) or is_explained
 
 
 def _lines_of_own_work(page: Page, only_task_sections: bool) -> Iterator[Line]:
@@ -197,6 +213,9 @@ def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
 def _open_in(item: _Item) -> list[_Item]:
     text = " ".join(item.text)
     if _MARKED.search(text) or _WAIVED.search(text) or _REASON.search(text) or _DELIVERY.search(item.line.text):
+        return []
+    # Some owners tick a task, and leave the boxes that spell it out.
+    if not _is_open(item) and len(item.boxes_below) > 1 and all(map(_is_open, item.boxes_below)):
         return []
     below = [box for inner in item.boxes_below for box in _open_in(inner)]
     # A box with boxes below it stands for their work, which is either done or has a reason to wait.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from rally_lint.model import progress
 from rally_lint.parse.document import ParsedFile
 from rally_lint.parse.page import LineType
+from rally_lint.text.checkboxes import has_tick
 from rally_lint.text.patterns import lazy
 
 _BEING_DONE = lazy(r"(?i)[\W_]*(?:in.?progress|(?:in.|ready for )?review|blocked)\b")
-_TICKED = ("[x]", "[X]")
 
 
 class OpenWork(NamedTuple):
@@ -41,7 +41,7 @@ def _work_in(parsed: ParsedFile) -> OpenWork | None:
     if page is None or about.role != "record" or about.is_archived:
         return None
     boxes = [line.text[:3] for line in page.lines if line.type is LineType.TEXT and line.starts_item]
-    done = sum(box in _TICKED for box in boxes)
+    done = sum(map(has_tick, boxes))
     steps = done + boxes.count("[ ]")
     folder, name = posixpath.split(path)
     if name.lower() == "tasks.md":

@@ -124,7 +124,9 @@ def _parse_markdown(parsed: ParsedFile, catalog: Catalog, passage: Passage, *, f
     if kind and kind.is_whole_file:
         parsed.documents.append(whole_document(page, kind, front))
     elif parsed.is_foreign or (kind is None and catalog.layout.is_all_foreign):
-        parsed.documents += _in_our_template(page, catalog, front)
+        found = _in_our_template(page, catalog, front)
+        # A log's entries are no thread, so one in our template says nothing of the rest.
+        parsed.documents += filter(follows_template, found) if parsed.classification.role == "log" else found
     else:
         found = headed_documents(page, catalog, front, heading_is_enough=parsed.is_record)
         has_document = any(document.kind is kind for document in found) if forced else bool(found)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.text import mojibake
 from rally_lint.text.patterns import lazy
-from rally_lint.text.source import Span
+from rally_lint.text.source import Source, Span
 from rally_lint.text.wording import quote
 
 # Escape is left out, since colour codes are pasted with a terminal's output.
@@ -77,17 +77,26 @@ def _misread_characters(check: Check) -> Iterator[Finding]:
     if not mojibake.may_be_garbled(source.text):
         return
     line = Span(0, 0)
+    speaks_of_encodings = bool(_ABOUT_ENCODINGS.search(check.prose))
     for run in mojibake.garbled_runs(check.prose):
         if run.start < line.end:
             continue
         line = source.line_span(run.start)
-        if _ABOUT_ENCODINGS.search(source.slice(line)):
+        if speaks_of_encodings and _is_a_specimen(source, line, run):
             continue
         span = Span(run.start, run.end)
         remedy = "Type the text again, and have the tool that wrote it read and write UTF-8."
         if run.meant.strip() and run.meant.isprintable():
             remedy = f"Write {quote(run.meant)}, and have the tool that wrote it read and write UTF-8."
         yield Finding(span, f"{quote(source.slice(span))} is UTF-8 that was read in another encoding", remedy)
+
+
+def _is_a_specimen(source: Source, line: Span, run: mojibake.Garbled) -> bool:
+    """Its line speaks of encodings, has the clean form too, or has it in quotation marks."""
+    text = source.slice(line)
+    is_quoted = source.text.count('"', line.start, run.start) % 2 == 1
+    has_clean_form = bool(run.meant) and run.meant in text.replace(source.text[run.start : run.end], "")
+    return bool(_ABOUT_ENCODINGS.search(text)) or has_clean_form or is_quoted
 
 
 def _escaped_line_breaks(check: Check) -> Iterator[Finding]:

@@ -56,6 +56,8 @@ def _about_path(evidence: Evidence) -> tuple[str, str]:
     when = f"in {evidence.commit[:7]}" if evidence.commit else "in this change"
     if evidence.fault is Fault.RENAMED:
         return f"{path} was renamed to {other} {when}", "Write the new path."
+    if evidence.fault is Fault.SPLIT:
+        return f"{path} gave way to the folder {other} {when}", "Name the folder, or the file in it that is meant."
     if evidence.fault is Fault.DELETED:
         return f"{path} was deleted {when}", "Name what took its place, or take the mention out."
     if evidence.fault is Fault.NEAR_MISS:

@@ -7,6 +7,7 @@ from rally_lint.model import progress
 from rally_lint.model.threads import APPROVED
 from rally_lint.parse.page import Line
 from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.text.checkboxes import has_tick
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Span
 from rally_lint.text.wording import counted, quote, shorten
@@ -56,7 +57,7 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
     if claim := _claim_to_be_finished(check):
         only_task_sections = check.traits["own-work"] == "task-sections"
         neglected = progress.neglected_boxes(page, check.prose, only_task_sections=only_task_sections)
-        yield from _first_of(neglected, claim)
+        yield from _first_of(neglected, claim, is_all=len(neglected) == check.prose.count("[ ]"))
     reports = [one.root for one in check.file.of_kind("completion-report") if not one.is_instruction]
     boxes = progress.open_boxes(page, check.prose, only_task_sections=False) if reports else []
     for report in reports:
@@ -70,7 +71,7 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
 def _claim_to_be_finished(check: Check) -> str | None:
     if "own-work" not in check.traits or _LISTS_NEXT_STEPS.search(check.file.source.path):
         return None
-    if check.context.neighbours.is_seldom_ticked and "[x]" not in check.file.source.text.lower():
+    if check.context.neighbours.is_seldom_ticked and not has_tick(check.file.source.text):
         return None
     if check.traits.get("finished-by-place"):
         return "The work is archived"
@@ -80,9 +81,10 @@ def _claim_to_be_finished(check: Check) -> str | None:
     return None
 
 
-def _first_of(boxes: list[Line], claim: str) -> Iterator[Finding]:
+def _first_of(boxes: list[Line], claim: str, *, is_all: bool = True) -> Iterator[Finding]:
     if boxes:
-        message = f"{claim}, but {counted(len(boxes), 'box is', 'boxes are')} still open"
+        count = counted(len(boxes), "box is", "boxes are")
+        message = f"{claim}, but {count} still open" if is_all else f"{claim}, but at least {count} still open"
         remedy = "Tick what was done. Finish the rest, or say beside each box that it is deferred or not needed."
         yield Finding(Span(boxes[0].start, boxes[0].end), message, remedy)
 

@@ -158,7 +158,7 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
     messages shown as instructions may have them.
 
     In another convention's file, a blank is one that its own templates write, or a line that is only `{{NAME}}`. A
-    spec's open question counts once a task of that spec is ticked.
+    file with ten or more gets one finding. A spec's open question counts once a task of that spec is ticked.
 
     Bad:
 
@@ -199,9 +199,16 @@ def unfilled_placeholder(check: Check) -> Iterator[Finding]:
 def _blanks_of_another_convention(check: Check) -> Iterator[Finding]:
     source, known = check.file.source, check.traits.get("blanks", ())
     if blanks.may_have_blanks(source.text, known):
-        for span in blanks.blanks_in(source, check.prose, known):
-            message = f"The placeholder {quote(source.slice(span))} was left in"
-            yield Finding(span, message, "Replace it with the real text.")
+        spans = sorted(blanks.blanks_in(source, check.prose, known))
+        if len(spans) >= blanks.AS_MANY_AS_A_TEMPLATE:
+            message = (
+                f"The file is still a template, with {len(spans)} placeholders such as {quote(source.slice(spans[0]))}"
+            )
+            yield Finding(Span(spans[0].start, spans[-1].end), message, "Fill it in, or delete it.")
+        else:
+            for span in spans:
+                message = f"The placeholder {quote(source.slice(span))} was left in"
+                yield Finding(span, message, "Replace it with the real text.")
     opening = check.traits.get("open-question")
     if opening and opening in source.text and check.context.neighbours.has_work_begun:
         for span in blanks.open_questions(check.prose, opening):

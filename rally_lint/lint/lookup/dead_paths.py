@@ -207,7 +207,9 @@ class DeadPaths:
             causes = [path for path in (removal.path, removal.new_path) if path]
         evidence = Evidence(Fault.DELETED, mention, removal.commit, causes=tuple(causes))
         if not removal.new_path:
-            return evidence
+            package = posixpath.splitext(removal.path)[0]
+            is_split = is_code(removal.path) and any(map(is_code, repository.now.files_in.get(package, ())))
+            return evidence._replace(fault=Fault.SPLIT, other=f"{package}/") if is_split else evidence
         replacement = _rewritten(document, mention, removal) if len(paths) == 1 else ""
         return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
 

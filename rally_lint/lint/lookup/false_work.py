@@ -5,27 +5,27 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
+from rally_lint.lint.lookup.deliveries import Deliveries
 from rally_lint.lint.lookup.near_misses import near_miss
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.model.progress import has_not_begun
 from rally_lint.text.file_names import is_code, name_of, tail_of
-from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source
 
 # With so many files that resemble none here, in number and in share, a record is of work in another repository.
 _MANY_STRANGERS = 10
 _SHARE_OF_STRANGERS = 1 / 3
-_FIRST_WORD_AND_REST = lazy(r"([A-Za-z]+)[-_]([^.]+)(\..+)")
 
 
-def against_work(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
+    repository = deliveries.repository
     found = list(_against_each(repository, document, mentions))
     claimed = {one.text for one in mentions if one.form == Form.WORK}
     strangers = {one.mention.text for one in found if one.mention.form == Form.WORK and not one.other}
     is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
     is_judged = bool(found) and not (is_elsewhere or _is_a_plan(repository, document))
     for one in found:
-        if one.mention.form != Form.WORK or (is_judged and not _may_be_delivered(repository, one.mention.text)):
+        if one.mention.form != Form.WORK or (is_judged and not deliveries.may_include(one.mention.text, document)):
             yield one
 
 
@@ -49,34 +49,6 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
 
 def _would_be_here(repository: Repository, path: str) -> bool:
     return is_code(path) and repository.would_be_committed(path) and not _may_be_in_a_submodule(repository, path)
-
-
-def _may_be_delivered(repository: Repository, path: str) -> bool:
-    """Work often ends up in another folder or under a like name, and then its record is only imprecise."""
-    folder, name = posixpath.split(tail_of(path))
-    stem, extension = posixpath.splitext(name)
-    # `tides/index.ts` and `tides.ts` are the same module.
-    if stem in ("index", "mod", "__init__") and repository.ever.files_ending(folder + extension):
-        return True
-    if repository.ever.has_file_shortened_to(tail_of(path)) or _became_a_folder(repository, folder, name):
-        return True
-    # Where each layer has a file of one name, only the folder tells them apart.
-    if len(repository.now.files_ending(name)) > 1 and repository.now.folders_ending(folder):
-        return False
-    return repository.ever.has_code_named_like(name) or repository.now.has_code_named_like(name)
-
-
-def _became_a_folder(repository: Repository, folder: str, name: str) -> bool:
-    """`e2e/pdf-export.spec.ts` may be the specs in `e2e/pdf/`, and `auth/auth-service.ts` may be `auth/service.ts`."""
-    parts = _FIRST_WORD_AND_REST.fullmatch(name)
-    if parts is None:
-        return False
-    word, rest, ending = parts.groups()
-    index = repository.ever
-    if name_of(folder) == word and index.files_ending(f"{folder}/{rest}{ending}"):
-        return True
-    topic_folders = index.folders_ending(f"{folder}/{word}")
-    return any(file.endswith(ending) for one in topic_folders for file in index.files_in[one])
 
 
 def _may_be_in_a_submodule(repository: Repository, path: str) -> bool:

@@ -60,13 +60,13 @@ class PathIndex:
 
     def has_code_named_like(self, name: str) -> bool:
         """Whether a source file's name has the same words, or begins with them if they are several."""
-        return "".join(_words_of(name)) in self._starts_of_code_names
+        return "".join(words_of(name)) in self._starts_of_code_names
 
     @cached_property
     def _starts_of_code_names(self) -> set[str]:
         starts = set()
         for name in filter(is_code, (_SET_ASIDE.sub("", name) for name in self.files_named)):
-            words = _words_of(name)
+            words = words_of(name)
             starts.add("".join(words))
             starts.update("".join(words[:end]) for end in range(2, len(words)))
         return starts
@@ -92,6 +92,6 @@ def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
     return all(part in remaining for part in wanted)
 
 
-def _words_of(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     """Without its extension, numbers, letter case or plurals."""
-    return [word.lower().removesuffix("s") for word in _WORD.findall(name.rpartition(".")[0])]
+    return [word.lower().removesuffix("s") for word in _WORD.findall(name.rpartition(".")[0] or name)]

@@ -40,7 +40,7 @@ class Removals:
             return None
         removal = Removal(path, deletion.commit.id, "", deletion.position)
         for _ in range(_MOST_RENAMES_IN_A_ROW):
-            path = _moved(path, self.repository.ever, self._renames_in(past, deletion.commit.id))
+            path = _moved(path, self.repository.ever, self.renames_in(past, deletion.commit.id))
             if path and self.repository.is_there(path):
                 return removal._replace(new_path=path)
             deletion = self._last_deletion(past, path) if path else None
@@ -53,7 +53,7 @@ class Removals:
         deletions = (version for file in files for version in past.versions(file) if version.new_blob is None)
         return max(deletions, default=None, key=lambda version: version.position)
 
-    def _renames_in(self, past: Past, commit: str) -> dict[str, str]:
+    def renames_in(self, past: Past, commit: str) -> dict[str, str]:
         renames: dict[str, str] | None = past.note(f"renames in {commit}")
         if renames is not None:
             return renames

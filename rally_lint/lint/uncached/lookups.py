@@ -10,6 +10,7 @@ from rally_lint.evidence import Evidence, Form, Mention
 from rally_lint.lint import uncached
 from rally_lint.lint.lookup.dead_commands import DeadCommands
 from rally_lint.lint.lookup.dead_paths import DeadPaths
+from rally_lint.lint.lookup.deliveries import Deliveries
 from rally_lint.lint.lookup.false_work import against_work
 from rally_lint.lint.lookup.invented_dates import InventedDates
 from rally_lint.lint.lookup.repository import Repository
@@ -22,13 +23,14 @@ class Lookups:
         self.repository = repository
         self._paths = DeadPaths(self.repository)
         self._commands = DeadCommands(self.repository)
+        self._deliveries = Deliveries(self.repository)
         self._dates = InventedDates(self.repository, today)
         self._processes = ExitStack()
 
     def against(self, document: str, mentions: Sequence[Mention], *, is_changed: bool) -> Iterator[Evidence]:
         yield from self._paths.against(document, mentions)
         yield from self._commands.against(document, mentions)
-        yield from against_work(self.repository, document, mentions)
+        yield from against_work(self._deliveries, document, mentions)
         from_history = []
         if self.repository.is_audit and self._whole_history:
             from_history = list(self._whole_history.against(document, mentions))

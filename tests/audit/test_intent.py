@@ -1,0 +1,117 @@
+"""What a writer did on purpose is no defect, and a message says no more than is so."""
+
+import textwrap
+
+import pytest
+
+from rally_lint.mentions.state import open_state
+from rally_lint.text.checkboxes import has_tick
+from tests.audit.support import CODE, GUIDE, audited, commit_on, lines, said
+
+STORY = "_bmad-output/1-2-tides.md"
+
+
+def messages_in(repo, rule):
+    repo.commit()
+    return [message for _, _, message in said(audited(repo), rule)]
+
+
+def boxes(marks, word):
+    return "".join(f"- [{mark}] {word} {number}\n" for number, mark in enumerate(marks))
+
+
+@pytest.mark.parametrize(
+    ("criteria", "tasks", "open_boxes"), [("   ", "xx", 0), ("x   ", "xx", 3), ("   ", "", 3), ("   ", "x    ", 4)]
+)
+def test_criteria_count_where_they_are_used_as_a_checklist(repo, criteria, tasks, open_boxes):
+    text = f"Status: done\n## Acceptance Criteria\n{boxes(criteria, 'Tide')}## Tasks\n{boxes(tasks, 'Load')}"
+    messages = messages_in(repo.write(STORY, text), "unfinished-work")
+    assert [f" {open_boxes} boxes" in message for message in messages] == [True] * bool(open_boxes)
+
+
+@pytest.mark.parametrize(("note", "count"), [("Task 2 was left unchecked", 0), ("Caching was deferred", 1)])
+def test_a_listed_note_may_speak_of_the_open_boxes(repo, note, count):
+    repo.write(STORY, f"Status: done\n## Tasks\n{boxes('x   ', 'Load')}## Notes\n- {note}\n")
+    assert len(messages_in(repo, "unfinished-work")) == count
+
+
+@pytest.mark.parametrize(("more", "count"), [("", "but 3"), ("- [ ] Cache (optional)\n", "but at least 3")])
+def test_the_count_of_open_boxes_is_true(repo, more, count):
+    repo.write(STORY, f"Status: done\n## Tasks\n{boxes('   ', 'Load')}{more}")
+    assert messages_in(repo, "unfinished-work") == [f'The status is "done", {count} boxes are still open']
+
+
+@pytest.mark.parametrize("text", ["- [x] a", "1. [X] a", "|[x]|", "[x]"])
+def test_a_tick_is_told_from_code_and_links(text):
+    assert has_tick(text)
+    assert not has_tick("- [ ] `row[x]` and [x](x.md)")
+
+
+@pytest.mark.parametrize(
+    ("title", "line", "count"),
+    [
+        ("Encoding faults", "Café shows as CafÃ©", 0),
+        ("Encoding faults", 'The export has "CafÃ©"', 0),
+        ("Encoding faults", "Meet at the cafÃ©", 1),
+        ("Harbours", 'The sign says "CafÃ©"', 1),
+    ],
+)
+def test_garbled_text_may_be_a_specimen(repo, title, line, count):
+    assert len(messages_in(repo.write(GUIDE, f"# {title}\n\n{line}\n"), "garbled-text")) == count
+
+
+@pytest.mark.parametrize(("blanks", "count"), [(9, 9), (10, 1)])
+def test_an_untouched_template_is_one_finding(repo, blanks, count):
+    text = "".join(f"### [PRINCIPLE_{number}_NAME]\n" for number in range(blanks))
+    messages = messages_in(repo.write(".specify/memory/constitution.md", text), "unfilled-placeholder")
+    assert len(messages) == count
+    assert ("still a template, with 10 placeholders" in messages[0]) == (count == 1)
+
+
+@pytest.mark.parametrize(("new", "fate"), [("tides", "gave way to the folder src/tides/"), ("boats", "was deleted")])
+def test_a_module_may_become_a_package(repo, new, fate):
+    repo.write("src/tides.py", CODE).write(GUIDE, "Heights are in `src/tides.py`.\n").commit()
+    commit = repo.delete("src/tides.py").write(f"src/{new}/tables.py", "TABLES = []\n").commit()[:7]
+    assert said(audited(repo), "dead-path") == [(GUIDE, 1, f'"src/tides.py" {fate} in {commit}')]
+
+
+@pytest.mark.parametrize(("remark", "count"), [("(written retroactively)", 0), ("(accepted)", 1)])
+def test_a_record_may_say_that_it_is_backdated(repo, monkeypatch, remark, count):
+    commit_on(repo.write("src/tides.py", CODE), "2026-03-01", monkeypatch)
+    commit_on(
+        repo.write("docs/adr/0001-metres.md", f"# Metres\n\nDate: 2025-01-10 {remark}\n"), "2026-05-04", monkeypatch
+    )
+    assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [("服務的名稱 (如 `tides.py`)", 0), ("服務的名稱在 `tides.py`", 1)])
+def test_an_example_may_be_in_another_language(repo, words, count):
+    repo.write("src/tides.py", CODE).write(GUIDE, f"{words}\n").commit()
+    assert len(messages_in(repo.delete("src/tides.py"), "dead-path")) == count
+
+
+@pytest.mark.parametrize(("focus", "count"), [("All phases complete", 0), ("Phase 1 complete, now phase 2", 1)])
+def test_a_focus_may_say_that_all_is_done(focus, count):
+    assert len(open_state(f"---\nfocus_area: {focus}\n---\n{'The tides are loaded. ' * 5}", None)) == count
+
+
+@pytest.mark.parametrize(("steps", "count"), [("   ", 0), ("x   ", 1)])
+def test_an_owner_may_tick_only_whole_tasks(repo, steps, count):
+    below = textwrap.indent(boxes(steps, "Step"), "  ")
+    repo.write(STORY, f"Status: done\n## Tasks\n- [x] Load the tides\n{below}")
+    assert len(messages_in(repo, "unfinished-work")) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Tide tables loaded, moon phases drawn, fares set", 0), ("Fares", 1)])
+def test_a_title_may_grow_with_the_work_of_its_day(repo, title, count):
+    old, new = (" ".join(f"{word}{number}" for number in range(40)) for word in ("tide", "fare"))
+    repo.write("DEVLOG.md", f"# Log\n\n## 2026-05-04 Tide tables loaded and two more bugs found\n\n{old}\n").commit()
+    repo.write("DEVLOG.md", f"# Log\n\n## 2026-05-04 {title}\n\n{new}\n\n{old}\n")
+    assert len(messages_in(repo, "memory-rewritten")) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("DEVLOG.md", 0), ("HANDOFF.md", 1)])
+def test_one_entry_of_a_log_in_our_template_does_not_bind_the_rest(repo, path, count):
+    ours = "## Review: Tides\n\n**Status:** Approved\n\n**Reviewer:** Codex\n\nThe tables load.\n"
+    repo.write(path, f"{ours}\n## Review: Fares\n\n**Reviewer:** Codex\n\nThe fares add up.\n")
+    assert len(messages_in(repo, "missing-field")) == count
