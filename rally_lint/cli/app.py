@@ -9,6 +9,7 @@ from rally_lint.errors import RallyError
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+_NO_CACHE = "--no-cache"
 
 
 def run(arguments: list[str]) -> int:
@@ -29,25 +30,34 @@ def run(arguments: list[str]) -> int:
 
 
 def _replay_or_run(arguments: list[str]) -> int:
-    """Each way loads only what it needs. A replay is over before click could have been imported."""
+    """Each way loads only what it needs. click takes a tenth of a short run to import, so it comes last."""
     as_typed = (arguments, output.wants_colour())
-    is_completing = "_RALLY_LINT_COMPLETE" in os.environ
-    if arguments[:2] == ["coord", "status"] and not is_completing:
+    status = None if "_RALLY_LINT_COMPLETE" in os.environ else _without_click(arguments, as_typed)
+    if status is not None:
+        return status
+    from rally_lint.cli.lazy import run_command
+
+    return run_command(arguments, as_typed)
+
+
+def _without_click(arguments: list[str], as_typed: object) -> int | None:
+    """The exit code, or None if click has to read the arguments."""
+    if arguments[:2] == ["coord", "status"]:
         from rally_lint.cli.coord.poll import poll_again
 
-        if (status := poll_again(arguments)) is not None:
-            return status
-    if arguments[0] == "check" and "--no-cache" not in arguments and not is_completing:
+        return poll_again(arguments)
+    if arguments[0] != "check":
+        return None
+    no_cache = _NO_CACHE in arguments
+    if not no_cache:
         from rally_lint.ops.replay import replay
 
         if answer := replay(as_typed):
             output.write(answer.output)
             return answer.status
-        if arguments == ["check"]:
-            # There is nothing for click to read.
-            from rally_lint.cli.request import check_here
+    paths = [argument for argument in arguments[1:] if argument != _NO_CACHE]
+    if any(path.startswith("-") for path in paths):
+        return None
+    from rally_lint.cli.request import check_paths
 
-            return check_here(as_typed)
-    from rally_lint.cli.lazy import run_command
-
-    return run_command(arguments, as_typed)
+    return check_paths(paths, as_typed, no_cache=no_cache)

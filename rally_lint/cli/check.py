@@ -1,6 +1,5 @@
 """`rally-lint check`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import click
 from rally_lint.cli import wildcards
 from rally_lint.cli.options import Request, run_options
 from rally_lint.errors import RallyError
-from rally_lint.ops.project import Project
 from rally_lint.text import limits
 
 _STDIN = "-"
@@ -18,7 +16,7 @@ _STDIN_NAME = "stdin.md"
 
 
 @click.command()
-@click.argument("paths", nargs=-1, callback=wildcards.expanded)
+@click.argument("paths", nargs=-1)
 @click.option("--stdin-filename", metavar="PATH", help="The file that standard input (-) stands for.")
 @click.option("--kind", metavar="KIND", help="Read the named files as this kind.")
 @click.option("--write-baseline", is_flag=True, help="Accept the present findings, so that only new ones show.")
@@ -48,7 +46,7 @@ def check(
         raise RallyError("`--stdin-filename` names standard input, so add `-` to the paths.")
     _refuse_mixtures(request, reads_stdin=reads_stdin, fixes=fix or diff, unsafe_fixes=unsafe_fixes, watch=watch)
 
-    named = [Path(path) for path in paths if path != _STDIN]
+    named = [Path(path) for path in wildcards.expanded(paths) if path != _STDIN]
     if reads_stdin:
         named.append(Path(stdin_filename or _STDIN_NAME))
     project = request.open(named[0] if named else Path.cwd())
@@ -65,9 +63,7 @@ def check(
         if diff:
             return fixes.show(project, named, request, unsafe=unsafe_fixes)
         return fixes.apply(project, named, request, unsafe=unsafe_fixes)
-    if _may_be_replayed(project, named, request):
-        return request.check_all(project, click.get_current_context().obj)
-    return request.reporter.show(request.check(project, named))
+    return request.answer(project, named, click.get_current_context().obj)
 
 
 def _refuse_mixtures(request: Request, *, reads_stdin: bool, fixes: bool, unsafe_fixes: bool, watch: bool) -> None:
@@ -79,12 +75,3 @@ def _refuse_mixtures(request: Request, *, reads_stdin: bool, fixes: bool, unsafe
         raise RallyError("`--unsafe-fixes` goes with `--fix` or `--diff`.")
     if watch and (fixes or reads_stdin or request.options.write_baseline):
         raise RallyError("`--watch` only reports on saved files. Leave out fixes, `--write-baseline` and `-`.")
-
-
-def _may_be_replayed(project: Project, named: list[Path], request: Request) -> bool:
-    """Only a run that reads the whole working folder, and does nothing but print."""
-    options = request.options
-    writes = options.write_baseline or request.reporter.destination
-    reads_otherwise = request.staged or project.unsaved or options.kind or not options.use_cache
-    is_whole = named in ([], [Path()]) and (not named or os.path.samefile(".", project.root))
-    return is_whole and not (writes or reads_otherwise)

@@ -1,11 +1,12 @@
-"""A request to `check` or `gate`. It needs no click, so `check` with no argument starts without that."""
+"""A request to `check` or `gate`. It needs no click, so a `check` of plain paths starts without that."""
 
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rally_lint.cli import output
+from rally_lint.cli import output, wildcards
 from rally_lint.cli.progress import Progress
 from rally_lint.cli.reporting import Reporter
 from rally_lint.ops.check import CheckOptions, check, check_for_replay
@@ -48,7 +49,13 @@ class Request(NamedTuple):
             print(f"Wrote {BASELINE}.", file=sys.stderr)
         return report
 
-    def check_all(self, project: Project, as_typed: object) -> int:
+    def answer(self, project: Project, named: list[Path], as_typed: object) -> int:
+        """Checks, prints the report and gives the exit code."""
+        if _may_be_replayed(project, named, self):
+            return self._check_all(project, as_typed)
+        return self.reporter.show(self.check(project, named))
+
+    def _check_all(self, project: Project, as_typed: object) -> int:
         """Prints the report on the whole project, keeps it for a replay, and gives the exit code."""
 
         def answer_to(report: Report) -> Answer:
@@ -61,7 +68,17 @@ class Request(NamedTuple):
         return answer.status
 
 
-def check_here(as_typed: object) -> int:
-    """`check` with no argument."""
-    request = Request.from_options()
-    return request.check_all(request.open(Path.cwd()), as_typed)
+def _may_be_replayed(project: Project, named: list[Path], request: Request) -> bool:
+    """Only a run that reads the whole working folder, and does nothing but print."""
+    options = request.options
+    writes = options.write_baseline or request.reporter.destination
+    reads_otherwise = request.staged or project.unsaved or options.kind or not options.use_cache
+    is_whole = named in ([], [Path()]) and (not named or os.path.samefile(".", project.root))
+    return is_whole and not (writes or reads_otherwise)
+
+
+def check_paths(paths: list[str], as_typed: object, *, no_cache: bool) -> int:
+    """`check` with no option for click to read."""
+    request = Request.from_options(no_cache=no_cache)
+    named = list(map(Path, wildcards.expanded(paths)))
+    return request.answer(request.open(named[0] if named else Path.cwd()), named, as_typed)

@@ -13,7 +13,7 @@ from rally_lint.ops.project import open_project
 
 def _existing_files(context: click.Context, argument: click.Parameter, paths: tuple[str, ...]) -> tuple[Path, ...]:
     file = click.Path(exists=True, dir_okay=False)
-    paths = wildcards.expanded(context, argument, paths)
+    paths = wildcards.expanded(paths)
     return tuple(Path(str(file.convert(path, argument, context))) for path in paths)
 
 

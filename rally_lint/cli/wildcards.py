@@ -5,12 +5,11 @@ Other arguments stay as they are, since a message or the glob of `--owns` must n
 
 import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-import click
 
-
-def expanded(_context: click.Context, _argument: click.Parameter, paths: tuple[str, ...]) -> tuple[str, ...]:
+def expanded(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(match for path in paths for match in _matches(path))
 
 

@@ -61,7 +61,7 @@ def _chosen(root: Path, git: Git | None, revision: str | None, commit: str | Non
                 "rally-lint in the checkout's folder."
             )
         return why
-    chooser = _Chooser(git, heads, event)
+    chooser = _Chooser(git, heads, event, is_of_head=commit is None)
     base = chooser.detected() if revision is None else chooser.merge_base(revision)
     if isinstance(base, str):
         return base
@@ -102,9 +102,11 @@ def _event(root: Path, git: Git | None, revision: str | None) -> Event | None:
 
 
 class _Chooser:
-    def __init__(self, git: Git, tips: list[str], event: Event | None) -> None:
+    def __init__(self, git: Git, tips: list[str], event: Event | None, *, is_of_head: bool = False) -> None:
         self.git = git
         self.tips = tips
+        # Whether the first tip is HEAD, and not a commit that is read in its place.
+        self.is_of_head = is_of_head
         self.event = event
 
     def detected(self) -> Base | str:
@@ -179,6 +181,9 @@ class _Chooser:
         head = Base(self.tips[0], "HEAD")
         if branch is None:
             return head._replace(caveat="earlier commits (there is no default branch; pass `--base`)", is_fallback=True)
+        if is_checked_out and self.is_of_head and branch.startswith("refs/heads/") and len(self.tips) == 1:
+            # HEAD is that very branch, so git need not be asked where it is.
+            return Base(head.commit, _short(branch))
         try:
             return self.merge_base(branch, _short(branch))._replace(spans_branch=not is_checked_out)
         except RallyError:

@@ -155,7 +155,14 @@ def test_version_imports_nothing_heavy():
     assert not re.search(r"\b(click|jsonschema|markdown_it|yaml)\b", done.stderr)
 
 
-def test_check_with_no_argument_has_the_defaults_of_the_options(repo):
+@pytest.mark.parametrize("line", [[], ["--no-cache"], [THREAD], [".ai/handoffs/*.md", "--no-cache"], ["absent.md"]])
+def test_check_of_plain_paths_needs_no_click_and_has_the_defaults_of_the_options(repo, line):
     repo.write(THREAD, HANDOFF.replace("**From:**", "**Form:**")).commit()
-    bare, with_click = repo.run("check"), repo.run("check", "--no-cache")
-    assert (bare.returncode, bare.stdout) == (1, with_click.stdout)
+    plain, with_click = repo.run("check", *line), repo.run("check", "--format", "text", *line)
+    assert plain.returncode != 0
+    assert (plain.returncode, plain.stdout, plain.stderr) == (
+        with_click.returncode,
+        with_click.stdout,
+        with_click.stderr,
+    )
+    assert "click.core" not in repo.run("check", *line, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
