@@ -5,10 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from rally_lint.channel.types import Json
+from rally_lint.results import Diagnostic
 
 T = TypeVar("T")
 # A result goes into a model's context, where every item costs.
 MAX_ITEMS = 20
+
+
+def finding_text(found: Diagnostic) -> str:
+    return f"{found.message} ({found.rule}). {found.help}"
 
 
 def text(description: str, **more: Any) -> Json:

@@ -11,8 +11,9 @@ from rally_lint.model.addressing import Reader
 from rally_lint.ops.channel import open_channel
 from rally_lint.ops.conversations import Conversations, conversations
 from rally_lint.ops.documents import CoordFile, Documents, runs_at
-from rally_lint.ops.next_items import Item, Waiting, is_for, next_items, reader_for
+from rally_lint.ops.next_items import Item, Waiting, next_items
 from rally_lint.ops.status import Status, status
+from rally_lint.ops.waiting.search import is_for, reader_for
 from rally_lint.project.project import Project
 from rally_lint.text import spelling
 from rally_lint.text.paths import is_under

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rally_lint.channel.types import Json
 from rally_lint.errors import RallyError
 from rally_lint.mcp.call import Call
-from rally_lint.mcp.tool import Tool, text, texts, without_empty
+from rally_lint.mcp.tool import Tool, finding_text, text, texts, without_empty
 from rally_lint.ops.client_identity import client_caller
 from rally_lint.ops.new import NewDocument, NewRequest, new_document
 from rally_lint.ops.plan import plan_and_apply
@@ -63,7 +63,7 @@ def _complete(document: NewDocument) -> NewDocument:
         missing = listed([f"`{option}`" for option in document.unfilled], "and")
         raise RallyError(f"Nothing was written. Call again with {missing}.")
     if document.errors:
-        reasons = " ".join(f"{found.message} ({found.rule}). {found.help}" for found in document.errors)
+        reasons = " ".join(map(finding_text, document.errors))
         raise RallyError(f"Nothing was written. {reasons}")
     return document
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rally_lint.channel.types import Event, Json, Session
 from rally_lint.errors import RallyError
 from rally_lint.mcp.call import Call
-from rally_lint.mcp.tool import Tool, flag, number, some, text, texts, without_empty
+from rally_lint.mcp.tool import Tool, finding_text, flag, number, some, text, texts, without_empty
 from rally_lint.ops.coord_results import Refused
 from rally_lint.ops.escalations import acknowledge, escalate
 from rally_lint.ops.presence import announce
@@ -54,7 +54,7 @@ def claim_tool(call: Call, paths: Sequence[str], message: str = "") -> Json:
 def send_tool(call: Call, to: str, message: str) -> Json:
     """Send a message to another agent's inbox."""
     sent = send(call.project, call.channel, call.agent, to, message)
-    notes = [f"{found.message} ({found.rule}). {found.help}" for found in sent.findings]
+    notes = list(map(finding_text, sent.findings))
     if isinstance(sent, SendRefused):
         raise RallyError(f"Nothing was sent. {' '.join(notes)}")
     if sent.is_recipient_away:
