@@ -77,7 +77,10 @@ def lost_entries(
     versions = _Versions(redacted(old_text), redacted(new_text), elsewhere, closely)
     lost = versions.lost()
     if drops == "always" or (drops == "when-shrinking" and len(new_text) < len(old_text)):
-        return [one for one in lost if one.part == "heading"]
+        headings = [one for one in lost if one.part == "heading"]
+        # A summary that drops some entries also runs others together.
+        is_summary = len(headings) < len(lost) and not closely
+        return [] if is_summary else headings
     return lost
 
 

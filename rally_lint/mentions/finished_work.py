@@ -14,7 +14,7 @@ _CRITERIA = lazy(r"(?i)acceptance|criteria|checklist")
 _PLANNED = lazy(
     r"(?i)dev notes|structure|\bto (?:be )?(?:create|modif|change|add)|expected|planned|proposed|generated|delet|remov"
 )
-_PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research)(?![a-z])")
+_PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research|checklist)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
 _REMARK = lazy(r"` +(?:\(|[-–—] )([^`]{1,120})")
 # "Integrated in the cart", "done via a hook", "inline".

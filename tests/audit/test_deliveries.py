@@ -98,3 +98,19 @@ def test_tests_may_be_added_to_a_file_with_the_same_subject(started, changed, co
     started.write("tests/test_tide_table_api.py", "").write("tests/test_tide_clock.py", "").commit()
     started.write(f"tests/{changed}", CODE).write(ARCHIVED, "- [x] Write `tests/test_tide_table_units.py`\n")
     assert missing_in(started) == count
+
+
+@pytest.mark.parametrize(("records", "is_edited", "count"), [(9, False, 1), (10, False, 0), (10, True, 1)])
+def test_records_that_come_in_a_batch_tell_of_steps_that_no_commit_shows(started, records, is_edited, count):
+    for number in range(1, records):
+        started.write(f"_bmad-output/1-{number}-boats.md", "Status: done\n")
+    started.write("_bmad-output/2-1-tides.md", CLAIM)
+    if is_edited:
+        started.commit()
+        started.write("_bmad-output/2-1-tides.md", f"Status: done\n{CLAIM}")
+    assert missing_in(started) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("test-checklist-tides", 0), ("2-1-tides", 1)])
+def test_a_checklist_is_a_plan(started, name, count):
+    assert missing_in(started.write(f"_bmad-output/{name}.md", CLAIM)) == count

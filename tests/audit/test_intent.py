@@ -115,3 +115,12 @@ def test_one_entry_of_a_log_in_our_template_does_not_bind_the_rest(repo, path, c
     ours = "## Review: Tides\n\n**Status:** Approved\n\n**Reviewer:** Codex\n\nThe tables load.\n"
     repo.write(path, f"{ours}\n## Review: Fares\n\n**Reviewer:** Codex\n\nThe fares add up.\n")
     assert len(messages_in(repo, "missing-field")) == count
+
+
+@pytest.mark.parametrize(("is_summary", "count"), [(True, 0), (False, 1)])
+def test_a_summary_may_run_entries_together(repo, is_summary, count):
+    tides, fares, moon = (" ".join(f"{word}{number}" for number in range(40)) for word in ("tide", "fare", "moon"))
+    path, oldest = ".squad/agents/pilot/history.md", f"## 2026-05-01 Moon\n\n{moon}\n\n"
+    repo.write(path, f"# Pilot\n\n{oldest}## 2026-05-02 Tides\n\n{tides}\n").commit()
+    repo.write(path, f"# Pilot\n\n{'' if is_summary else oldest}## 2026-05-04 Fares\n\n{fares}\n\n{tides}\n")
+    assert len(messages_in(repo, "memory-rewritten")) == count

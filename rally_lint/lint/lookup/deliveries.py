@@ -14,6 +14,7 @@ _FIRST_WORD_AND_REST = lazy(r"([A-Za-z]+)[-_]([^.]+)(\..+)")
 # So many source files in a first commit, or in the one after a hosting site's own, were written somewhere else.
 _FEWEST_IMPORTED = 20
 _OPENING_COMMITS = 2
+_FEWEST_IN_A_BATCH = 10
 _WORDS_OF_A_SUBJECT = 2
 
 
@@ -29,7 +30,7 @@ class Deliveries:
         past = self.repository.past
         if past and past.versions(record):
             period = self._period_of(past, record)
-            if self._is_an_import(period.start):
+            if self._is_an_import(period.start) or self._came_in_a_batch(past, record, period):
                 return True
             # The first commit has all that there was, which need not be this record's work.
             period = range(max(period.start, 1), period.stop)
@@ -53,6 +54,11 @@ class Deliveries:
     def _is_an_import(self, position: int) -> bool:
         """The file may have come and gone before the history begins."""
         return position < _OPENING_COMMITS and list(self._arrivals.values()).count(position) >= _FEWEST_IMPORTED
+
+    def _came_in_a_batch(self, past: Past, record: str, period: range) -> bool:
+        """Many records that are committed once, and together, tell of steps that no commit shows."""
+        beside = self.repository.ever.files_in[posixpath.dirname(record)] if len(period) == 1 else []
+        return sum(past.versions(file)[0].position in period for file in beside) >= _FEWEST_IN_A_BATCH
 
     def _has_a_stand_in(self, path: str, record: str, period: range) -> bool:
         """A file of the same kind came to that folder while the record was kept, and the record does not name it."""
