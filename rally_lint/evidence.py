@@ -23,6 +23,10 @@ class Form(StrEnum):
     STARTER = "starter"  # The text that a tool wrote for its user to replace.
 
 
+# These name no path or command. In a file that has not changed, only an audit looks them up.
+OF_THE_PAST = (Form.DATE, Form.STATE, Form.STARTER)
+
+
 class Mention(NamedTuple):
     form: str
     text: str

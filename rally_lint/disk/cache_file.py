@@ -20,8 +20,8 @@ RESULTS = f"{CACHE_FOLDER}/results"
 LAST_RUN = f"{CACHE_FOLDER}/last-run"
 PAST = f"{CACHE_FOLDER}/past"
 FILES = (MARKER, RESULTS, LAST_RUN, PAST)
-# These front ends store nothing here.
-_NO_PART_IN_RESULTS = ("hooks", "lsp", "mcp", "site")
+# No code in these folders decides what is stored here.
+_NO_PART_IN_RESULTS = ("hooks", "lsp", "mcp", "site", "coord", "authoring", "installing", "redis", "dialects")
 _MAX_BYTES = 512 * 1024 * 1024
 _CHECKSUM_BYTES = 32
 # A write that is under way has already set the file's times, and some file systems count in whole seconds.

@@ -37,7 +37,7 @@ BUILTIN_KINDS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Kind:
     """A type of document, with its schemas."""
 

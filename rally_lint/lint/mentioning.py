@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rally_lint.evidence import Evidence, Form, Mention
+from rally_lint.evidence import OF_THE_PAST, Evidence, Mention
 from rally_lint.lint import uncached
 from rally_lint.lint.files import Files
 from rally_lint.lint.options import CheckOptions
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from rally_lint.parse.document import ParsedFile
 
 _TRUE_NOW = ("instructions", "current")
-# In a file that has not changed, only an audit looks these up.
-_OF_THE_PAST = (Form.DATE, Form.STATE, Form.STARTER)
 
 
 class Mentioning:
@@ -45,7 +43,7 @@ class Mentioning:
         if not (mentions or (self.options.is_audit and self._classify(path).role == "log")):
             return ()
         is_changed = self._is_changed(path, summary)
-        if not (is_changed or self.options.is_audit) and all(one.form in _OF_THE_PAST for one in mentions):
+        if not (is_changed or self.options.is_audit) and all(one.form in OF_THE_PAST for one in mentions):
             return ()
         return tuple(self.lookups.against(path, mentions, is_changed=is_changed))
 

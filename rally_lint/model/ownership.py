@@ -16,7 +16,7 @@ from rally_lint.text.patterns import lazy
 _TITLE_FOLLOWS = lazy(r"[:—–(]|\s-\s")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Writer:
     """Writers with one `key` are one agent."""
 

@@ -28,7 +28,7 @@ _PASSED: dict[tuple[str, ...], str] = {
 _MAX_PIECES = 1000
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Step:
     """A piece, or anything else that a verdict names."""
 

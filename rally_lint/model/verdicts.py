@@ -35,7 +35,7 @@ _ENTRY_OPENER = lazy(r"\W*\d{4}-\d\d-\d\d.{0,60}?[—–-]\s+([\w:-]+)\W+([A-Z]{
 _ZONES_APART = timedelta(hours=14)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Verdict:
     """One entry of a coord file's log of verdicts."""
 
@@ -136,7 +136,7 @@ def _add_listed_steps(entries: list[Verdict], page: Page) -> None:
             listing = by_start.get(page.span(line).start)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class _Loose:
     """Lines that look like an entry, and that are part of none."""
 

@@ -12,7 +12,7 @@ from rally_lint.parse.page import Page
 from rally_lint.text.source import Source, Span
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Document:
     """One document of a file, read as its kind."""
 
@@ -34,7 +34,7 @@ class Unclosed(NamedTuple):
     closer: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class ParsedFile:
     """A file with all that was read from it."""
 

@@ -25,7 +25,7 @@ class Standing(IntEnum):
     NESTED = 3
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Occurrence:
     """A known label on line `index`, whose content runs to just before line `end`."""
 

@@ -82,7 +82,7 @@ class Fence(NamedTuple):
     quoted: bool
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Page:
     """All offsets are into `passage`."""
 

@@ -6,12 +6,8 @@ from datetime import date
 from functools import cached_property
 
 from rally_lint.disk.git_log import BlobReader
-from rally_lint.evidence import Evidence, Form, Mention
+from rally_lint.evidence import OF_THE_PAST, Evidence, Form, Mention
 from rally_lint.lint import uncached
-from rally_lint.lint.lookup.dead_commands import DeadCommands
-from rally_lint.lint.lookup.dead_paths import DeadPaths
-from rally_lint.lint.lookup.deliveries import Deliveries
-from rally_lint.lint.lookup.false_work import against_work
 from rally_lint.lint.lookup.invented_dates import InventedDates
 from rally_lint.lint.lookup.repository import Repository
 
@@ -21,16 +17,12 @@ __all__ = ["Lookups", "Repository"]
 class Lookups:
     def __init__(self, repository: Repository, today: date) -> None:
         self.repository = repository
-        self._paths = DeadPaths(self.repository)
-        self._commands = DeadCommands(self.repository)
-        self._deliveries = Deliveries(self.repository)
         self._dates = InventedDates(self.repository, today)
         self._processes = ExitStack()
 
     def against(self, document: str, mentions: Sequence[Mention], *, is_changed: bool) -> Iterator[Evidence]:
-        yield from self._paths.against(document, mentions)
-        yield from self._commands.against(document, mentions)
-        yield from against_work(self._deliveries, document, mentions)
+        if any(one.form not in OF_THE_PAST for one in mentions):
+            yield from self._names.against(document, mentions)
         from_history = []
         if self.repository.is_audit and self._whole_history:
             from_history = list(self._whole_history.against(document, mentions))
@@ -40,6 +32,10 @@ class Lookups:
             dates = [one for one in mentions if one.form == Form.DATE and one not in judged]
             is_foreign = self.repository.project.settings.layout.classify(document).is_foreign
             yield from self._dates.against_new(document, dates, is_foreign=is_foreign)
+
+    @cached_property
+    def _names(self) -> "uncached.name_lookups.NameLookups":
+        return uncached.name_lookups.NameLookups(self.repository)
 
     @cached_property
     def _whole_history(self) -> "uncached.whole_history.WholeHistory | None":
