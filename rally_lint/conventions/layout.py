@@ -46,12 +46,14 @@ class Layout:
     ) -> "Layout":
         """Those of the paths that are symbolic links get no role from them, or one text would be reported twice."""
         table = PathTable(conventions, self.configured)
-        foreign = [path for path in table.may_be_foreign(paths) if table.classify(path).is_foreign]
+        possibly_foreign = table.may_be_foreign(paths)
+        foreign = [path for path in possibly_foreign if table.classify(path).is_foreign]
         links = set(filter(is_link, foreign))
         is_all_foreign = bool(foreign) and not is_configured and not _has_protocol_file(table, paths)
         if links:
             table = PathTable(conventions, self.configured, links)
         table.is_all_foreign = is_all_foreign
+        table.possibly_foreign = possibly_foreign
         return Layout(table)
 
     @property
@@ -87,7 +89,7 @@ class Layout:
     @cached_property
     def conventions_in_use(self) -> list[Convention]:
         """Those, other than the protocol, that give a role to one of the files that are checked."""
-        possible = map(self._table.classify, self._table.may_be_foreign(self.paths))
+        possible = map(self._table.classify, self._table.possibly_foreign)
         names = {about.convention for about in possible if about.is_checked}
         return [one for one in self.conventions if one["name"] in names and not one.get("is-protocol")]
 

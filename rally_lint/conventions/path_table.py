@@ -43,8 +43,9 @@ class PathTable:
     ) -> None:
         self.conventions = conventions
         self.configured = configured
-        # The layout sets it, once it knows the project's paths.
+        # The layout sets these two, once it knows the project's paths.
         self.is_all_foreign = False
+        self.possibly_foreign: list[str] = []
         self.usual_rows = [
             Row(ConventionPattern(entry["path"]), entry, convention["name"])
             for convention in conventions
@@ -101,7 +102,9 @@ class PathTable:
 
     def may_be_foreign(self, candidates: Iterable[str]) -> list[str]:
         """Those to which another convention could give a role. A run on one file need not classify the others."""
-        return self.roles.may_have_role(path for path in candidates if not self._is_claimed(path.rpartition("/")[0]))
+        unclaimed = (path for path in candidates if not self._is_claimed(path.rpartition("/")[0]))
+        possible = self.roles.may_have_role(unclaimed)
+        return [path for path in possible if not _is_the_protocols(self._matching(path, path.lower()), path)]
 
     def _is_claimed(self, folder: str) -> bool:
         """Whether the protocol gives a role to every file in the folder."""
@@ -142,10 +145,8 @@ class PathTable:
 
     def _rows_of_another_convention(self, rows: list[Row], path: str, lowered: str) -> list[Row]:
         """One at most, and none for a file to which the protocol's rows give a role or a kind."""
-        for row in rows:
-            is_protocols = _gives_kind(row, path) if "kind" in row.entry else "role" in row.entry
-            if is_protocols:
-                return []
+        if _is_the_protocols(rows, path):
+            return []
         found = self.roles.row_for(path, lowered)
         return [Row(found.pattern, found.entry, found.convention)] if found else []
 
@@ -246,6 +247,10 @@ def _with_one_kind(rows: list[Row], path: str) -> list[Row]:
     """The row that gives the kind, then those that give none."""
     with_kind = [row for row in rows if "kind" in row.entry and _gives_kind(row, path)]
     return with_kind[:1] + [row for row in rows if "kind" not in row.entry]
+
+
+def _is_the_protocols(rows: list[Row], path: str) -> bool:
+    return any(_gives_kind(row, path) if "kind" in row.entry else "role" in row.entry for row in rows)
 
 
 def _gives_kind(row: Row, path: str) -> bool:
