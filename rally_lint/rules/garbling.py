@@ -82,7 +82,7 @@ def _misread_characters(check: Check) -> Iterator[Finding]:
         if run.start < line.end:
             continue
         line = source.line_span(run.start)
-        if speaks_of_encodings and _is_a_specimen(source, line, run):
+        if _ABOUT_ENCODINGS.search(source.slice(line)) or (speaks_of_encodings and _is_a_specimen(source, line, run)):
             continue
         span = Span(run.start, run.end)
         remedy = "Type the text again, and have the tool that wrote it read and write UTF-8."
@@ -92,11 +92,11 @@ def _misread_characters(check: Check) -> Iterator[Finding]:
 
 
 def _is_a_specimen(source: Source, line: Span, run: mojibake.Garbled) -> bool:
-    """Its line speaks of encodings, has the clean form too, or has it in quotation marks."""
+    """Its line has the clean form too, or has it in quotation marks."""
     text = source.slice(line)
     is_quoted = source.text.count('"', line.start, run.start) % 2 == 1
     has_clean_form = bool(run.meant) and run.meant in text.replace(source.text[run.start : run.end], "")
-    return bool(_ABOUT_ENCODINGS.search(text)) or has_clean_form or is_quoted
+    return has_clean_form or is_quoted
 
 
 def _escaped_line_breaks(check: Check) -> Iterator[Finding]:

@@ -54,6 +54,7 @@ def test_a_tick_is_told_from_code_and_links(text):
         ("Encoding faults", 'The export has "CafÃ©"', 0),
         ("Encoding faults", "Meet at the cafÃ©", 1),
         ("Harbours", 'The sign says "CafÃ©"', 1),
+        ("Harbours", "With `latin-1` it reads cafÃ©", 0),
     ],
 )
 def test_garbled_text_may_be_a_specimen(repo, title, line, count):
