@@ -19,7 +19,7 @@ from rally_lint.parse.node import Node
 from rally_lint.text import dates, spelling
 from rally_lint.text.hidden import hidden_runs
 from rally_lint.text.patterns import lazy
-from rally_lint.text.secrets import tokens_in
+from rally_lint.text.secrets import redactable_in
 from rally_lint.text.source import Source, Span
 from rally_lint.validation.violations import violations_of
 
@@ -120,7 +120,7 @@ class AllowedEdits:
 def _unsafe_parts(source: Source) -> Iterator[Span]:
     """Tokens, and hidden characters together with the word that they split."""
     text = source.text
-    for token in tokens_in(text):
+    for token in redactable_in(text):
         yield Span(token.start, token.end)
     for start, end in hidden_runs(text):
         if text[start - 1 : start].isalnum() and text[end : end + 1].isalnum():

@@ -29,14 +29,19 @@ _PLAIN_WORDS = lazy(r"[a-z_-]+")
 _FEWEST_DIFFERENT_CHARACTERS = 4
 
 
-class Token(namedtuple("Token", "name start body_start body_end end is_whole")):
-    """`name` reads "a GitHub token", and the rest are offsets. One that is not whole is masked, but not reported."""
+class Token(namedtuple("Token", "name start body_start body_end end is_whole is_public", defaults=[False])):
+    """`name` reads "a GitHub token". One that is not whole, or is public, is masked but not reported."""
 
     __slots__ = ()
 
 
 def tokens_in(text: str) -> list[Token]:
-    """The whole tokens, in order."""
+    """The whole tokens that are secret, in order."""
+    return [token for token in redactable_in(text) if not token.is_public]
+
+
+def redactable_in(text: str) -> list[Token]:
+    """The whole tokens, public ones too, since only its owner knows what else such a key opens."""
     return [token for token in _pieces_in(text) if token.is_whole]
 
 
@@ -75,7 +80,7 @@ def masked_as_in(text: str, original: str) -> str:
 def redacted(text: str) -> str:
     """With `REDACTED` in place of each whole token."""
     parts, done = [], 0
-    for token in tokens_in(text):
+    for token in redactable_in(text):
         parts += [text[done : token.start], REDACTED]
         done = token.end
     return "".join([*parts, text[done:]])
@@ -126,8 +131,8 @@ def _pieces_of_shape(shape: "dict[str, Any]", text: str) -> list[Token]:
         is_inside_word = bool(_ENDS_IN_WORD.search(text, max(0, token.start - 1), token.start))
         if _is_sample(body) or (is_inside_word and not is_long_enough):
             continue
-        is_whole = is_long_enough and not is_inside_word and not _is_public(shape, text, token)
-        pieces.append(token._replace(is_whole=is_whole))
+        is_whole = is_long_enough and not is_inside_word
+        pieces.append(token._replace(is_whole=is_whole, is_public=_is_public(shape, text, token)))
     return pieces
 
 

@@ -179,3 +179,10 @@ def test_a_firebase_web_key_is_masked_but_is_no_secret(written, count):
     text = written.format("AIza" + body(35))
     assert len(tokens_in(text)) == count
     assert "AIza" + "*" * 35 in masked(text)
+
+
+def test_a_firebase_web_key_may_be_taken_out_of_a_protected_file(ferry):
+    key = "AIza" + body(35)
+    ferry.append(MEMORY, f"\n- Never sign in with FIREBASE_API_KEY={key} at night\n").commit()
+    assert ferry.edit(MEMORY, key, "[redacted]").rules() == []
+    assert ferry.edit(MEMORY, "Never sign", "Sign").rules() == ["memory-rewritten"]
