@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.audit.support import CODE, audited, lines
+from tests.audit.support import CODE, audited, checked, lines
 
 OPEN = "openspec/changes/tides/tasks.md"
 ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
@@ -114,3 +114,13 @@ def test_records_that_come_in_a_batch_tell_of_steps_that_no_commit_shows(started
 @pytest.mark.parametrize(("name", "count"), [("test-checklist-tides", 0), ("2-1-tides", 1)])
 def test_a_checklist_is_a_plan(started, name, count):
     assert missing_in(started.write(f"_bmad-output/{name}.md", CLAIM)) == count
+
+
+@pytest.mark.parametrize("came_with", ["src/harbour/quay{}.py", "_bmad-output/1-{}-boats.md"], ids=["import", "batch"])
+@pytest.mark.parametrize("run", [checked, audited])
+def test_how_a_record_came_does_not_excuse_what_this_change_claims(started, came_with, run):
+    record = "_bmad-output/2-1-tides.md"
+    for number in range(20):
+        started.write(came_with.format(number), "")
+    started.write(record, "- [x] Create `src/moon_phase.py`\n").commit()
+    assert lines(run(started.append(record, CLAIM)), "missing-file") == [2]

@@ -30,7 +30,8 @@ class Deliveries:
         past = self.repository.past
         if past and past.versions(record):
             period = self._period_of(past, record)
-            if self._is_an_import(period.start) or self._came_in_a_batch(past, record, period):
+            lacks_steps = self._is_an_import(period.start) or self._came_in_a_batch(past, record, period)
+            if lacks_steps and not self._was_added_later(path, record):
                 return True
             # The first commit has all that there was, which need not be this record's work.
             period = range(max(period.start, 1), period.stop)
@@ -59,6 +60,11 @@ class Deliveries:
         """Many records that are committed once, and together, tell of steps that no commit shows."""
         beside = self.repository.ever.files_in[posixpath.dirname(record)] if len(period) == 1 else []
         return sum(past.versions(file)[0].position in period for file in beside) >= _FEWEST_IN_A_BATCH
+
+    def _was_added_later(self, path: str, record: str) -> bool:
+        """The present change has put the claim in an older record, so how that record came says nothing of it."""
+        before = self.repository.text_at_base(record)
+        return bool(before) and path not in before and before != self.repository.text(record)
 
     def _has_a_stand_in(self, path: str, record: str, period: range) -> bool:
         """A file of the same kind came to that folder while the record was kept, and the record does not name it."""
