@@ -1,6 +1,7 @@
 """Whether the work that a record puts in a file which no commit has may have been delivered all the same."""
 
 import posixpath
+from collections import Counter
 from functools import cached_property
 
 from rally_lint.lint.lookup.path_index import words_of
@@ -22,6 +23,7 @@ class Deliveries:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self._removals = Removals(repository)
+        self._births_by_folder: dict[str, Counter[int]] = {}
 
     def may_include(self, path: str, record: str) -> bool:
         """Work often ends up in another file than was planned, and then its record is only imprecise."""
@@ -52,14 +54,30 @@ class Deliveries:
         past = self.repository.past
         return {path: past.versions(path)[0].position for path in past.paths if is_code(path)} if past else {}
 
+    @cached_property
+    def _arrived_at(self) -> Counter[int]:
+        return Counter(self._arrivals.values())
+
+    @cached_property
+    def _tests_by_subject(self) -> dict[tuple[str, ...], list[str]]:
+        tests: dict[tuple[str, ...], list[str]] = {}
+        for file in filter(is_test, self._arrivals):
+            tests.setdefault(_subject_of(file), []).append(file)
+        return tests
+
     def _is_an_import(self, position: int) -> bool:
         """The file may have come and gone before the history begins."""
-        return position < _OPENING_COMMITS and list(self._arrivals.values()).count(position) >= _FEWEST_IMPORTED
+        return position < _OPENING_COMMITS and self._arrived_at[position] >= _FEWEST_IMPORTED
 
     def _came_in_a_batch(self, past: Past, record: str, period: range) -> bool:
         """Many records that are committed once, and together, tell of steps that no commit shows."""
-        beside = self.repository.ever.files_in[posixpath.dirname(record)] if len(period) == 1 else []
-        return sum(past.versions(file)[0].position in period for file in beside) >= _FEWEST_IN_A_BATCH
+        if len(period) != 1:
+            return False
+        folder = posixpath.dirname(record)
+        if folder not in self._births_by_folder:
+            beside = self.repository.ever.files_in[folder]
+            self._births_by_folder[folder] = Counter(past.versions(file)[0].position for file in beside)
+        return self._births_by_folder[folder][period.start] >= _FEWEST_IN_A_BATCH
 
     def _was_added_later(self, path: str, record: str) -> bool:
         """The present change has put the claim in an older record, so how that record came says nothing of it."""
@@ -81,7 +99,7 @@ class Deliveries:
         subject = _subject_of(path)
         if not is_test(path) or len(subject) < _WORDS_OF_A_SUBJECT:
             return False
-        namesakes = (file for file in self._arrivals if is_test(file) and _subject_of(file) == subject)
+        namesakes = self._tests_by_subject.get(subject, ())
         return any(version.position in period for file in namesakes for version in past.versions(file))
 
     def _is_defined(self, path: str) -> bool:
@@ -95,8 +113,8 @@ class Deliveries:
         return {"".join(words_of(name)) for name in names}
 
 
-def _subject_of(path: str) -> list[str]:
-    return [word for word in words_of(name_of(path)) if not is_test(word)][:_WORDS_OF_A_SUBJECT]
+def _subject_of(path: str) -> tuple[str, ...]:
+    return tuple(word for word in words_of(name_of(path)) if not is_test(word))[:_WORDS_OF_A_SUBJECT]
 
 
 def _kind_of(path: str) -> tuple[str, bool]:

@@ -27,7 +27,10 @@ def closest_files(path: str, index: PathIndex) -> list[str]:
     found = []
     for folder in index.folders_ending(first):
         meant = folder.removesuffix(first) + path
-        found += [(rank, file) for file in index.files_under(folder) if (rank := _likeness(meant, file))]
+        # No other file can have any likeness, and most wrong paths have none of these.
+        likely = {*index.files_spelt_like(meant), *index.files_named.get(name_of(meant), ())}
+        files = filter(likely.__contains__, index.files_under(folder)) if likely else ()
+        found += [(rank, file) for file in files if (rank := _likeness(meant, file))]
     best = max((rank for rank, _ in found), default=0)
     return list(dict.fromkeys(file for rank, file in found if rank == best))
 

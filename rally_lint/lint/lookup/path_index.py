@@ -8,6 +8,7 @@ from rally_lint.text.patterns import lazy
 
 _IMPORTED = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".md", ".vue", ".svelte")
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_NO_PART_IN_SPELLING = lazy(r"[-_/]")
 _SET_ASIDE = lazy(r"\.(?:old|bak|disabled|skip|example)$")
 
 
@@ -77,6 +78,17 @@ class PathIndex:
     def has(self, path: str) -> bool:
         return path in self.files_in or self.has_file(path)
 
+    def files_spelt_like(self, path: str) -> list[str]:
+        """Those with its path, apart from letter case, separators, plurals and the extension."""
+        return self._files_by_spelling.get(_spelling(path), [])
+
+    @cached_property
+    def _files_by_spelling(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for file in self.files_under(""):
+            files.setdefault(_spelling(file), []).append(file)
+        return files
+
     def files_under(self, folder: str) -> list[str]:
         files: list[str] = []
         waiting = [folder]
@@ -85,6 +97,10 @@ class PathIndex:
             files += self.files_in.get(folder, ())
             waiting += self._subfolders.get(folder, ())
         return files
+
+
+def _spelling(path: str) -> str:
+    return _NO_PART_IN_SPELLING.sub("", path.rpartition(".")[0].lower()).rstrip("s")
 
 
 def _has_in_order(parts: list[str], wanted: list[str]) -> bool:
