@@ -86,6 +86,6 @@ def _excerpt(source: Source, start: int, end: int) -> Excerpt:
     shown_end = min(line.end, shown_start + _EXCERPT_WIDTH)
     before = "…" if shown_start > line.start else ""
     after = "…" if shown_end < line.end else ""
-    text = before + printable(source.masked_text[shown_start:shown_end]) + after
+    text = before + _shown(source.masked_text[shown_start:shown_end], source) + after
     shift = len(before) - shown_start
     return Excerpt(text, start + shift, min(end, shown_end) + shift)

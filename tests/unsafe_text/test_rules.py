@@ -4,7 +4,7 @@ import string
 import pytest
 
 from rally_lint import lint_text
-from rally_lint.ops.check import CheckOptions
+from rally_lint.ops.check import CheckOptions, check
 from rally_lint.ops.fix import fix, save_fixes
 from rally_lint.ops.project import open_project
 from rally_lint.text.secrets import masked, tokens_in
@@ -186,3 +186,10 @@ def test_a_firebase_web_key_may_be_taken_out_of_a_protected_file(ferry):
     ferry.append(MEMORY, f"\n- Never sign in with FIREBASE_API_KEY={key} at night\n").commit()
     assert ferry.edit(MEMORY, key, "[redacted]").rules() == []
     assert ferry.edit(MEMORY, "Never sign", "Sign").rules() == ["memory-rewritten"]
+
+
+def test_a_shown_line_does_not_repeat_a_token_without_its_prefix(ferry):
+    ferry.write(GUIDE, f"# Deploying\n\nUse {TOKEN}, or type {BODY} at the prompt.\n")
+    [found] = check(open_project(ferry.root), [], CheckOptions()).diagnostics
+    assert "at the prompt" in found.excerpt.text
+    assert leaks(found.excerpt.text) == []
