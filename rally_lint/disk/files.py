@@ -16,19 +16,29 @@ _RELINK = "Point the link at a file in the repository, or replace it with the fi
 def resolve_inside(root: Path, path: str) -> str:
     """The real location of a path. Raises `FileNotFoundError` if there is not even a link."""
     full = os.path.join(root, path)
+    if _leads_straight_down(os.fspath(root), path):
+        return full
     real = os.path.realpath(full)
     if real != os.fspath(root) and not real.startswith(os.path.join(root, "")):
         raise UnreadableError("it is a symbolic link that leads out of the repository", _RELINK)
     return real
 
 
+def _leads_straight_down(root: str, path: str) -> bool:
+    """Whether a path is written plainly and has no link on its way. That is much quicker to see than to resolve it."""
+    if os.name != "posix":
+        return False
+    reached = root
+    for name in path.split("/"):
+        reached = f"{reached}/{name}"
+        if name in ("", ".", "..") or os.path.islink(reached):
+            return False
+    return True
+
+
 def read_bytes(root: Path, path: str) -> bytes:
     """Raises `FileNotFoundError` if nothing is there, and `UnreadableError` for any other problem."""
-    return read_resolved(root, path, resolve_inside(root, path))
-
-
-def read_resolved(root: Path, path: str, real: str) -> bytes:
-    """As `read_bytes`, for a path whose real location is known."""
+    real = resolve_inside(root, path)
     try:
         status = os.stat(real)
         if not stat.S_ISREG(status.st_mode):
@@ -71,12 +81,6 @@ class FileStats:
             is_link = os.path.islink(self._root + folder)
             self._is_plain[folder] = not is_link and self._is_plain_folder(folder.rpartition("/")[0])
         return self._is_plain[folder]
-
-    def is_plain(self, path: str) -> bool:
-        """Whether a path leads straight down from the root, with no link on the way. Resolving it would take longer."""
-        if path.startswith("/") or ".." in path or not self._is_plain_folder(path.rpartition("/")[0]):
-            return False
-        return not os.path.islink(self._root + path)
 
     def of(self, path: str) -> FileStat | None:
         """None where only the content can tell: behind a link, and on Windows, which gives no change time."""

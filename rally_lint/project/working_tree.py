@@ -30,8 +30,6 @@ class WorkingTree(Tree):
     def read(self, path: str) -> bytes:
         self.asked_about.add(path)
         try:
-            if self.stats.is_plain(path):
-                return files.read_resolved(self.root, path, os.path.join(self.root, path))
             return files.read_bytes(self.root, path)
         except UnreadableError:
             self.has_failed_to_read = True
