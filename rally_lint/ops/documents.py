@@ -25,6 +25,7 @@ from rally_lint.project.parsing import parse_file
 from rally_lint.project.project import Project
 from rally_lint.results import AuditReport, Diagnostic, Problem, Report
 from rally_lint.text.paths import is_under
+from rally_lint.text.secrets import masked_as_in
 from rally_lint.text.source import Source
 
 _OPTIONS = CheckOptions(despite_problems=True)
@@ -168,7 +169,8 @@ def _masked(project: Project, parsed: ParsedFile) -> ParsedFile:
     source = parsed.source
     if not source.has_token:
         return parsed
-    return parse(Source(source.path, source.masked_text), project.settings.catalog, parsed.kind)
+    text = masked_as_in(source.text, source.text)
+    return parse(Source(source.path, text), project.settings.catalog, parsed.kind)
 
 
 def _runs(project: Project, files: tuple[ParsedFile, ...], under: str) -> Iterator[CoordFile]:

@@ -7,8 +7,8 @@ import pytest
 
 from rally_lint.report.formats import FORMATS
 from tests.hooks.hosts import ask, ask_shell, ask_write, context, denial
-from tests.support import COORD, MEMORY, SYSTEM
-from tests.unsafe_text.planted import HIDDEN, PRIVATE_KEY, TOKEN, leaks
+from tests.support import COORD, HANDOFF, MEMORY, SYSTEM
+from tests.unsafe_text.planted import BODY, HIDDEN, PRIVATE_KEY, TOKEN, leaks
 
 PLANT = f"{TOKEN} {HIDDEN}"
 _HEADING_OR_FIELD = re.compile(r"^(?:#|- |\*\*|[a-z]+: ).*", re.MULTILINE)
@@ -94,6 +94,7 @@ def test_next_does_not_repeat_them(planted):
 
 
 def test_no_page_of_the_site_repeats_them(planted, tmp_path):
+    planted.write(".ai/handoffs/bare.md", f"{HANDOFF}- Use {TOKEN}, which without its prefix is {BODY}\n")
     done = planted.run("site", "build", "--output", str(tmp_path / "site"))
     assert done.returncode == 0, done.stderr
     pages = [file for file in (tmp_path / "site").rglob("*") if file.suffix in (".html", ".json", ".xml")]
