@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import FencedBlock, Paragraph, Prose
+from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
 _START = r"(?:^|&&|;|\$ )\s{0,8}"
@@ -15,6 +16,7 @@ _TARGET = lazy(rf"{_START}(make ){_NAME}(?=\s*(?:$|#|&&|;|\||\w+=))")
 # `yarn run` and `bun run` also start files and installed programs, so only these are surely scripts.
 _USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck", "type-check")
 _STAND_IN = lazy(r"(?i)^(?:[a-z]|foo|bar|xxx|name|script|script-name|command|target|task|env)$")
+_REMARK = lazy(r"[(（][^()（）]{0,80}?[^\W\d_]{2}")
 _LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$<]|[A-Za-z]:)|\bgit clone\b.*\bcd\b")
 
 
@@ -27,25 +29,25 @@ def commands(prose: Prose) -> Iterator[Mention]:
 def _named_commands(prose: Prose) -> Iterator[Mention]:
     for paragraph in prose.paragraphs:
         if "`" in paragraph.text and paragraph.box != " ":
-            yield from _in_paragraph(paragraph)
+            yield from _in_paragraph(prose, paragraph)
     for block in prose.fenced:
         if block.is_shell:
-            yield from _in_block(block)
+            yield from _in_block(prose, block)
 
 
-def _in_paragraph(paragraph: Paragraph) -> Iterator[Mention]:
+def _in_paragraph(prose: Prose, paragraph: Paragraph) -> Iterator[Mention]:
     for offset, code in paragraph.code():
         if _LEAVES_THE_REPOSITORY.search(code[:500]):
             continue
         for command in _commands_in(code, paragraph.start + offset):
             around = paragraph.around(offset, offset + len(code), excuses.COMMAND_REACH)
             words = " ".join([*around, *paragraph.leads])
-            if not (excuses.excuses_command(words) or excuses.is_excusing_section(paragraph.headings)):
+            if not (_may_excuse(prose, words) or excuses.is_excusing_section(paragraph.headings)):
                 yield command
 
 
-def _in_block(block: FencedBlock) -> Iterator[Mention]:
-    if excuses.is_excusing_section(block.headings) or excuses.excuses_command(block.lead[-excuses.COMMAND_REACH :]):
+def _in_block(prose: Prose, block: FencedBlock) -> Iterator[Mention]:
+    if excuses.is_excusing_section(block.headings) or _may_excuse(prose, block.lead[-excuses.COMMAND_REACH :]):
         return
     comment_above = ""
     for line in block.lines:
@@ -59,6 +61,13 @@ def _in_block(block: FencedBlock) -> Iterator[Mention]:
         if found and not excuses.excuses_command(f"{comment_above} {comment}"):
             yield from found
         comment_above = ""
+
+
+def _may_excuse(prose: Prose, words: str) -> bool:
+    """In a language that we cannot read, a remark in brackets is likely a condition, such as "if it exists"."""
+    if _REMARK.search(words) and not (prose.is_english and is_english(words)):
+        return True
+    return excuses.excuses_command(words)
 
 
 def _commands_in(code: str, start: int) -> Iterator[Mention]:

@@ -66,7 +66,7 @@ _YET_TO_MAKE = r"to be (?:implemented|added|created|written)|to (?:implement|cre
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
     r"|does not exist|doesn't exist|if (?:\w+ ){0,2}(?:available|present|exists|configured|defined|applicable)"
-    rf"|do not|don['’]t|never|not yet|once|after set-?up|suggested|{_YET_TO_MAKE}|{_ELSEWHERE}",
+    rf"|do not|don['’]t|never|not yet|once|after set-?up|suggested|adjust|{_YET_TO_MAKE}|{_ELSEWHERE}",
     "~~|❌",
 )
 _UNDONE = _any_of(_REMOVED, "~~")
@@ -75,7 +75,8 @@ _MOVED = _any_of("renamed|relocated")
 # A line full of names from the code may be too short to show its language.
 _OR_IN_OTHER_LANGUAGES = "ou|o(?= )|oder|oppure|eller|lub|albo|nebo|veya|atau"
 _WORK_CUE = _any_of(
-    rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|no|never|n/a|skip(?:ped)?|deferred"
+    rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|\w+n['’]t|no|never|n/a"
+    r"|skip(?:ped)?|deferred"
     rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
     f"|{_OR_IN_OTHER_LANGUAGES}|{_ELSEWHERE}",
     _SIGNS_OF_CHANGE,

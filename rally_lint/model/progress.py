@@ -11,7 +11,6 @@ from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
 _OPENING_LINES = 30
-_A_FEW_BOXES = 2
 # A field, or a heading with the value below it. An indented key belongs to something else.
 _STATUS = lazy(
     r"(?im)^(?:(?:[-*>] |#{1,6} )?[*_]{0,2}status[*_]{0,2} ?:[*_]{0,2}[ \t]*|#{1,6} status[ \t]*\n\s*)([^\s#][^\n]*)"
@@ -38,8 +37,10 @@ _WAIVED = lazy(
 _MARKED = lazy(r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]")
 # A task is one sentence. What is added after it, and opens by denying or asking for something, says why it is open.
 _REASON = lazy(r"(?i)(?:[.:]\s|\s[-–—]|[(—])[\W_]{0,6}(?:not|no|requires?|needs?|pending|awaiting|left|cannot)\b")
-# A remark in brackets that ends a task, other than the criteria or requirements that it meets.
-_LAST_REMARK = lazy(r"\s\((?!ACs?\b|AC\d|FR|US\d|[Rr]eq)[^()]*[a-z]{3}[^()]*\)[\s.*_]*$")
+# A remark after a dash, or in brackets that end a task and do not give the criteria or requirements that it meets.
+_LAST_REMARK = lazy(r"\s—\s[a-z]|\s\((?!ACs?\b|AC\d|FR|US\d|[Rr]eq)[^()]*[a-z]{3}[^()]*\)[\s.*_]*$")
+# A template's box, such as `Task 1 (AC: #1)`, names no work.
+_BLANK_BOX = lazy(r"(?i)\[ \] (?:sub)?task [\d.]{1,8}(?: \(AC:[^()]{0,20}\))?")
 # These steps come after the record's last edit, so nobody is there to tick them.
 _DELIVERY = lazy(
     r"(?i)\barchive (?:this|the) (?:\w+ )?change\b|\b(?:openspec |opsx[:-])archive\b"
@@ -113,7 +114,7 @@ def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line
 
 
 def neglected_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line]:
-    """The open boxes, if they are plainly the work itself. The last few of a list are mostly checks and chores."""
+    """The open boxes, if they are plainly the work itself."""
     left = open_boxes(page, prose, only_task_sections=only_task_sections)
     items = _boxes(_lines_of_own_work(page, only_task_sections), prose) if left else []
     ticked = [item.line for item in _all_of(items) if not _is_open(item)]
@@ -122,10 +123,9 @@ def neglected_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list
         # Where the tasks are ticked and no criterion is, the criteria are not used as a checklist.
         if criteria.isdisjoint(line.start for line in ticked):
             left = [line for line in left if line.start not in criteria]
-    is_half_open = len(left) >= len(ticked)
     # A whole file of tasks also lists what to try out afterwards, which may be many boxes.
-    is_more_than_a_few = only_task_sections and len(left) > _A_FEW_BOXES
-    return left if is_half_open or is_more_than_a_few else []
+    is_half_open = len(left) >= len(ticked)
+    return left if only_task_sections or is_half_open else []
 
 
 def _starts_of_criteria(page: Page) -> set[int]:
@@ -218,6 +218,8 @@ def _open_in(item: _Item) -> list[_Item]:
     if not _is_open(item) and len(item.boxes_below) > 1 and all(map(_is_open, item.boxes_below)):
         return []
     below = [box for inner in item.boxes_below for box in _open_in(inner)]
+    if _BLANK_BOX.fullmatch(text):
+        return below
     # A box with boxes below it stands for their work, which is either done or has a reason to wait.
     is_settled_below = bool(item.boxes_below) and not below
     if _is_open(item) and not is_settled_below:

@@ -11,14 +11,18 @@ from rally_lint.disk.git_log import commits_of
 from rally_lint.disk.git_process import GitError
 
 T = TypeVar("T")
-_NO_CODE = (".md", ".markdown", ".mdc", ".txt", ".lock", "-lock.json", "-lock.yaml")
+# A scheduled job may commit data every day, while the work stands still.
+_NO_CODE = (
+    *(".md", ".markdown", ".mdc", ".txt", ".lock", "-lock.yaml"),
+    *(".json", ".jsonl", ".csv", ".tsv", ".parquet", ".log", ".png", ".jpg", ".svg", ".pdf"),
+)
 
 
 class PastCommit(NamedTuple):
     id: str
     parents: tuple[str, ...]
     time: int
-    # Whether it changes anything but documents, lock files and what is hidden at the root.
+    # Whether it changes anything but documents, data, lock files and what is hidden at the root.
     changes_code: bool
 
 

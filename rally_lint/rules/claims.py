@@ -38,9 +38,9 @@ def missing_file(check: Check) -> Iterator[Finding]:
 
     Agents report files that they meant to write. In a handoff or report, only claims that are new since the base are
     judged, so a later rename leaves old threads alone, and in `gate` this is an error. In another convention's record,
-    a claim is a path on a ticked line or in a list of changed files, and it is false if no commit ever had a source
-    file of that name or a like one. `audit` judges old records in that way too. A path that git ignores is never
-    reported.
+    a claim is a path on a ticked line or in a list of changed files, and it is false if no commit ever had that
+    source file. It is reported if the real file can be named, or if nothing shows that the work is elsewhere. `audit`
+    judges old records in that way too. A path that git ignores is never reported.
 
     Bad:
 

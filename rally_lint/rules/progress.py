@@ -24,8 +24,8 @@ def unfinished_work(check: Check) -> Iterator[Finding]:
     completion report, an archived change's tasks, and the tasks and acceptance criteria of a record whose status is
     done. A box is left alone if it, or its heading, says that it is optional, deferred, manual or the like.
 
-    In another convention's records, `check` reports only those that are changed or named. `audit` reports all. There,
-    half of the boxes must be open, or three in the tasks and criteria of a record whose status is done.
+    In another convention's records, `check` reports only those that are changed or named. `audit` reports all. In an
+    archived change's tasks, half of the boxes must be open.
 
     Bad:
 

@@ -212,8 +212,8 @@ def _blanks_of_another_convention(check: Check) -> Iterator[Finding]:
     opening = check.traits.get("open-question")
     if opening and opening in source.text and check.context.neighbours.has_work_begun:
         for span in blanks.open_questions(check.prose, opening):
-            message = f"{quote(source.slice(span))} is still open, although work on it has begun"
-            yield Finding(span, message, "Write down the answer that the work assumed.")
+            message = f"{quote(source.slice(span))} still marks a question, although work on it has begun"
+            yield Finding(span, message, "Replace it with the answer that the work assumed.")
 
 
 @rule("warning")

@@ -124,3 +124,26 @@ def test_how_a_record_came_does_not_excuse_what_this_change_claims(started, came
         started.write(came_with.format(number), "")
     started.write(record, "- [x] Create `src/moon_phase.py`\n").commit()
     assert lines(run(started.append(record, CLAIM)), "missing-file") == [2]
+
+
+@pytest.mark.parametrize(
+    ("delivered", "meant"),
+    [
+        (["src/model/tide_table.py"], "src/model/tide_table.py"),
+        (["src/tide_tables.py"], "src/tide_tables.py"),
+        (["src/model/tide_table.py", "src/view/tide_table.py"], None),
+    ],
+)
+def test_a_wrong_path_is_reported_if_the_real_file_can_be_named(started, delivered, meant):
+    for path in delivered:
+        started.write(path, CODE)
+    started.write(OPEN, "- [x] Create `src/old/tide_table.py`\n" if meant is None else CLAIM).commit()
+    remedies = [found.help for found in audited(started).diagnostics if found.rule == "missing-file"]
+    assert [remedy.partition("?")[0] for remedy in remedies] == ([f'Did you mean "{meant}"'] if meant else [])
+
+
+def test_one_of_many_files_of_a_name_is_not_offered(started):
+    started.write("src/fares/route.py", CODE).write("web/boats/route.py", CODE).write("src/tides/rules.md", "")
+    started.write(OPEN, "- [x] Create `src/tides/route.py`\n").commit()
+    (found,) = (one for one in audited(started).diagnostics if one.rule == "missing-file")
+    assert "Did you mean" not in found.help

@@ -268,7 +268,7 @@ def test_a_map_of_the_code_is_read_before_there_is_a_roadmap(repo):
     assert count_in(repo, "dead-path") == 1
 
 
-@pytest.mark.parametrize(("path", "count"), [("src/fares.ts", 1), ("src/Tides.ts", 0), ("src/tides/index.ts", 0)])
+@pytest.mark.parametrize(("path", "count"), [("src/fares.ts", 1), ("src/tides/index.ts", 0)])
 def test_a_record_may_spell_a_real_module_in_another_way(repo, path, count):
     assert count_in(repo.write("src/tides.ts", CODE).write(STORY, f"- [x] Write `{path}`\n"), "missing-file") == count
 

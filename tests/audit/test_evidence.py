@@ -79,9 +79,9 @@ def test_the_rest_of_a_record_may_take_a_claim_back(repo, notes, expected):
 
 @pytest.mark.parametrize(
     ("path", "ticked", "left", "is_reported"),
-    [(ARCHIVED, 3, 3, True), (ARCHIVED, 4, 3, False), (STORY, 2, 2, True), (STORY, 3, 2, False), (STORY, 9, 3, True)],
+    [(ARCHIVED, 3, 3, True), (ARCHIVED, 4, 3, False), (STORY, 9, 1, True), (STORY, 9, 0, False)],
 )
-def test_the_last_few_boxes_of_a_list_are_not_the_work(repo, path, ticked, left, is_reported):
+def test_any_open_task_counts_but_a_whole_file_must_be_half_open(repo, path, ticked, left, is_reported):
     boxes = "- [x] Load a table\n" * ticked + "- [ ] Round a height\n" * left
     assert bool(found_in(repo.write(path, f"Status: done\n\n## Tasks\n\n{boxes}"), "unfinished-work")) == is_reported
 
@@ -90,13 +90,16 @@ def test_the_last_few_boxes_of_a_list_are_not_the_work(repo, path, ticked, left,
     ("boxes", "is_reported"),
     [
         ("- [ ] Round (the port's job)", False),
+        ("- [ ] Round — broken before this story", False),
+        ("- [ ] Task 1 (AC: #1)\n  - [ ] Subtask 1.1", False),
+        ("- [ ] Task 1 (AC: #1)\n  - [ ] Round a height", True),
         ("- [ ] Round (AC: 2 and 3)", True),
         ("- [ ] Manually print a chart\n- [ ] See that it fits", False),
         ("- [ ] Manually print a chart\n- [x] Sort\n- [ ] Round", True),
     ],
 )
-def test_a_box_with_a_reason_is_not_one_of_the_three(repo, boxes, is_reported):
-    tasks = "- [ ] Parse\n- [ ] Store\n" + "- [x] Load a table\n" * 9 + boxes
+def test_a_box_with_a_reason_is_left_alone(repo, boxes, is_reported):
+    tasks = "- [x] Load a table\n" * 9 + boxes
     assert bool(found_in(repo.write(STORY, f"Status: done\n\n## Tasks\n\n{tasks}\n"), "unfinished-work")) == is_reported
 
 

@@ -125,3 +125,34 @@ def test_a_summary_may_run_entries_together(repo, is_summary, count):
     repo.write(path, f"# Pilot\n\n{oldest}## 2026-05-02 Tides\n\n{tides}\n").commit()
     repo.write(path, f"# Pilot\n\n{'' if is_summary else oldest}## 2026-05-04 Fares\n\n{fares}\n\n{tides}\n")
     assert len(messages_in(repo, "memory-rewritten")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("最後に `npm run e2e` を実行します。\n", 1),
+        ("最後に `npm run e2e`（あれば）を実行します。\n", 0),
+        ("最後に実行します（あれば）：\n\n```sh\nnpm run e2e\n```\n", 0),
+        ("Run `npm run e2e` (from the root).\n", 1),
+    ],
+)
+def test_a_remark_in_another_language_may_be_a_condition(repo, text, count):
+    assert len(messages_in(repo.write("package.json", "{}").write(GUIDE, text), "dead-command")) == count
+
+
+@pytest.mark.parametrize(("present", "count"), [("tests", 0), ("checks", 1)])
+def test_a_folder_may_be_named_with_a_capital(repo, present, count):
+    repo.write("web/Tests/chart.py", CODE).write(f"{present}/tides.py", CODE * 3).write(
+        GUIDE, "See `Tests/`.\n"
+    ).commit()
+    assert len(messages_in(repo.delete("web/Tests/chart.py"), "dead-path")) == count
+
+
+@pytest.mark.parametrize(("changed", "count"), [("data/tides.json", 0), ("src/tides.py", 1)])
+def test_data_that_a_job_commits_does_not_make_state_stale(repo, monkeypatch, changed, count):
+    commit_on(
+        repo.write("HANDOFF.md", "# Handoff\n\n" + "The heights still need rounding.\n" * 4), "2026-05-01", monkeypatch
+    )
+    for day in range(2, 23):
+        commit_on(repo.write(changed, str(day)), f"2026-05-{day:02}", monkeypatch)
+    assert len(lines(audited(repo), "stale-state")) == count

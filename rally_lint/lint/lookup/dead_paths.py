@@ -185,17 +185,10 @@ class DeadPaths:
             paths = _meant_in(repository.at_base, places, tail)
             removals = [Removal(path) for path in paths]
         removal = max(filter(None, removals), default=None, key=lambda one: one.position)
-        if removal is None or repository.ignores_any([removal.path]):
+        if removal is None or self._is_excused(mention, removal):
             return None
-        if mention.form == Form.PATH and self._is_made_on_demand(removal.path):
-            return None
-        if mention.form != Form.LINK and self._comes_and_goes(removal):
-            return None
-        if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
-            return None
-        if mention.form == Form.PATH and _TOOL_SETTINGS.fullmatch(removal.path):
-            return None
-        if not removal.new_path and self._may_be_output(mention, removal.path):
+        # `Tests/` is likelier to mean today's `tests/` than some deeper folder that once had that spelling.
+        if removal.path not in places and repository.has(mention.text.lower(), document):
             return None
         is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
         is_vague = mention.form == Form.PATH and not is_whole_path
@@ -212,6 +205,19 @@ class DeadPaths:
             return evidence._replace(fault=Fault.SPLIT, other=f"{package}/") if is_split else evidence
         replacement = _rewritten(document, mention, removal) if len(paths) == 1 else ""
         return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
+
+    def _is_excused(self, mention: Mention, removal: Removal) -> bool:
+        """Whether such a path may be absent with nothing amiss."""
+        is_plain = mention.form == Form.PATH
+        if self.repository.ignores_any([removal.path]):
+            return True
+        if is_plain and (self._is_made_on_demand(removal.path) or _TOOL_SETTINGS.fullmatch(removal.path)):
+            return True
+        if mention.form != Form.LINK and self._comes_and_goes(removal):
+            return True
+        if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
+            return True
+        return not removal.new_path and self._may_be_output(mention, removal.path)
 
     def _was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
         """A folder, or only the end of a path, that was written after it had gone is likely some other one."""

@@ -25,6 +25,15 @@ class Deliveries:
         self._removals = Removals(repository)
         self._births_by_folder: dict[str, Counter[int]] = {}
 
+    def may_have_come_and_gone(self, path: str, record: str) -> bool:
+        """Whether the history lacks the steps that the record tells of."""
+        past = self.repository.past
+        if not (past and past.versions(record)):
+            return False
+        period = self._period_of(past, record)
+        lacks_steps = self._is_an_import(period.start) or self._came_in_a_batch(past, record, period)
+        return lacks_steps and not self._was_added_later(path, record)
+
     def may_include(self, path: str, record: str) -> bool:
         """Work often ends up in another file than was planned, and then its record is only imprecise."""
         if _has_a_like_name(self.repository, path):
@@ -32,9 +41,6 @@ class Deliveries:
         past = self.repository.past
         if past and past.versions(record):
             period = self._period_of(past, record)
-            lacks_steps = self._is_an_import(period.start) or self._came_in_a_batch(past, record, period)
-            if lacks_steps and not self._was_added_later(path, record):
-                return True
             # The first commit has all that there was, which need not be this record's work.
             period = range(max(period.start, 1), period.stop)
             if self._has_a_stand_in(path, record, period) or self._is_tested_elsewhere(past, path, period):

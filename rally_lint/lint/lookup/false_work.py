@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.deliveries import Deliveries
-from rally_lint.lint.lookup.near_misses import near_miss
+from rally_lint.lint.lookup.near_misses import closest_files, plainly_meant
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.model.progress import has_not_begun
 from rally_lint.text.file_names import is_code, name_of, tail_of
@@ -21,12 +21,21 @@ def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Menti
     repository = deliveries.repository
     found = list(_against_each(repository, document, mentions))
     claimed = {one.text for one in mentions if one.form == Form.WORK}
-    strangers = {one.mention.text for one in found if one.mention.form == Form.WORK and not one.other}
+    missing = {one.mention.text for one in found if one.mention.form == Form.WORK}
+    strangers = [path for path in missing if not closest_files(tail_of(path), repository.now)]
     is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
     is_judged = bool(found) and not (is_elsewhere or _is_a_plan(repository, document))
     for one in found:
-        if one.mention.form != Form.WORK or (is_judged and not deliveries.may_include(one.mention.text, document)):
+        if one.mention.form != Form.WORK or (is_judged and _is_worth_telling(deliveries, document, one)):
             yield one
+
+
+def _is_worth_telling(deliveries: Deliveries, document: str, evidence: Evidence) -> bool:
+    """A finding either tells the reader where the work is, or says that it is absent, and then it must be sure."""
+    path = evidence.mention.text
+    if deliveries.may_have_come_and_gone(path, document):
+        return False
+    return bool(evidence.other) or not deliveries.may_include(path, document)
 
 
 def _is_a_plan(repository: Repository, document: str) -> bool:
@@ -40,7 +49,7 @@ def _against_each(repository: Repository, document: str, mentions: Sequence[Ment
             continue
         if not repository.has(mention.text, document):
             if _is_in_scope(repository, document, mention) and _never_existed(repository, document, mention):
-                meant = near_miss(tail_of(mention.text), repository.now)
+                meant = plainly_meant(tail_of(mention.text), repository.now)
                 if mention.form == Form.TEST or _would_be_here(repository, mention.text):
                     yield Evidence(Fault.NEVER_WRITTEN, mention, other=meant)
         elif mention.detail:
@@ -77,7 +86,7 @@ def _never_existed(repository: Repository, document: str, mention: Mention) -> b
     first, slash, _ = tail.partition("/")
     above = posixpath.dirname(posixpath.dirname(tail)) or first
     is_in_reach = repository.ever.folders_ending(above) or repository.now.folders_ending(above)
-    if slash and not (is_in_reach or near_miss(tail, repository.now)):
+    if slash and not (is_in_reach or closest_files(tail, repository.now)):
         return False
     places = repository.likely_places(mention.text, document)
     folders = repository.now.folders_ending(first) if slash else []

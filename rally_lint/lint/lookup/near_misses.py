@@ -13,10 +13,13 @@ _COMMON_STEMS = frozenset(
 _SEPARATORS = str.maketrans("", "", "-_/")
 
 
-def near_miss(path: str, index: PathIndex) -> str:
-    """The likeliest file, or nothing."""
-    parts = set(path.split("/"))
-    return max(closest_files(path, index), default="", key=lambda file: len(parts.intersection(file.split("/"))))
+def plainly_meant(path: str, index: PathIndex) -> str:
+    """The one file that is like the path, or nothing. A name that several files have tells only in its own folder."""
+    closest = closest_files(path, index)
+    if len(closest) != 1:
+        return ""
+    is_one_of_many = len(index.files_named.get(name_of(path), ())) > 1 and name_of(closest[0]) == name_of(path)
+    return "" if is_one_of_many else closest[0]
 
 
 def closest_files(path: str, index: PathIndex) -> list[str]:
