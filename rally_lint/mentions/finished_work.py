@@ -16,7 +16,8 @@ _PLANNED = lazy(
 )
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research|checklist)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
-_REMARK = lazy(r"` +(?:\(|[-–—] )([^`]{1,120})")
+# One that opens with "and" adds a file to the claim, and takes none back.
+_REMARK = lazy(r"` +(?:\(|[-–—] )(?!and )(.{1,120})")
 # "Integrated in the cart", "done via a hook", "inline".
 _TELLS_WHERE = lazy(
     r"(?i)(?:\(|\s[-–—] )(?:\w+ )?(?:\w+ed|done|built|kept) (?:\w+ly )?(?:in|into|inside|within|by|via)\b|\binline"

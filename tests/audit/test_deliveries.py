@@ -147,3 +147,14 @@ def test_one_of_many_files_of_a_name_is_not_offered(started):
     started.write(OPEN, "- [x] Create `src/tides/route.py`\n").commit()
     (found,) = (one for one in audited(started).diagnostics if one.rule == "missing-file")
     assert "Did you mean" not in found.help
+
+
+@pytest.mark.parametrize(("delivered", "is_offered"), [("src/tides/db/store.py", True), ("src/fares/store.py", False)])
+def test_a_name_of_one_word_is_offered_only_from_nearby(started, delivered, is_offered):
+    started.write(delivered, CODE).write(OPEN, "- [x] Create `src/tides/store.py`\n").commit()
+    assert any(delivered in found.help for found in audited(started).diagnostics) == is_offered
+
+
+@pytest.mark.parametrize(("remark", "count"), [("Exists in `web/chart.py`", 0), ("uses `round`", 1)])
+def test_a_remark_may_name_the_file_in_code(started, remark, count):
+    assert missing_in(started.write(OPEN, f"- [x] Create `src/tide_table.py` ({remark})\n")) == count

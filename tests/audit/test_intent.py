@@ -6,7 +6,7 @@ import pytest
 
 from rally_lint.mentions.state import open_state
 from rally_lint.text.checkboxes import has_tick
-from tests.audit.support import CODE, GUIDE, audited, commit_on, lines, said
+from tests.audit.support import CODE, GUIDE, audited, commit_on, lines, real_branches, said
 
 STORY = "_bmad-output/1-2-tides.md"
 
@@ -156,3 +156,27 @@ def test_data_that_a_job_commits_does_not_make_state_stale(repo, monkeypatch, ch
     for day in range(2, 23):
         commit_on(repo.write(changed, str(day)), f"2026-05-{day:02}", monkeypatch)
     assert len(lines(audited(repo), "stale-state")) == count
+
+
+@pytest.mark.parametrize(("is_drawn_first", "count"), [(True, 0), (False, 1)])
+def test_a_diagram_that_is_older_than_its_files_is_a_plan(repo, is_drawn_first, count):
+    branches = "".join(f"├── part{number}.py\n" for number in range(30))
+    repo.write(GUIDE, f"```\nsrc/\n{branches}└── fares.py\n```\n")
+    if is_drawn_first:
+        repo.commit()
+    real_branches(repo, 30)
+    assert len(messages_in(repo, "dead-path")) == count
+
+
+@pytest.mark.parametrize(("note", "count"), [("Older entries were condensed.", 0), ("The newest is first.", 1)])
+def test_a_log_may_say_that_it_was_condensed(repo, note, count):
+    entry = "## 2026-05-04: Heights\n\nEvery height is kept in whole centimetres because the gauges report them so.\n"
+    repo.write("DECISIONS.md", f"# Decisions\n\n{entry}").commit()
+    repo.write("DECISIONS.md", f"# Decisions\n\n{note}\n\n## 2026-05-09: Units\n\nWe condensed them: metric only.\n")
+    assert len(messages_in(repo, "memory-rewritten")) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("memory-bank/reflections.md", 0), (STORY, 1)])
+def test_a_memory_bank_has_no_front_matter_to_get_wrong(repo, path, count):
+    repo.write(path, "---\nDate: 2026-05-04\n\nLearnt:\n- `tides`: slow: very\n---\n")
+    assert len(messages_in(repo, "invalid-syntax")) == count

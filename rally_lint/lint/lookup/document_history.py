@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rally_lint.disk.git_log import BlobReader
@@ -19,6 +20,8 @@ from rally_lint.text.wording import printable
 
 _BLOCK = 4096
 _CUTTING = lazy(r"(?i)\b(?:remove|revert|prune|trim|compress|condense|compact|shorten|summari[sz]e)\b")
+_REWRITING = lazy(r"(?i)\b(?:compress|condens|consolidat|summari[sz]|rewrit)(?:e|ed|ing|ion|ation|ten)?\b")
+_HEAD_LINES = 15
 
 
 class PastLoss(NamedTuple):
@@ -82,7 +85,7 @@ class DocumentHistories:
     def _losses(self, path: str, commit: str, old: str, new: str, drops: str | None) -> Iterator[tuple[Any, ...]]:
         """As plain tuples, which the cache can store."""
         lost = lost_entries(old, new, drops=drops, elsewhere=lambda: self._other_documents(path, commit))
-        if lost and _announces_a_cut(self.repository.git.subject(commit), path):
+        if lost and (_records_a_rewrite(old, new) or _announces_a_cut(self.repository.git.subject(commit), path)):
             lost = [one for one in lost if one.part == "heading"]
         kept = runs_of(new) if lost else set()
         for entry, part in lost:
@@ -117,6 +120,12 @@ def _note_dates(noted: dict[str, tuple[str, int]], old: list[str], new: list[str
 def _announces_a_cut(subject: str, path: str) -> bool:
     """What a commit says that it takes out of this very log was not lost by accident."""
     return name_of(path).partition(".")[0] in re.findall(r"[\w-]+", subject) and bool(_CUTTING.search(subject))
+
+
+def _records_a_rewrite(old: str, new: str) -> bool:
+    """Whether the commit adds a note above the log's entries that says that they were condensed."""
+    head = takewhile(lambda line: not _may_start_entry(line), new.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+    return any(_REWRITING.search(line) and line not in old for line in head)
 
 
 def _may_start_entry(line: str) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from rally_lint.lint.lookup.path_index import PathIndex
+from rally_lint.lint.lookup.path_index import PathIndex, words_of
 from rally_lint.text.file_names import extension_of, name_of
 
 # Many folders have a file of such a name, so another one is no sign of a mistake.
@@ -14,12 +14,19 @@ _SEPARATORS = str.maketrans("", "", "-_/")
 
 
 def plainly_meant(path: str, index: PathIndex) -> str:
-    """The one file that is like the path, or nothing. A name that several files have tells only in its own folder."""
+    """The one file that is like the path, or nothing."""
     closest = closest_files(path, index)
     if len(closest) != 1:
         return ""
-    is_one_of_many = len(index.files_named.get(name_of(path), ())) > 1 and name_of(closest[0]) == name_of(path)
-    return "" if is_one_of_many else closest[0]
+    file, name = closest[0], name_of(path)
+    if name_of(file) != name:
+        return file
+    if len(index.files_named[name]) > 1:
+        return ""
+    # One word, such as `repository`, may name any folder's file, so the paths may differ only by a folder left out.
+    folders, real_folders = set(path.split("/")), set(file.split("/"))
+    is_nearby = folders <= real_folders or real_folders <= folders
+    return file if is_nearby or len(words_of(name)) > 1 else ""
 
 
 def closest_files(path: str, index: PathIndex) -> list[str]:
