@@ -76,7 +76,7 @@ _MOVED = _any_of("renamed|relocated")
 _OR_IN_OTHER_LANGUAGES = "ou|o(?= )|oder|oppure|eller|lub|albo|nebo|veya|atau"
 _WORK_CUE = _any_of(
     rf"{_REMOVED}|mov(?:es?|ing)|instead|was|merged|consolidated|superseded|not|\w+n['’]t|no|never|n/a"
-    r"|skip(?:ped)?|deferred"
+    r"|skip(?:ped)?|deferred|likely|probably"
     rf"|planned|optional|if|or|equivalent|{_EXAMPLE}|given|match(?:es)?|returns?|generat(?:e[sd]?|ing)|snippet"
     f"|{_OR_IN_OTHER_LANGUAGES}|{_ELSEWHERE}",
     _SIGNS_OF_CHANGE,

@@ -97,7 +97,12 @@ def _is_deliberate(text: str, start: int, end: int) -> bool:
         return False
     before, after = text[max(0, start - 2) : start], text[end : end + 3]
     is_quoted = before.rstrip("'\"").endswith("`") and after.lstrip("'\"").startswith("`")
-    return is_quoted or after in ("```", "~~~")
+    return is_quoted or after in ("```", "~~~") or _is_a_mark_in_code(text, start)
+
+
+def _is_a_mark_in_code(text: str, at: int) -> bool:
+    """Code that strips a byte-order mark may hold one, as a pattern or a string of its own."""
+    return text[at] == "\ufeff" and text[max(0, at - 2) : at] in ("/^", "'^", '"^')
 
 
 def _described(characters: str) -> str:

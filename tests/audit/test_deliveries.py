@@ -158,3 +158,9 @@ def test_a_name_of_one_word_is_offered_only_from_nearby(started, delivered, is_o
 @pytest.mark.parametrize(("remark", "count"), [("Exists in `web/chart.py`", 0), ("uses `round`", 1)])
 def test_a_remark_may_name_the_file_in_code(started, remark, count):
     assert missing_in(started.write(OPEN, f"- [x] Create `src/tide_table.py` ({remark})\n")) == count
+
+
+@pytest.mark.parametrize(("first", "count"), [("ferry/", 0), ("ferry/old/", 1)])
+def test_a_path_may_start_with_the_name_of_the_repository(started, first, count):
+    started.write("src/ferry/tide_table.py", CODE).write(OPEN, f"- [x] Create `{first}src/ferry/tide_table.py`\n")
+    assert missing_in(started) == count

@@ -180,3 +180,24 @@ def test_a_log_may_say_that_it_was_condensed(repo, note, count):
 def test_a_memory_bank_has_no_front_matter_to_get_wrong(repo, path, count):
     repo.write(path, "---\nDate: 2026-05-04\n\nLearnt:\n- `tides`: slow: very\n---\n")
     assert len(messages_in(repo, "invalid-syntax")) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("files/copies/harbour/docs", 0), ("agents/pilot/notes", 1)])
+def test_a_project_that_is_kept_deep_in_squads_folder_is_not_ours(repo, folder, count):
+    assert len(messages_in(repo.write(f".squad/{folder}/tides.md", "Meet at the cafÃ©\n"), "garbled-text")) == count
+
+
+def test_a_dead_link_is_not_pointed_at_its_own_document(repo):
+    repo.write(GUIDE, "See [more](adapters/AGENTS.md).\n").write("adapters/notes.txt", "")
+    assert messages_in(repo, "dead-path") == ['The link to "adapters/AGENTS.md" leads to no file']
+
+
+@pytest.mark.parametrize(("folder", "count"), [("tests/data", 0), ("data", 1)])
+def test_a_tests_sample_says_nothing_of_a_programs_input(repo, folder, count):
+    repo.write(GUIDE, "Heights come from `tides.csv`.\n").write(f"{folder}/tides.csv", "1,2\n").commit()
+    assert len(messages_in(repo.delete(f"{folder}/tides.csv"), "dead-path")) == count
+
+
+@pytest.mark.parametrize(("code", "count"), [("text.replace(/^\ufeff/, '')", 0), ("npm\ufeff test", 1)])
+def test_code_may_strip_a_byte_order_mark(repo, code, count):
+    assert len(messages_in(repo.write(GUIDE, f"Use `{code}`.\n"), "hidden-text")) == count

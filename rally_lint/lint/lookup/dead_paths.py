@@ -13,7 +13,7 @@ from rally_lint.lint.lookup.removals import Removal, Removals
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
-from rally_lint.text.file_names import extension_of, is_code, name_of, tail_of
+from rally_lint.text.file_names import extension_of, is_code, is_test, name_of, tail_of
 from rally_lint.text.keys import key_of, line_key
 from rally_lint.text.patterns import lazy
 
@@ -57,7 +57,7 @@ class DeadPaths:
         repository, tail = self.repository, tail_of(mention.text)
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
-        if evidence is None and not mention.text.startswith("../"):
+        if evidence is None and not (mention.text.startswith("../") or repository.now.has_from_above(tail)):
             # Where several files are as close, the name is a common one and none of them is plainly meant.
             meant = list(filter(repository.is_there, closest_files(tail, repository.now)))
             if len(meant) == 1 and repository.past and not repository.ever.ending(tail):
@@ -115,6 +115,7 @@ class DeadPaths:
         if repository.ignores_any(places):
             return
         namesakes = [path for path in repository.now.ending(name_of(places[0])) if repository.is_there(path)]
+        namesakes = [path for path in namesakes if path != document]
         about = repository.project.settings.layout.classify(document)
         if about.traits.get("dead-paths") == "misplaced-links":
             top = document.partition("/")[0] + "/"
@@ -228,6 +229,9 @@ class DeadPaths:
         if mention.form != Form.LINK and self._comes_and_goes(removal):
             return True
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
+            return True
+        # Tests keep samples of the files that a program reads as it runs.
+        if "/" not in mention.text and is_test(removal.path) and extension_of(removal.path) in OFTEN_OUTPUT:
             return True
         return not removal.new_path and self._may_be_output(mention, removal.path)
 

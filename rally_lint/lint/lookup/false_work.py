@@ -77,7 +77,7 @@ def _is_new(repository: Repository, document: str, mention: Mention) -> bool:
 
 def _never_existed(repository: Repository, document: str, mention: Mention) -> bool:
     tail = tail_of(mention.text)
-    if repository.past is None or repository.ever.ending(tail):
+    if repository.past is None or repository.ever.ending(tail) or repository.ever.has_from_above(tail):
         return False
     # Only an import leaves out the folder that it starts from. Elsewhere, the wrong extension is a wrong claim.
     if mention.text.startswith(("./", "../")) and repository.ever.can_import(mention.text):

@@ -48,6 +48,11 @@ class PathIndex:
         parts = tail.split("/")
         return any(_has_in_order(path.split("/"), parts) for path in self.files_named.get(parts[-1], ()))
 
+    def has_from_above(self, tail: str) -> bool:
+        """Whether it is a file's whole path with one more folder in front, as the repository's own name would be."""
+        first, _, rest = tail.partition("/")
+        return "/" in rest and self.has_file(rest) and not self.has(first)
+
     def can_import(self, written: str) -> bool:
         """Whether it is the name by which code imports one of the files."""
         tail = tail_of(written)
