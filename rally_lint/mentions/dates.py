@@ -34,6 +34,8 @@ def stamps(page: Page, *, is_log: bool) -> Iterator[Mention]:
         # A field in an inner list belongs to the item above it, such as a form that a scenario fills in.
         if line.type not in (LineType.HEADING, LineType.TEXT) or line.quoted or line.depth > 1:
             continue
+        if "-" not in line.text:
+            continue
         for stamp in _stamp_in(line):
             if any(heading.level > 1 and _SCHEDULE.search(heading.text) for heading in headings):
                 continue

@@ -28,7 +28,7 @@ _OF_OTHER_WORK = lazy(r"(?i)\b(?:from|previous|earlier|prior|existing|referenced
 _FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
 _NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
-_MAY_NAME_TEST = lazy(r"(?i)(?:test|spec)[\w/-]{0,200}\.\w")
+_MAY_NAME_TEST = lazy(r"(?:test|spec)[\w/-]{0,200}\.\w")
 _TEST_NAME = lazy(r"(?:::\w+)+")
 _RUNNER_LINE = lazy(r"([\w.+][\w.+/-]{0,250})((?:::\w+)+)\S{0,200} +PASSED\b")
 
@@ -116,7 +116,7 @@ def _listed(paragraph: Paragraph) -> list[Mention]:
 
 
 def may_name_test(text: str) -> bool:
-    return bool(_MAY_NAME_TEST.search(text))
+    return bool(_MAY_NAME_TEST.search(text.lower()))
 
 
 def passed_tests(prose: Prose) -> Iterator[Mention]:

@@ -17,7 +17,7 @@ from rally_lint.text.limits import Budget
 from rally_lint.text.patterns import lazy
 
 # A bold label after other text on its line, or one that a line break divides.
-_JOINED = lazy(r"[^\s|·•→] (?:\*\*|__)[^\W\d_][^*:]{0,80}:|(?:\*\*|__)[^\W\d_][^*:\n]{0,40}\n[^*:\n]{1,40}:(?:\*\*|__)")
+_JOINED = lazy(r"(?:\*\*|__)(?:(?<=[^\s|·•→] ..)[^\W\d_][^*:]{0,80}:|[^\W\d_][^*:\n]{0,40}\n[^*:\n]{1,40}:(?:\*\*|__))")
 _BOLD_LABEL = lazy(r"(?<!\S)(\*\*|__)(?P<name>[^\W\d_][^*:\x01]{0,80}?)(?::\1|\1:)(?!\S)")
 _MAX_LABEL_LINES = 3
 _SEPARATORS = " |·•→\\"

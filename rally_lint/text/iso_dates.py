@@ -4,7 +4,8 @@ from datetime import date
 
 from rally_lint.text.patterns import lazy
 
-ISO_DATE = lazy(r"(?<![0-9])[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
+# No digit may stand before it. A pattern that opens with a character is searched for several times as fast.
+ISO_DATE = lazy(r"[12](?<![0-9].)[0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 _SECONDS_A_DAY = 86_400
 _FIRST_UNIX_DAY = date(1970, 1, 1).toordinal()
 

@@ -103,7 +103,7 @@ def _day(mention: Mention) -> int:
 
 
 def _days_in(text: str) -> set[int]:
-    return set(filter(None, map(day_number, ISO_DATE.findall(text))))
+    return set(filter(None, map(day_number, set(ISO_DATE.findall(text)))))
 
 
 def _start_of_work(first_day: int, days: Iterable[int]) -> int:
