@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from urllib.parse import quote
 
@@ -158,6 +159,8 @@ class DeadPaths:
         real = len(files) - len(absent)
         if real < _FEWEST_REAL_FILES or real < _LEAST_REAL_SHARE * len(files):
             return
+        # It may need the history, which most diagrams do without.
+        plan_of_diagram = cache(lambda: self._version_that_is_a_plan(document, files))
         for mention in absent:
             if mention.form == Form.EXCUSED_DIAGRAM:
                 continue
@@ -169,21 +172,22 @@ class DeadPaths:
             is_unknown = may_be_invented and repository.past and not repository.ever.files_ending(mention.text)
             is_one_file = not _NUMBER_RANGE.match(mention.text)
             if evidence is None and is_unknown and is_one_file and repository.would_be_committed(mention.text):
-                is_planned = self._was_drawn_as_a_plan(document, mention, files)
+                plan = plan_of_diagram()
+                is_planned = plan and repository.past and self._blob_has(repository.past, plan, mention)
                 evidence = None if is_planned else Evidence(Fault.NOWHERE, mention)
             if evidence and not repository.ignores_any(places):
                 yield evidence
 
-    def _was_drawn_as_a_plan(self, document: str, mention: Mention, files: list[Mention]) -> bool:
-        """A diagram that is older than most of its files shows what is to be, and the rest may be still to come."""
+    def _version_that_is_a_plan(self, document: str, files: list[Mention]) -> str | None:
+        """The document's first blob, if it is older than most of the diagram's files. Its others may be to come."""
         past = self.repository.past
         first = past.versions(document)[:1] if past else []
-        if past is None or not first or first[0].new_blob is None:
-            return False
+        if past is None or not first:
+            return None
         real = [paths for one in files if (paths := self.repository.ever.files_ending(one.text))]
         arrivals = [min(past.versions(path)[0].position for path in paths) for paths in real]
         came_later = sum(arrival > first[0].position for arrival in arrivals)
-        return came_later * 2 > len(real) and self._blob_has(past, first[0].new_blob, mention)
+        return first[0].new_blob if came_later * 2 > len(real) else None
 
     def _removed(self, document: str, mention: Mention, places: list[str], tail: str | None) -> Evidence | None:
         """`places` are where the path would be. With a `tail`, any path that ends so may be meant."""
