@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rally_lint.errors import UnreadableError
 from rally_lint.lint import uncached
 from rally_lint.lint.files import Files
 from rally_lint.lint.summary import FileSummary
@@ -48,7 +47,8 @@ class ThreadFiles:
         return any(other.links != summary.links for link in summary.links for other in self._linked(link).values())
 
     def all_threads(self) -> "list[tuple[Turn, ...]]":
-        return uncached.summaries.threads_in(self._with_turns(self.project.layout.checked_files), self._text_of)
+        files = self._with_turns(self.project.layout.checked_files)
+        return uncached.summaries.threads_in(files, self.project.text_if_readable)
 
     def note_edit(self, before: FileSummary | None, now: FileSummary) -> None:
         """A file's text has been replaced, so what was found through its links may no longer hold."""
@@ -79,16 +79,10 @@ class ThreadFiles:
         """It must never say no for a file that does, or a cached run would differ from a fresh one."""
         if self.files.known(path):
             return True
-        text = self._text_of(path)
+        text = self.project.text_if_readable(path)
         # A label's key ignores case, marks between its letters and compatibility forms, and strings have escapes.
         letters = "".join(words(text))
         return any(label in letters for label in self._thread_labels) or bool(_ESCAPE.search(text))
-
-    def _text_of(self, path: str) -> str:
-        try:
-            return self.project.tree.source(path).text
-        except (FileNotFoundError, UnreadableError):
-            return ""
 
     @cached_property
     def _thread_labels(self) -> set[str]:

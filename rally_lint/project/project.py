@@ -103,14 +103,14 @@ class Project:
 
     def _with_conventions(self, configuration: Settings, deleted: Collection[str] = ()) -> Settings:
         paths = {*self.listing.paths, *deleted} if deleted else self.listing.paths
-        conventions = detected(configuration.conventions, paths, self._text_if_readable)
+        conventions = detected(configuration.conventions, paths, self.text_if_readable)
         is_configured = bool(configuration.origin)
         layout = configuration.layout.with_conventions(
             conventions, paths, self.tree.is_link, is_configured=is_configured
         )
         return configuration.with_layout(layout)
 
-    def _text_if_readable(self, path: str) -> str:
+    def text_if_readable(self, path: str) -> str:
         try:
             return self.tree.source(path).text
         except (FileNotFoundError, UnreadableError):

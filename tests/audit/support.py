@@ -24,6 +24,12 @@ def lines(report, rule):
     return [line for _, line, _ in said(report, rule)]
 
 
+def count_in(repo, rule):
+    """Commits first."""
+    repo.commit()
+    return len(lines(audited(repo), rule))
+
+
 def commit_on(repo, day, monkeypatch):
     for who in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{who}_DATE", f"{day}T12:00:00Z")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.audit.support import CODE, audited, checked, lines
+from tests.audit.support import CODE, audited, checked, count_in, lines
 
 OPEN = "openspec/changes/tides/tasks.md"
 ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
@@ -16,8 +16,7 @@ def started(repo):
 
 
 def missing_in(repo):
-    repo.commit()
-    return len(lines(audited(repo), "missing-file"))
+    return count_in(repo, "missing-file")
 
 
 @pytest.mark.parametrize(("earlier", "imported", "count"), [(0, 19, 1), (0, 20, 0), (1, 20, 0), (2, 20, 1)])

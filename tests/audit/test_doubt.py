@@ -2,15 +2,10 @@
 
 import pytest
 
-from tests.audit.support import CODE, GUIDE, audited, commit_on, lines, real_branches
+from tests.audit.support import CODE, GUIDE, audited, commit_on, count_in, lines, real_branches
 
 STORY = "_bmad-output/1-1-tides.md"
 ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
-
-
-def count_in(repo, rule):
-    repo.commit()
-    return len(lines(audited(repo), rule))
 
 
 def write_then_delete(repo, document, text, path="src/tides.py"):

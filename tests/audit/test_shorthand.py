@@ -2,14 +2,9 @@
 
 import pytest
 
-from tests.audit.support import CODE, GUIDE, audited, lines, real_branches
+from tests.audit.support import CODE, GUIDE, count_in, real_branches
 
 ARCHIVED = "openspec/changes/archive/2026-05-04-tides/tasks.md"
-
-
-def count_in(repo, rule):
-    repo.commit()
-    return len(lines(audited(repo), rule))
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,20 @@ from typing import Any
 from rally_lint.channel.types import Json
 from rally_lint.cli import output
 from rally_lint.errors import RallyError
+from rally_lint.hosts.catalog import hosts_by_precedence
 from rally_lint.ops.channel import identify, open_channel, root_of
 from rally_lint.text.wording import printable, safe_data
 
 _REFUSED = 1
-# The options that every command has.
-_COMMON = ("as_json", "workdir", "channel", "session_id", "tool", "model", "run_id")
+# Beside `--json` and `--as`, the options that every command has, with their help.
+COMMON_OPTIONS = {
+    "workdir": "The folder to work from.",
+    "session_id": "Who is calling. By default RALLY_SESSION_ID, the host's id, or one for this tool and worktree.",
+    "tool": f"The agent's tool, such as {hosts_by_precedence()[0].tool}.",
+    "model": "The agent's model.",
+    "run_id": "The run that this belongs to.",
+    "channel": "The channel's folder, or its server's URL.",
+}
 
 
 class Call:
@@ -49,5 +57,5 @@ class Call:
 def run_call(command: Callable[..., int | None], options: dict[str, Any]) -> int:
     """Gives the command a `Call` and its own options, and returns the exit code."""
     own = dict(options)
-    call = Call(name=own.pop("as_name"), **{key: own.pop(key) for key in _COMMON})
+    call = Call(own.pop("as_json"), name=own.pop("as_name"), **{key: own.pop(key) for key in COMMON_OPTIONS})
     return command(call, **own) or 0

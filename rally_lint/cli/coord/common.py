@@ -8,18 +8,8 @@ from typing import Any
 
 import click
 
-from rally_lint.cli.coord.call import run_call
+from rally_lint.cli.coord.call import COMMON_OPTIONS, run_call
 from rally_lint.cli.names import AS_HELP
-from rally_lint.hosts.catalog import hosts_by_precedence
-
-_OPTIONS = {
-    "workdir": "The folder to work from.",
-    "session_id": "Who is calling. By default RALLY_SESSION_ID, the host's id, or one for this tool and worktree.",
-    "tool": f"The agent's tool, such as {hosts_by_precedence()[0].tool}.",
-    "model": "The agent's model.",
-    "run_id": "The run that this belongs to.",
-    "channel": "The channel's folder, or its server's URL.",
-}
 
 
 def _split_globs(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -55,7 +45,9 @@ def coord_command(name: str) -> Callable[[Callable[..., int | None]], click.Comm
 
         command = click.command(name)(run)
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
-        command.params += [click.Option([f"--{key.replace('_', '-')}"], help=text) for key, text in _OPTIONS.items()]
+        command.params += [
+            click.Option([f"--{key.replace('_', '-')}"], help=text) for key, text in COMMON_OPTIONS.items()
+        ]
         command.params.append(click.Option(["--as", "as_name"], metavar="NAME", help=AS_HELP))
         return command
 
