@@ -58,6 +58,8 @@ class Neighbours(NamedTuple):
     has_work_begun: bool = False
     # Whether the finished tasks around it mostly have no tick at all.
     is_seldom_ticked: bool = False
+    # Whether a report beside it tells how the work ended.
+    has_report: bool = False
 
 
 class Context(NamedTuple):

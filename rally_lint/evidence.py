@@ -43,8 +43,9 @@ class Mention(NamedTuple):
 class Fault(StrEnum):
     """The comments say what the evidence's `other` is."""
 
-    DELETED = "deleted"
+    DELETED = "deleted"  # Where it had moved to by then, if it had moved.
     RENAMED = "renamed"  # The new path.
+    REWRITTEN = "rewritten"  # The file that has a part of its text.
     SPLIT = "split"  # The folder that took the place of a module.
     NEAR_MISS = "near miss"  # The path that is probably meant.
     NOWHERE = "nowhere"
@@ -64,7 +65,7 @@ class Evidence(NamedTuple):
     # The commit that shows it. It is empty for a change that is not committed yet.
     commit: str = ""
     other: str = ""
-    # Days for a date, commits for a stale file, and entries for a loss.
+    # Days for a date, commits for a stale file, renames for a path, and entries for a loss.
     number: int = 0
     # What to write in place of the mention, if that is sure.
     replacement: str = ""

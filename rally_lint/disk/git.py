@@ -123,9 +123,10 @@ class Git(GitProcess):
             else:
                 commit = field
 
-    def renames_in(self, commit: str) -> dict[str, str]:
+    def renames_in(self, commit: str, percent_alike: int = 50) -> dict[str, str]:
         """Each old path, with its new one."""
-        return _renames(self.settled_output("diff-tree", "-r", "--no-commit-id", *_RENAMES, commit))
+        options = ("-r", "--no-commit-id", *_RENAMES, f"-M{percent_alike}%")
+        return _renames(self.settled_output("diff-tree", *options, commit))
 
     def staged_renames(self, commit: str) -> dict[str, str]:
         """Nothing, if this clone lacks the content that git would compare."""

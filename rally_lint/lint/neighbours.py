@@ -17,6 +17,7 @@ _YEAR = lazy(r"(?:19|20)\d\d")
 _COMPANION = lazy(
     r"(?i)[-_.](?:addendum|amendment|appendix|annex|supplement)|(?:\d|implementation)[-_.](?:summary|notes|review|plan)$"
 )
+_REPORT = lazy(r"report|outcome|summary|retro|notes|verif|result|status")
 _ID_FIELD = lazy(r"\A---[ \t]*\n(?:(?!---).*\n){0,60}?id:[ \t]*[\"']?([\w.-]+)")
 _STATUS_LINE = lazy(r"(?m)^[ \t]+[\"']?(\d[\w.-]*)[\"']?:[ \t]*[\"']?(\w[\w -]*)")
 _DONE_FIELD = lazy(r"\nstatus:[ \t]*[\"']?[Dd]one\b")
@@ -39,7 +40,7 @@ class NeighbourFiles:
         traits = self.layout.classify(path).traits
         if not traits:
             return NO_NEIGHBOURS
-        own_id, same_id, status, has_begun, is_seldom_ticked = NO_NEIGHBOURS
+        own_id, same_id, status, has_begun, is_seldom_ticked, has_report = NO_NEIGHBOURS
         if "id" in traits:
             own_id, same_id = self._id_and_others(path, _scope_of(path, traits))
         if "status-file" in traits:
@@ -48,7 +49,9 @@ class NeighbourFiles:
             has_begun = self._is_ticked(_beside(path, traits["work-file"]))
         if traits.get("id") == "front-matter":
             is_seldom_ticked = self._is_seldom_ticked(_scope_of(path, traits))
-        return own_id, same_id, status, has_begun, is_seldom_ticked
+        if traits.get("finished-by-place"):
+            has_report = posixpath.dirname(path) in self._folders_with_a_report
+        return own_id, same_id, status, has_begun, is_seldom_ticked, has_report
 
     def note_edit(self, path: str) -> None:
         """A file's text has been replaced."""
@@ -85,6 +88,10 @@ class NeighbourFiles:
             if "id" in traits:
                 scopes.setdefault(_scope_of(path, traits), []).append(path)
         return scopes
+
+    @cached_property
+    def _folders_with_a_report(self) -> set[str]:
+        return {posixpath.dirname(path) for path in self.project.layout.checked_files if _REPORT.search(_stem(path))}
 
     def _id_of(self, path: str) -> str:
         if self.layout.classify(path).traits["id"] == "front-matter":

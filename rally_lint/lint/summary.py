@@ -10,8 +10,8 @@ from rally_lint.text.source import Source
 # A claimed path, with the start and end of the place where it is written.
 PackedClaim = tuple[str, int, int]
 # The fields of `context.Neighbours`.
-PackedNeighbours = tuple[str, tuple[str, ...], str, bool, bool]
-NO_NEIGHBOURS: PackedNeighbours = ("", (), "", False, False)
+PackedNeighbours = tuple[str, tuple[str, ...], str, bool, bool, bool]
+NO_NEIGHBOURS: PackedNeighbours = ("", (), "", False, False, False)
 _SHA256_BYTES = 32
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import FencedBlock, Paragraph, Prose
+from rally_lint.text.file_names import is_test
 from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
@@ -23,7 +24,10 @@ _LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$<]|[A-Za-z]:)|\bgit 
 def commands(prose: Prose) -> Iterator[Mention]:
     """A document that shows a script's definition is telling its reader to add it."""
     text = prose.page.passage.text
-    return (one for one in _named_commands(prose) if one.form != Form.SCRIPT or f'"{one.text}": "' not in text)
+    named = [one for one in _named_commands(prose) if one.form != Form.SCRIPT or f'"{one.text}": "' not in text]
+    if named and excuses.says_there_are_no_tests(text):
+        named = [one for one in named if not is_test(one.text)]
+    return iter(named)
 
 
 def _named_commands(prose: Prose) -> Iterator[Mention]:

@@ -37,12 +37,14 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|recommend(?:ed|ations?)|suggest(?:ed|ions?)|to create"
-    r"|to add|next|to-?do|roadmap|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
+    r"|to add|should (?:go|be|live)|next|to-?do|roadmap|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
     rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
 )
 _ELSEWHERE_CUE = _any_of(_ELSEWHERE)
 # "The user's `settings.json`" is not this repository's file of that name.
 _SOMEONE_ELSES = lazy(r"(?i)\b(?:(?:user|workspace|consumer|customer|caller|host)['’]s|their)(?: own)? {1,4}$")
+# "A `notes.md`" or "each `plan.md`" is a kind of file, and "a new `tides.py`" is yet to be written.
+_ANY_ONE = lazy(r"(?i)\b(?:an?|each|every|any|per|new|own) {1,3}$")
 _PATH_CUE = _any_of(f"{_PAST}|{_POSSIBLE}|{_ELSEWHERE}", _SIGNS_OF_CHANGE)
 # Code is blanked, so a run of spaces before "repo" was another repository's name.
 _GONE = _any_of(
@@ -62,7 +64,14 @@ _OPENING_DATE = lazy(rf"(?i)[\W_]{{0,8}}(?:{_DATE})")
 _SHIPPED = lazy(r"[✓✔✅].*[-–—(] ?v\d+(?:\.\d+)*\)?$")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
 # "Commands (to implement):", but not "To implement a feature, run".
-_YET_TO_MAKE = r"to be (?:implemented|added|created|written)|to (?:implement|create|write)(?=[):])"
+_YET_TO_MAKE = (
+    r"to be (?:implemented|added|created|written)|to (?:implement|create|write)(?=[):])"
+    r"|(?:after|when) (?:\w+ ){0,2}(?:implement(?:ed|ation)|added|configured|set up)|recommended|would|will be"
+)
+_NO_TESTS = lazy(
+    r"(?i)\bno (?:\w+ ){0,2}test(?:s|ing)? ?(?:framework|runner|suite|script|infrastructure|files|yet|exist|configured)"
+    r"|\bno automated test|\b(?:framework|runner)\W{1,12}(?:none|not (?:yet )?(?:configured|detected|installed))"
+)
 _COMMAND_CUE = _any_of(
     rf"or equivalent|or similar|{_EXAMPLE}|proposed|instead|add|future|planned|removed|renamed|no longer|there is no"
     r"|does not exist|doesn't exist|if (?:\w+ ){0,2}(?:available|present|exists|configured|defined|applicable)"
@@ -128,6 +137,10 @@ def excuses_path(before: str, after: str = "") -> bool:
     return bool(_PATH_CUE.search(f"{before} {after}") or _DENIAL.search(clause) or _SOMEONE_ELSES.search(clause))
 
 
+def means_any_one(before: str) -> bool:
+    return bool(_ANY_ONE.search(before[-_DENIAL_REACH:]))
+
+
 def introduces_a_sample(before: str) -> bool:
     return bool(_SAMPLE.search(before))
 
@@ -143,6 +156,11 @@ def lead_excuses_paths(lead: str) -> bool:
 
 def excuses_command(words: str) -> bool:
     return bool(_COMMAND_CUE.search(words))
+
+
+def says_there_are_no_tests(text: str) -> bool:
+    """Then the document's commands for tests are those that it proposes."""
+    return bool(_NO_TESTS.search(text))
 
 
 def tells_of_removal(words: str) -> bool:

@@ -4,11 +4,18 @@ from collections.abc import Iterator
 
 from rally_lint.evidence import Mention
 from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
+from rally_lint.mentions.installed import outside_installed_blocks
 from rally_lint.mentions.prose import Prose
 from rally_lint.parse.document import ParsedFile
 
 
 def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
+    if parsed.classification.role == "instructions":
+        return outside_installed_blocks(_all_mentions_in(parsed), parsed.source.text)
+    return _all_mentions_in(parsed)
+
+
+def _all_mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
     path, role, page = parsed.source.path, parsed.classification.role, parsed.page
     if page is None or role is None or parsed.is_broken:
         return
@@ -26,7 +33,10 @@ def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
         yield from paths.links(prose)
     if is_true_now and not only_links:
         journal = dates.start_of_journal(page)
-        named = [*paths.named_paths(prose), *diagrams.diagram_files(prose), *commands.commands(prose)]
+        named = [*diagrams.diagram_files(prose), *commands.commands(prose)]
+        # State also tells what has happened, and in another language we cannot tell where.
+        if role == "instructions" or prose.is_english:
+            named = paths.named_paths(prose) + named
         yield from (one for one in named if journal is None or one.start < journal)
     elif traits.get("has-commands"):
         yield from commands.commands(prose)

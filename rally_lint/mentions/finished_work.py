@@ -6,6 +6,7 @@ from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.paths import is_path, paths_in
 from rally_lint.mentions.prose import Paragraph, Prose
+from rally_lint.mentions.tasks import claims_file
 from rally_lint.text.file_names import extension_of, is_test, name_of, names_in
 from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
@@ -16,16 +17,8 @@ _PLANNED = lazy(
 )
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research|checklist)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
-# One that opens with "and" adds a file to the claim, and takes none back.
-_REMARK = lazy(r"` +(?:\(|[-–—] )(?!and )(.{1,120})")
-# "Integrated in the cart", "done via a hook", "inline".
-_TELLS_WHERE = lazy(
-    r"(?i)(?:\(|\s[-–—] )(?:\w+ )?(?:\w+ed|done|built|kept) (?:\w+ly )?(?:in|into|inside|within|by|via)\b|\binline"
-)
 # "Files from story 4.1" are another record's to answer for.
 _OF_OTHER_WORK = lazy(r"(?i)\b(?:from|previous|earlier|prior|existing|referenced?)\b")
-# With an extension of two letters or more, and not the name of a product such as Node.js.
-_FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
 _NOT_PASSED = lazy(r"(?i)(?<![\w/-])(?<!0 )(?<!no )(?:fail\w*|skipped|should|must|will|until|todo)(?![\w/-])")
 _MAY_NAME_TEST = lazy(r"(?:test|spec)[\w/-]{0,200}\.\w")
@@ -86,22 +79,16 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
         if excuses.is_of_another_repository((*paragraph.headings, *paragraph.leads)):
             continue
         for one in claimed:
-            if "/" in one.text and extension_of(one.text):
+            # `@harbour/tides/load.ts` is a package's name for one of its files.
+            is_of_a_package = paragraph.text.endswith("@", 0, one.start - paragraph.start) and one.text.count("/") > 1
+            if "/" in one.text and extension_of(one.text) and not is_of_a_package:
                 yield one._replace(form=Form.WORK, detail="")
 
 
 def _ticked(paragraph: Paragraph) -> list[Mention]:
     if paragraph.box != "x" or any(map(_CRITERIA.search, paragraph.headings)):
         return []
-    return [path for path in paths_in(paragraph) if not _is_corrected(paragraph, path)]
-
-
-def _is_corrected(paragraph: Paragraph, path: Mention) -> bool:
-    """A remark after a task's path that names a file, or tells how it was done, says where the work went."""
-    end = path.end - paragraph.start
-    remark = _REMARK.match(paragraph.text, end)
-    names_a_file = remark is not None and any(map(extension_of, _FILE_NAME.findall(remark[1])))
-    return names_a_file or bool(_TELLS_WHERE.search(paragraph.words, end))
+    return [path for path in paths_in(paragraph) if claims_file(paragraph, path)]
 
 
 def _listed(paragraph: Paragraph) -> list[Mention]:

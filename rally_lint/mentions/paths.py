@@ -31,6 +31,7 @@ _LONGEST_LINE = 2000
 # A host reads `@docs/notes.md` as a file, but `@solana/web3.js` and `@scope/name` are npm's.
 _PACKAGE = lazy(r"@[\w-]+/(?:[\w-]+|[\w.-]+\.js)\.?$")
 _STAND_IN = lazy(r"\.\.\.|xxx|yyyy|nnn|path/to|(?<![a-z])(?:foo|bar|baz|example|your|my)(?![a-z])", re.IGNORECASE)
+_IN_ANY_FOLDER = lazy(r"[>}*\]]/([\w.-]{1,80}\.\w{1,8})")
 _LINK = lazy(r"(?<!\\)\[[^\[\]]{0,300}\]\((?:<([^<>]{1,300})>|([^\s()]{1,300}))(?: \"[^\"]{0,200}\")?\)")
 # Cursor writes a link from the root so.
 _FROM_ROOT = "mdc:"
@@ -76,7 +77,7 @@ def is_path(text: str) -> bool:
 
 def named_paths(prose: Prose) -> list[Mention]:
     """The paths that the text takes to exist, and the hedged ones."""
-    named, hedged, known_to_be_gone = [], list(_files_in_commands(prose)), set()
+    named, hedged, need_not_exist = [], list(_files_in_commands(prose)), set()
     # Words in another language may excuse a path without our knowing, so a file counts as hedged.
     unread = []
     for paragraph in prose.paragraphs:
@@ -84,8 +85,9 @@ def named_paths(prose: Prose) -> list[Mention]:
             continue
         for path in paths_in(paragraph):
             place = (path.start - paragraph.start, path.end - paragraph.start)
-            if excuses.says_it_is_gone(" ".join(paragraph.around(*place, excuses.WHOLE_SENTENCE))):
-                known_to_be_gone.add(path.text)
+            before, after = paragraph.around(*place, excuses.WHOLE_SENTENCE)
+            if excuses.says_it_is_gone(f"{before} {after}") or excuses.means_any_one(before):
+                need_not_exist.add(path.text)
             elif _is_excused(paragraph, place, str):
                 if not _is_excused(paragraph, place, excuses.without_hedges):
                     hedged.append(path)
@@ -97,8 +99,10 @@ def named_paths(prose: Prose) -> list[Mention]:
     hedged = [path for path in hedged if "/" in path.text and extension_of(path.text)]
     named += (_with_its_line(prose, path) for path in hedged + unread)
     # A writer who says so once knows it wherever else the document has the path, or the file's name.
-    known_to_be_gone |= {name_of(path) for path in known_to_be_gone}
-    return [path for path in named if path.text not in known_to_be_gone]
+    need_not_exist |= {name_of(path) for path in need_not_exist}
+    # A name that the document shows in a folder such as `<team>/` is that of a kind of file.
+    need_not_exist.update(_IN_ANY_FOLDER.findall(prose.page.passage.text))
+    return [path for path in named if path.text not in need_not_exist]
 
 
 def _is_excused(paragraph: Paragraph, place: tuple[int, int], read: Callable[[str], str]) -> bool:

@@ -1,6 +1,7 @@
 """Whether a file of current state says that work is still going on."""
 
 from rally_lint.evidence import Form, Mention
+from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
 
 _LINES_READ = 40
@@ -20,5 +21,8 @@ def open_state(text: str, starter_text: str | None) -> list[Mention]:
         return [Mention(Form.STARTER, starter_text, start, start + len(starter_text))]
     top = "\n".join(text.split("\n", _LINES_READ)[:_LINES_READ])
     if _AT_REST.search(top) or len(top.split()) < _FEWEST_WORDS:
+        return []
+    # In another language, it may say that the work is complete without our knowing.
+    if not is_english(top):
         return []
     return [Mention(Form.STATE, "", 0, len(top.partition("\n")[0]))]

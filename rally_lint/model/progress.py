@@ -20,6 +20,9 @@ _ONLY_IN_PART = lazy(r"(?i)\b(?:partial\w*|in part|mostly|except|pending|remaini
 _OF_ONE_VERSION = lazy(r"(?i)\bonly\b|\(v\d")
 _UNDER_WAY = lazy(r"(?i)[\W_]*(?:backlog|to.?do|draft(?:ed)?|contexted|ready|in.?progress|(?:in.)?review|blocked)\b")
 _MENTIONS_AN_END = lazy(r"(?i)\b(?:done|completed?|passed|approved|merged)\b")
+_IN_REVIEW = lazy(r"(?i)\breview\b")
+_NAME_OF_A_REPORT = lazy(r"(?i)(?<![a-z])(?:summary|report|log|handoffs?|outcome|completed?|completion)(?![a-z])")
+_HEADING_OF_A_REPORT = lazy(r"(?im)^#{1,6} (?:file list|what was (?:done|built)|accomplishments)")
 
 _BOX = lazy(r"\[[ xX]\]")
 _OWN_WORK = lazy(r"(?i)[\W\d_]*(?:tasks|subtasks|implementation tasks|acceptance criteria)\b")
@@ -76,12 +79,14 @@ def is_under_way(status: str) -> bool:
     return bool(_UNDER_WAY.match(status)) and not _MENTIONS_AN_END.search(status)
 
 
-def has_not_begun(source: Source) -> bool:
-    """Nothing is ticked, and the status is not a finished one, though the record has boxes or a status."""
+def reports_work(source: Source) -> bool:
+    """Whether something shows that it was written after the work. A plan lists its files in the same words."""
     if has_tick(source.text):
-        return False
-    status = status_of(source)
-    return is_under_way(status.text) if status else "[ ]" in source.text
+        return True
+    if status := status_of(source):
+        return is_finished(status.text) or bool(_IN_REVIEW.search(status.text))
+    is_a_report = _NAME_OF_A_REPORT.search(source.path) or _HEADING_OF_A_REPORT.search(source.text)
+    return bool(is_a_report) and "[ ]" not in source.text
 
 
 def is_mostly_open(tasks: str) -> bool:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from rally_lint import engine
 from rally_lint.errors import RallyError
+from rally_lint.lint.lookup.copies import copies_around
 from rally_lint.lint.options import CheckOptions
 from rally_lint.lint.reporting import report_on
 from rally_lint.lint.run import LintRun
 from rally_lint.ops.check import start_run
 from rally_lint.project.past import Past
 from rally_lint.project.project import Project
-from rally_lint.results import AuditReport, Diagnostic
+from rally_lint.results import AuditReport, Diagnostic, Report
 from rally_lint.rules.history import memory_rewritten
 from rally_lint.text.keys import key_of
 from rally_lint.text.paths import is_under
@@ -36,6 +37,7 @@ _WORST_FIRST = (
     "status-mismatch",
     "unfinished-work",
 )
+_HARMFUL = ("secret", "hidden-text")
 _SEVERITIES = ("error", "warning", "info")
 _ROLES = ("instructions", "current", "log", "record", None)
 
@@ -59,6 +61,8 @@ def audit_in(run: LintRun, paths: Sequence[Path] = ()) -> AuditReport:
     if paths:
         lost = [found for found in lost if any(is_under(found.path, project.relative(path)) for path in paths)]
     report = report_on(run, paths)
+    if past and not paths:
+        report = _without_copies(report, run, past)
 
     def harm(found: Diagnostic) -> tuple[object, ...]:
         rank = _WORST_FIRST.index(found.rule) if found.rule in _WORST_FIRST else len(_WORST_FIRST)
@@ -68,6 +72,22 @@ def audit_in(run: LintRun, paths: Sequence[Path] = ()) -> AuditReport:
     diagnostics = tuple(sorted([*report.diagnostics, *lost], key=harm))
     report = replace(report, diagnostics=diagnostics, not_checked=(*report.not_checked, *unread))
     return AuditReport(**vars(report), commits=len(past) if past else 0)
+
+
+def _without_copies(report: Report, run: LintRun, past: Past) -> Report:
+    """A token or a hidden instruction does harm whoever wrote it, and the protocol's files are always the team's."""
+    assert run.mentioning is not None
+    classify = run.project.layout.classify
+    excusable = {
+        found for found in report.diagnostics if found.rule not in _HARMFUL and classify(found.path).is_foreign
+    }
+    copies = copies_around({found.path for found in excusable}, run.mentioning.lookups.repository, past)
+    kept = (found for found in report.diagnostics if not (found.path.startswith(tuple(copies)) and found in excusable))
+    notes = (
+        f"{printable(folder)} (it came in one commit and has not changed, as a copied project does)"
+        for folder in copies
+    )
+    return replace(report, diagnostics=tuple(kept), not_checked=(*report.not_checked, *notes))
 
 
 def _logs_not_followed(run: LintRun) -> list[str]:

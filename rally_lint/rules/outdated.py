@@ -55,11 +55,15 @@ def _about_path(evidence: Evidence) -> tuple[str, str]:
     path, other = quote(evidence.mention.text, 200), shorten(evidence.other, 200)
     when = f"in {evidence.commit[:7]}" if evidence.commit else "in this change"
     if evidence.fault is Fault.RENAMED:
-        return f"{path} was renamed to {other} {when}", "Write the new path."
+        times = f" {evidence.number} times, last" if evidence.number > 1 else ""
+        return f"{path} was renamed{times} to {other} {when}", "Write the new path."
     if evidence.fault is Fault.SPLIT:
         return f"{path} gave way to the folder {other} {when}", "Name the folder, or the file in it that is meant."
+    if evidence.fault is Fault.REWRITTEN:
+        return f"{path} is gone, and a part of its text came to {other} {when}", "Name the file that is meant."
     if evidence.fault is Fault.DELETED:
-        return f"{path} was deleted {when}", "Name what took its place, or take the mention out."
+        moved = f"moved to {other}, which was " if evidence.other else ""
+        return f"{path} was {moved}deleted {when}", "Name what took its place, or take the mention out."
     if evidence.fault is Fault.NEAR_MISS:
         return f"{path} does not exist, but {other} does", "Correct the path."
     if evidence.mention.form == Form.DIAGRAM:

@@ -74,7 +74,8 @@ def _claim_to_be_finished(check: Check) -> str | None:
     if check.context.neighbours.is_seldom_ticked and not has_tick(check.file.source.text):
         return None
     if check.traits.get("finished-by-place"):
-        return "The work is archived"
+        # The report says what became of the open tasks, in words of its own.
+        return None if check.context.neighbours.has_report else "The work is archived"
     status = progress.status_of(check.file.source)
     if status and progress.is_finished(status.text):
         return f"The status is {quote(status.text)}"

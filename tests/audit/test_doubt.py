@@ -235,7 +235,7 @@ def test_a_commit_may_have_been_amended_on_the_day_that_a_line_gives(repo, monke
     [("2026-03-01", "2026-05-01", 0), ("2026-03-01", "2026-05-02", 1), ("2025-03-01", "2026-05-01", 1)],
 )
 def test_a_repositorys_first_day_brings_in_recent_notes(repo, monkeypatch, day, committed, count):
-    commit_on(repo.write("a.py", CODE), "2026-05-01", monkeypatch)
+    commit_on(repo.write("a.py", CODE).write("DECISIONS.md", "# Decisions\n"), "2026-05-01", monkeypatch)
     commit_on(repo.write("DECISIONS.md", f"## {day}: Tides\n"), committed, monkeypatch)
     assert len(lines(audited(repo), "invented-date")) == count
 

@@ -15,10 +15,10 @@ def tides(repo):
 
 def test_a_rename_is_followed_to_where_the_file_is_now(tides):
     tides.git("mv", "src/tides.py", "src/heights.py")
-    first = tides.commit()[:7]
-    tides.git("mv", "src/heights.py", "src/levels.py")
     tides.commit()
-    message = f'"src/tides.py" was renamed to src/levels.py in {first}'
+    tides.git("mv", "src/heights.py", "src/levels.py")
+    last = tides.commit()[:7]
+    message = f'"src/tides.py" was renamed 2 times, last to src/levels.py in {last}'
     assert said(checked(tides), "dead-path") == [(GUIDE, 3, message)]
 
 

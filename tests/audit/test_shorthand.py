@@ -25,7 +25,7 @@ def test_a_claimed_path_may_be_short_for_what_was_delivered(repo, claimed, deliv
 
 @pytest.mark.parametrize(("word", "count"), [("and", 1), ("ou", 0), ("oder", 0), ("o", 0)])
 def test_a_claim_may_offer_an_alternative_in_another_language(repo, word, count):
-    repo.write("src/boats.py", CODE).write(ARCHIVED, f"- [x] Schema `src/tides.py` ({word} `src/boats.py`)\n")
+    repo.write("src/boats.py", CODE).write(ARCHIVED, f"- [x] Write `src/tides.py` ({word} `src/boats.py`)\n")
     assert count_in(repo, "missing-file") == count
 
 

@@ -23,6 +23,7 @@ _INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "ven
 _TOOL_SETTINGS = lazy(r"\.[\w-]+/(?:settings|mcp|config)(?:\.local)?\.(?:json|toml)")
 # With no folder, such a name stands for a kind of file, and not for the one that the repository happened to have.
 _KIND_OF_FILE = lazy(r"(?i)(?:utils?|helpers?|types|constants|index|mod|__init__|conftest|readme)\.\w+")
+_SAMPLE = lazy(r"(?i)[-_.](?:example|sample|template|dist)\b")
 # `005-008_tables.sql` stands for several numbered files.
 _NUMBER_RANGE = lazy(r"\d+-\d+[_.]")
 # A diagram with fewer real files than this, in number or in share, is a plan or is of another project.
@@ -215,13 +216,23 @@ class DeadPaths:
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):
             causes = [path for path in (removal.path, removal.new_path) if path]
-        evidence = Evidence(Fault.DELETED, mention, removal.commit, causes=tuple(causes))
+        evidence = self._what_became_of(mention, removal)._replace(causes=tuple(causes))
+        if evidence.fault is Fault.RENAMED and len(paths) == 1:
+            return evidence._replace(replacement=_rewritten(document, mention, removal))
+        return evidence
+
+    def _what_became_of(self, mention: Mention, removal: Removal) -> Evidence:
+        commit = removal.last_commit or removal.commit
+        last_path = removal.last_path or removal.path
+        package = posixpath.splitext(last_path)[0]
+        modules = [file for file in self.repository.now.files_in.get(package, ()) if is_code(file)]
+        is_whole = removal.new_path and not removal.is_rewritten
+        if is_code(last_path) and modules and not is_whole:
+            return Evidence(Fault.SPLIT, mention, commit, f"{package}/")
         if not removal.new_path:
-            package = posixpath.splitext(removal.path)[0]
-            is_split = is_code(removal.path) and any(map(is_code, repository.now.files_in.get(package, ())))
-            return evidence._replace(fault=Fault.SPLIT, other=f"{package}/") if is_split else evidence
-        replacement = _rewritten(document, mention, removal) if len(paths) == 1 else ""
-        return evidence._replace(fault=Fault.RENAMED, other=removal.new_path, replacement=replacement)
+            return Evidence(Fault.DELETED, mention, commit, last_path if last_path != removal.path else "")
+        fault = Fault.RENAMED if is_whole else Fault.REWRITTEN
+        return Evidence(fault, mention, commit, removal.new_path, removal.renames)
 
     def _is_excused(self, mention: Mention, removal: Removal) -> bool:
         """Whether such a path may be absent with nothing amiss."""
@@ -233,6 +244,9 @@ class DeadPaths:
         if mention.form != Form.LINK and self._comes_and_goes(removal):
             return True
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
+            return True
+        # Each user makes their own from the sample.
+        if _SAMPLE.search(name_of(removal.new_path)) or _is_built(removal.path):
             return True
         # Tests keep samples of the files that a program reads as it runs.
         if "/" not in mention.text and is_test(removal.path) and extension_of(removal.path) in OFTEN_OUTPUT:
@@ -263,6 +277,11 @@ class DeadPaths:
         return bool(past.note(name))
 
 
+def _is_built(path: str) -> bool:
+    """It was committed by mistake, and a build or an install makes it again."""
+    return not _INSTALLED.isdisjoint(path.split("/"))
+
+
 def _has_mention(text: str, mention: Mention) -> bool:
     """A hedged path must be there with the whole of its line."""
     if mention.form != Form.HEDGED_PATH:
@@ -274,7 +293,7 @@ def _meant_in(index: PathIndex, places: list[str], tail: str | None) -> list[str
     exact = [place for place in places if place and index.has(place)]
     if exact or tail is None:
         return exact[:1]
-    return [path for path in index.ending(tail) if _INSTALLED.isdisjoint(path.split("/"))]
+    return [path for path in index.ending(tail) if not _is_built(path)]
 
 
 def _rewritten(document: str, mention: Mention, removal: Removal) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from rally_lint.disk.git_log import BlobReader
 from rally_lint.history.log_entries import read_entries
 from rally_lint.history.lost_entries import Run, lost_entries, runs_of
+from rally_lint.lint.lookup.removals import Removals
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past, PastVersion
@@ -22,6 +23,7 @@ _BLOCK = 4096
 _CUTTING = lazy(r"(?i)\b(?:remove|revert|prune|trim|compress|condense|compact|shorten|summari[sz]e)\b")
 _REWRITING = lazy(r"(?i)\b(?:compress|condens|consolidat|summari[sz]|rewrit)(?:e|ed|ing|ion|ation|ten)?\b")
 _HEAD_LINES = 15
+_MOST_MOVES = 10
 
 
 class PastLoss(NamedTuple):
@@ -48,6 +50,8 @@ class DocumentHistories:
         self.past = past
         self.blobs = blobs
         self._last_read: tuple[str | None, bytes] = (None, b"")
+        self._removals = Removals(repository)
+        self._dated_lines: dict[str, dict[str, tuple[str, int]]] = {}
 
     def of(self, path: str, *, is_log: bool) -> DocumentHistory | None:
         """None if this clone lacks one of its versions."""
@@ -71,6 +75,36 @@ class DocumentHistories:
         if count < len(versions):
             self.past.keep_note(name, (len(versions), _key_of(versions), dated_lines, losses))
         return DocumentHistory(dated_lines, list(map(PastLoss._make, losses)))
+
+    def origin(self, path: str, key: str, history: DocumentHistory) -> tuple[str, str, int]:
+        """The file, commit and time in which a dated line was first written. It may have been moved or archived."""
+        commit, time = history.dated_lines[key]
+        for _ in range(_MOST_MOVES):
+            earlier = ((other, self._dated_lines_of(other).get(key)) for other in self._sources(path, commit))
+            found = next(((other, *first) for other, first in earlier if first and first[0] != commit), None)
+            if found is None:
+                break
+            path, commit, time = found
+        return path, commit, time
+
+    def _sources(self, path: str, commit: str) -> list[str]:
+        """The files from which the commit may have taken text for this one: its former self, and other logs."""
+        name = f"documents changed in {commit}"
+        if self.past.note(name) is None:
+            changes = self.repository.git.changes([commit], [])
+            self.past.keep_note(name, [other for _, other, before, _ in changes if before and is_markdown(other)])
+        logs = (other for other in self.past.note(name) if other != path and self._is_log(other))
+        renames = self._removals.renames_in(self.past, commit) if self.past.note(name) else {}
+        return [*(old for old, new in renames.items() if new == path), *logs]
+
+    def _is_log(self, path: str) -> bool:
+        return self.repository.project.layout.classify(path).role == "log"
+
+    def _dated_lines_of(self, path: str) -> dict[str, tuple[str, int]]:
+        if path not in self._dated_lines:
+            history = self.of(path, is_log=self._is_log(path))
+            self._dated_lines[path] = history.dated_lines if history else {}
+        return self._dated_lines[path]
 
     def _read(self, blob: str | None) -> bytes | None:
         if blob is None:

@@ -8,7 +8,7 @@ from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.deliveries import Deliveries
 from rally_lint.lint.lookup.near_misses import closest_files, plainly_meant
 from rally_lint.lint.lookup.repository import Repository
-from rally_lint.model.progress import has_not_begun
+from rally_lint.model.progress import reports_work
 from rally_lint.text.file_names import is_code, name_of, tail_of
 from rally_lint.text.source import Source
 
@@ -24,7 +24,7 @@ def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Menti
     missing = {one.mention.text for one in found if one.mention.form == Form.WORK}
     strangers = [path for path in missing if not closest_files(tail_of(path), repository.now)]
     is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
-    is_judged = bool(found) and not (is_elsewhere or _is_a_plan(repository, document))
+    is_judged = bool(found) and not is_elsewhere and reports_work(Source(document, repository.text(document) or ""))
     for one in found:
         if one.mention.form != Form.WORK or (is_judged and _is_worth_telling(deliveries, document, one)):
             yield one
@@ -33,14 +33,18 @@ def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Menti
 def _is_worth_telling(deliveries: Deliveries, document: str, evidence: Evidence) -> bool:
     """A finding either tells the reader where the work is, or says that it is absent, and then it must be sure."""
     path = evidence.mention.text
-    if deliveries.may_have_come_and_gone(path, document):
+    if deliveries.may_have_come_and_gone(path, document) or _is_short_for(path, evidence.other):
         return False
     return bool(evidence.other) or not deliveries.may_include(path, document)
 
 
-def _is_a_plan(repository: Repository, document: str) -> bool:
-    """Before work begins, a list of files tells what is to be written."""
-    return has_not_begun(Source(document, repository.text(document) or ""))
+def _is_short_for(written: str, file: str) -> bool:
+    """One folder may be left out by mistake. Several, or the one that holds all the code, are left out on purpose."""
+    parts, real_parts = tail_of(written).split("/"), file.split("/")
+    if not set(parts) <= set(real_parts):
+        return False
+    left_out = [part for part in real_parts[real_parts.index(parts[0]) :] if part not in parts]
+    return len(left_out) > 1 or left_out == ["src"]
 
 
 def _against_each(repository: Repository, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:

@@ -43,12 +43,12 @@ class InventedDates:
                 yield from self._too_early(mention, "", dates)
 
     def against_committed(
-        self, mention: Mention, commit: str, time: int, dates: Sequence[Mention]
+        self, mention: Mention, commit: str, time: int, dates: Sequence[Mention], *, came_with_file: bool
     ) -> Iterator[Evidence]:
         if _day(mention) - day_of(time) >= _DAYS_TOO_LATE:
             if not self._may_be_a_late_commit(_day(mention), day_of(time)):
                 yield self._too_late(mention, commit, day_of(time))
-        elif not self._may_be_imported(_day(mention), day_of(time)):
+        elif not self._may_be_imported(_day(mention), day_of(time), came_with_file):
             yield from self._too_early(mention, commit, dates)
 
     def _may_be_a_late_commit(self, day: int, committed: int) -> bool:
@@ -57,10 +57,10 @@ class InventedDates:
             return False
         return day in self._commit_days and self._commit_days.isdisjoint(range(committed + 1, day))
 
-    def _may_be_imported(self, day: int, committed: int) -> bool:
-        """On its first day, a repository takes in the notes of the months before."""
+    def _may_be_imported(self, day: int, committed: int, came_with_file: bool) -> bool:
+        """A repository takes in the notes of the months before it: on its first day, or later as whole files."""
         first_day = day_of(min(self._first_commits.values(), default=0))
-        return committed == first_day and committed - day <= _DAYS_BEFORE_AN_IMPORT
+        return (came_with_file or committed == first_day) and first_day - day <= _DAYS_BEFORE_AN_IMPORT
 
     @cached_property
     def _commit_days(self) -> set[int]:

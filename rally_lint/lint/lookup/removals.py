@@ -7,8 +7,10 @@ from rally_lint.disk.git_process import GitError
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.past import Past, PastVersion
+from rally_lint.text.file_names import name_of
 
-_MOST_RENAMES_IN_A_ROW = 5
+_MOST_RENAMES_IN_A_ROW = 10
+_PERCENT_ALIKE_IF_ONLY_RENAMED = 70
 
 
 class Removal(NamedTuple):
@@ -19,6 +21,13 @@ class Removal(NamedTuple):
     new_path: str = ""
     # The last version of it that was committed, as a place in the history.
     position: int = 0
+    # Where it had moved to when it was last renamed or deleted, and the commit that did that.
+    last_path: str = ""
+    last_commit: str = ""
+    # How many committed renames lead to the new path.
+    renames: int = 0
+    # Whether the file at the new path has only a part of its text.
+    is_rewritten: bool = False
 
 
 class Removals:
@@ -34,31 +43,44 @@ class Removals:
         return Removal(path, "", _moved(path, repository.at_head, self._uncommitted_renames))
 
     def committed(self, past: Past, path: str) -> Removal | None:
-        """None if only a merge dropped it."""
+        """It is followed through its renames. None if only a merge dropped it."""
         deletion = self._last_deletion(past, path)
         if deletion is None:
             return None
-        removal = Removal(path, deletion.commit.id, "", deletion.position)
-        for _ in range(_MOST_RENAMES_IN_A_ROW):
-            path = _moved(path, self.repository.ever, self.renames_in(past, deletion.commit.id))
-            if path and self.repository.is_there(path):
-                return removal._replace(new_path=path)
-            deletion = self._last_deletion(past, path) if path else None
+        removal = Removal(path, deletion.commit.id, position=deletion.position)
+        for renames in range(1, _MOST_RENAMES_IN_A_ROW + 1):
+            commit = deletion.commit.id
+            new_path = _moved(path, self.repository.ever, self.renames_in(past, commit))
+            removal = removal._replace(last_commit=commit, last_path=path)
+            if not new_path:
+                break
+            if self._is_rewritten(past, commit, path, new_path):
+                removal = removal._replace(is_rewritten=True)
+            if self.repository.is_there(new_path):
+                return removal._replace(new_path=new_path, renames=renames)
+            path, deletion = new_path, self._last_deletion(past, new_path)
             if deletion is None:
                 break
         return removal
+
+    def _is_rewritten(self, past: Past, commit: str, old: str, new: str) -> bool:
+        """Git sees a rename where half of the text is alike, as it is in the larger part of a file that was split."""
+        if name_of(old) == name_of(new) or not self.repository.ever.has_file(old):
+            return False
+        return old not in self.renames_in(past, commit, _PERCENT_ALIKE_IF_ONLY_RENAMED)
 
     def _last_deletion(self, past: Past, path: str) -> PastVersion | None:
         files = [path, *self.repository.ever.files_under(path)]
         deletions = (version for file in files for version in past.versions(file) if version.new_blob is None)
         return max(deletions, default=None, key=lambda version: version.position)
 
-    def renames_in(self, past: Past, commit: str) -> dict[str, str]:
-        renames: dict[str, str] | None = past.note(f"renames in {commit}")
+    def renames_in(self, past: Past, commit: str, percent_alike: int = 50) -> dict[str, str]:
+        name = f"renames of {percent_alike}% in {commit}"
+        renames: dict[str, str] | None = past.note(name)
         if renames is not None:
             return renames
         try:
-            return past.keep_note(f"renames in {commit}", self.repository.git.renames_in(commit))
+            return past.keep_note(name, self.repository.git.renames_in(commit, percent_alike))
         except GitError:
             self.repository.note_missing_objects("some renames")
             return {}

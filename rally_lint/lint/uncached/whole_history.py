@@ -47,11 +47,18 @@ class WholeHistory:
             return
         keys = {source.line_starts[index]: key for index, _, key in dated_lines_in(source.text.split("\n"))}
         for date in dates:
-            first_written = history.dated_lines.get(keys.get(source.text.rfind("\n", 0, date.start) + 1, ""))
-            if first_written:
-                yield from self.dates.against_committed(date, *first_written, dates)
+            key = keys.get(source.text.rfind("\n", 0, date.start) + 1, "")
+            # The line is followed into other files only if it is in doubt, since that reads their histories too.
+            if key in history.dated_lines and self._against_date(date, dates, document, *history.dated_lines[key]):
+                yield from self._against_date(date, dates, *self.histories.origin(document, key, history))
         if history.losses and not says_to_prune(text):
             yield from self._losses(source, history.losses)
+
+    def _against_date(
+        self, date: Mention, dates: Sequence[Mention], path: str, commit: str, time: int
+    ) -> list[Evidence]:
+        came_with_file = self.past.versions(path)[0].commit.id == commit
+        return list(self.dates.against_committed(date, commit, time, dates, came_with_file=came_with_file))
 
     def _staleness(self, source: Source, state: Mention) -> Iterator[Evidence]:
         versions = self.past.versions(source.path)
