@@ -17,6 +17,10 @@ _TARGET = lazy(rf"{_START}(make ){_NAME}(?=\s*(?:$|#|&&|;|\||\w+=))")
 # `yarn run` and `bun run` also start files and installed programs, so only these are surely scripts.
 _USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck", "type-check")
 _STAND_IN = lazy(r"(?i)^(?:[a-z]|foo|bar|xxx|name|script|script-name|command|target|task|env)$")
+_TOOL_OF_A_LANGUAGE = lazy(
+    r"\s{0,8}(?:(npm|pnpm|yarn|bun)|(pytest|flake8|ruff|mypy|pylint)|(mvn|gradle)|(dotnet)|(cargo)|(go)|(bundle))\b"
+)
+_MANY_LANGUAGES = 3
 _REMARK = lazy(r"[(（][^()（）]{0,80}?[^\W\d_]{2}")
 _LEAVES_THE_REPOSITORY = lazy(r"\bcd\s+[\"']?(?:\.\./\w|[~/$<]|[A-Za-z]:)|\bgit clone\b.*\bcd\b")
 
@@ -53,6 +57,8 @@ def _in_paragraph(prose: Prose, paragraph: Paragraph) -> Iterator[Mention]:
 def _in_block(prose: Prose, block: FencedBlock) -> Iterator[Mention]:
     if excuses.is_excusing_section(block.headings) or _may_excuse(prose, block.lead[-excuses.COMMAND_REACH :]):
         return
+    if _offers_a_choice(block):
+        return
     comment_above = ""
     for line in block.lines:
         code, _, comment = line.text.partition("#")
@@ -65,6 +71,12 @@ def _in_block(prose: Prose, block: FencedBlock) -> Iterator[Mention]:
         if found and not excuses.excuses_command(f"{comment_above} {comment}"):
             yield from found
         comment_above = ""
+
+
+def _offers_a_choice(block: FencedBlock) -> bool:
+    """With a command for each of many languages, it is advice for any project."""
+    tools = (_TOOL_OF_A_LANGUAGE.match(line.text) for line in block.lines)
+    return len({tool.lastindex for tool in tools if tool}) >= _MANY_LANGUAGES
 
 
 def _may_excuse(prose: Prose, words: str) -> bool:

@@ -11,7 +11,8 @@ from rally_lint.text.patterns import lazy
 _FIELD = lazy(r"(?i)[\W_]{0,8}(?:date|created|updated|last[ _]updated)(?:[ _](?:at|on|date))?[*_]{0,2}[:|][\W_]{0,8}")
 _STAMP = lazy(r"[*_]{0,2}\[")
 _ANOTHER_TIME = lazy(
-    r"(?i)\b(?:due|deadline|target\w*|planned|until|next|expir\w+|by|before|after|since|from|eta|scheduled|upcoming)\b"
+    r"(?i)\b(?:due|deadline|target\w*|planned|until|next|expir\w+|by|before|after|since|from|eta|scheduled|upcoming"
+    r"|launch|go-live|demo|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
 # The date may be a part of a name, such as a model's or an API version's.
 _IN_A_NAME = lazy(r"(?i)(?:[\w][-_/=@]|version\W{0,3})$")

@@ -37,7 +37,8 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|recommend(?:ed|ations?)|suggest(?:ed|ions?)|to create"
-    r"|to add|should (?:go|be|live)|next|to-?do|roadmap|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
+    r"|(?<=\()(?:if|when)|to add|should (?:go|be|live)|next|to-?do|roadmap"
+    r"|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
     rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
 )
 _ELSEWHERE_CUE = _any_of(_ELSEWHERE)
@@ -62,6 +63,7 @@ _DONE = "(?:created|modified|changed|added|touched|updated)"
 _FILE_LIST = lazy(rf"(?i)\bfile list\b|\bfiles? {_DONE}|\b{_DONE} files\b")
 _OPENING_DATE = lazy(rf"(?i)[\W_]{{0,8}}(?:{_DATE})")
 _SHIPPED = lazy(r"[✓✔✅].*[-–—(] ?v\d+(?:\.\d+)*\)?$")
+_GENERATED = _any_of(r"(?:auto-?)?generated|(?:git-?)?ignored|untracked")
 _CLAUSE_END = lazy(r"[;—]|\s-\s")
 # "Commands (to implement):", but not "To implement a feature, run".
 _YET_TO_MAKE = (
@@ -125,6 +127,14 @@ def lists_changed_files(introduction: str) -> bool:
 def is_dated(line: str) -> bool:
     """A line that opens with a date tells what was so on that day, wherever it stands."""
     return bool(_OPENING_DATE.match(line))
+
+
+def is_ticked_by_a_sign(line: str) -> bool:
+    return line.lstrip("*_ ").startswith(("✓", "✔", "✅"))
+
+
+def says_it_is_generated(sentence: str) -> bool:
+    return bool(_GENERATED.search(sentence))
 
 
 def tells_what_shipped(line: str) -> bool:

@@ -36,7 +36,7 @@ def _all_mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
         named = [*diagrams.diagram_files(prose), *commands.commands(prose)]
         # State also tells what has happened, and in another language we cannot tell where.
         if role == "instructions" or prose.is_english:
-            named = paths.named_paths(prose) + named
+            named = paths.named_paths(prose, is_state=role == "current") + named
         yield from (one for one in named if journal is None or one.start < journal)
     elif traits.get("has-commands"):
         yield from commands.commands(prose)

@@ -32,6 +32,9 @@ def written_files(prose: Prose, path: str) -> Iterator[Mention]:
     if not claims:
         return
     removed_at, last_renaming = {}, 0
+    # A plan may list the files of each task as "created" before the task is begun.
+    to_do = {name for paragraph in prose.paragraphs if paragraph.box == " " for name in names_in(paragraph.text)}
+    claims = [claim for claim in claims if name_of(claim.text) not in to_do]
     for paragraph in prose.paragraphs:
         # Such a remark seldom spells out the old path, so it may be of any file above it.
         if excuses.tells_of_renaming(paragraph.words):

@@ -75,13 +75,16 @@ def is_path(text: str) -> bool:
     return not _STAND_IN.search(text) and not any(map(extension_of, text.rstrip("/").split("/")[:-1]))
 
 
-def named_paths(prose: Prose) -> list[Mention]:
+def named_paths(prose: Prose, *, is_state: bool) -> list[Mention]:
     """The paths that the text takes to exist, and the hedged ones."""
     named, hedged, need_not_exist = [], list(_files_in_commands(prose)), set()
     # Words in another language may excuse a path without our knowing, so a file counts as hedged.
     unread = []
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
+            continue
+        # In state, a tick marks what was done. In instructions, it marks what to do.
+        if is_state and excuses.is_ticked_by_a_sign(paragraph.text):
             continue
         for path in paths_in(paragraph):
             place = (path.start - paragraph.start, path.end - paragraph.start)
@@ -147,20 +150,21 @@ def _with_its_line(prose: Prose, path: Mention) -> Mention:
 def links(prose: Prose) -> Iterator[Mention]:
     """The links to files and folders. A target that Cursor reads from the root has `mdc:` as its detail."""
     for paragraph in prose.paragraphs:
-        if "](" not in paragraph.text:
+        if "](" not in paragraph.text or excuses.is_dated(paragraph.text):
             continue
         for link in _LINK.finditer(paragraph.words):
             group = 1 if link[1] else 2
             scheme = _FROM_ROOT if link[group].startswith(_FROM_ROOT) else ""
             target = _LINK_TARGET.fullmatch(link[group].removeprefix(scheme))
-            if target and _is_relative_path(target[1]) and not _is_a_sample(paragraph, link.span()):
+            if target and _is_relative_path(target[1]) and not _need_not_lead_anywhere(paragraph, link.span()):
                 start = paragraph.start + link.start(group) + len(scheme)
                 yield Mention(Form.LINK, unquote(target[1]), start, start + len(target[1]), scheme)
 
 
-def _is_a_sample(paragraph: Paragraph, link: tuple[int, int]) -> bool:
-    """Instructions on how to write links show some."""
-    return excuses.introduces_a_sample(paragraph.around(*link, excuses.PATH_REACH)[0])
+def _need_not_lead_anywhere(paragraph: Paragraph, link: tuple[int, int]) -> bool:
+    """Instructions on how to write links show some, and a generated page is there only after a build."""
+    before, after = paragraph.around(*link, excuses.PATH_REACH)
+    return excuses.introduces_a_sample(before) or excuses.says_it_is_generated(f"{before} {after}")
 
 
 def _is_relative_path(target: str) -> bool:

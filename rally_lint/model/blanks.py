@@ -9,8 +9,8 @@ from rally_lint.text.source import Source, Span
 _ONLY_A_NAME = lazy(r"(?m)^[ \t]*(\{\{[A-Z][A-Z0-9_]*\}\})[ \t]*$")
 _STARTS_A_VALUE = lazy(r"(?:^[-*> \t]*|:[*_ \t]*)\Z")
 _ENDS_A_VALUE = lazy(r"[ \t\x01]*(?:\||$)")
-# A template's own advice on how to write the marker stays in the files that are made from it.
-_SAMPLE_QUESTION = " specific question]"
+# A template's own advice on how to write the marker, and its examples, stay in the files that are made from it.
+_SAMPLE_QUESTIONS = (" specific question]", "email/password, SSO, OAuth?]", " retention period not specified]")
 _MAX_LABEL = 200
 # With so many blanks, nobody has begun to fill the file in.
 AS_MANY_AS_A_TEMPLATE = 10
@@ -38,5 +38,5 @@ def open_questions(prose: str, opening: str) -> Iterator[Span]:
     for found in re.finditer(re.escape(opening) + r" *[^\W_][^\]\n]*\]?", prose):
         before = prose[max(0, found.start() - _MAX_LABEL) : found.start()].rpartition("\n")[2]
         is_struck_out = before.count("~~") % 2 == 1
-        if not (is_struck_out or found[0].endswith(_SAMPLE_QUESTION)):
+        if not (is_struck_out or found[0].endswith(_SAMPLE_QUESTIONS)):
             yield Span(*found.span())

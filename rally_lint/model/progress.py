@@ -52,6 +52,11 @@ _DELIVERY = lazy(
 )
 _CRITERION = lazy(r"(?:#|\bAC ?)(\d\d?)\b")
 _PUT_OFF = lazy(r"(?i)\b(?:deferred|parked|postponed|descoped|left open)\b")
+_CLOSING_NOTES = lazy(r"(?i)resolution|outcome|(?:completion|implementation|closing) notes|final summary|^notes$")
+_CALLED_OFF = lazy(
+    r"(?i)\b(?:not applicable|superseded|abandoned|pivot(?:ed)?|obsolete|no longer (?:needed|relevant)|duplicate of"
+    r"|won['’]t (?:do|fix)|closed as|already (?:done|implemented)|approach\b.{0,60}\b(?:rejected|replaced|dropped))\b"
+)
 _LEFT_OPEN = lazy(r"(?i)\b(?:left|remains?|stays?|kept) (?:\w+ )?un(?:checked|ticked)\b")
 
 
@@ -113,6 +118,8 @@ def open_boxes(page: Page, prose: str, *, only_task_sections: bool) -> list[Line
     if len(ticked) > len(left):
         carried = _after_a_manual_step(items)
         left = [box for box in left if not (_LAST_REMARK.search(box.text[0]) or box.line.start in carried)]
+    if left and _was_called_off(page, prose, left):
+        return []
     if left and ticked and _may_be_explained(page, prose, left):
         return []
     return [box.line for box in left]
@@ -165,6 +172,15 @@ def _all_of(items: list[_Item]) -> Iterator[_Item]:
 
 def _task_of(item: _Item) -> str:
     return item.line.text[len("[ ]") :].strip()
+
+
+def _was_called_off(page: Page, prose: str, left: list[_Item]) -> bool:
+    """Whether the notes that close the record say that the work, or this way of doing it, was dropped."""
+    return any(
+        _CALLED_OFF.search(prose, line.start, line.end)
+        for line, headings in with_headings(page.lines)
+        if line.start > left[0].line.start and any(_CLOSING_NOTES.search(heading.text) for heading in headings[-2:])
+    )
 
 
 def _may_be_explained(page: Page, prose: str, left: list[_Item]) -> bool:

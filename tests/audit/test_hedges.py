@@ -148,7 +148,10 @@ def test_a_repository_inside_this_one_may_define_a_script(repo):
 
 @pytest.mark.parametrize(("absent", "count"), [(9, 9), (10, 0)])
 def test_a_record_of_which_little_is_here_is_of_another_repository(repo, absent, count):
-    tasks = "".join(f"- [x] Write `src/part{number}.py`\n" for number in range(absent))
+    tasks = "".join(f"- [x] Write `src/part{number}.py`\n" for number in range(absent + 9))
+    for number in range(absent, absent + 9):
+        repo.write(f"src/part{number}.py", CODE)
+    tasks = tasks.replace("src/part", "src/piece", absent)
     repo.write(".specify/memory/a.md", "").write("src/tides.py", CODE).write(TASKS, tasks).commit()
     assert len(lines(audited(repo), "missing-file")) == count
 
@@ -179,8 +182,8 @@ def test_a_box_whose_parts_are_ticked_or_that_is_only_planned_is_not_open(repo):
 @pytest.mark.parametrize(("folders", "count"), [(["north"], 1), (["north", "south"], 0)])
 def test_a_near_miss_needs_one_file_that_is_meant(repo, folders, count):
     for folder in folders:
-        repo.write(f"src/{folder}/tides.py", CODE)
-    repo.write(GUIDE, "Read `src/east/tides.py`.\n").commit()
+        repo.write(f"src/{folder}/tide_table.py", CODE)
+    repo.write(GUIDE, "Read `src/east/tide_table.py`.\n").commit()
     assert len(lines(audited(repo), "dead-path")) == count
 
 

@@ -51,7 +51,8 @@ class DeadCommands:
         self._defined: dict[str, list[str]] = {}
 
     def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
-        is_record = self.repository.project.settings.layout.classify(document).role == "record"
+        about = self.repository.project.settings.layout.classify(document)
+        is_record = about.role == "record"
         for mention in mentions:
             if mention.form not in _DEFINED_IN or _is_among(mention.text, self._defined_now(mention.form)):
                 continue
@@ -59,6 +60,9 @@ class DeadCommands:
                 continue
             causes = self._defined_at_base(mention)
             if not causes and self._enters_an_unknown_folder(document):
+                continue
+            # A plan names commands that are yet to be made, so there it must be one that has gone.
+            if about.traits.get("has-plans") and not self._may_have_been_defined(mention):
                 continue
             similar = nearest(mention.text, self._defined_now(mention.form), 0.75) or ""
             yield Evidence(Fault.NO_COMMAND, mention, other=similar, causes=causes)

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import groupby
 from urllib.parse import quote
 
+from rally_lint.conventions.roles import is_archived
 from rally_lint.disk.git_log import BlobReader
 from rally_lint.evidence import Evidence, Fault, Form, Mention
-from rally_lint.lint.lookup.near_misses import closest_files
+from rally_lint.lint.lookup.near_misses import plainly_meant
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.removals import Removal, Removals
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
@@ -60,10 +61,9 @@ class DeadPaths:
         places = places_of(mention.text, document)
         evidence = self._removed(document, mention, places, tail)
         if evidence is None and not (mention.text.startswith("../") or repository.now.has_from_above(tail)):
-            # Where several files are as close, the name is a common one and none of them is plainly meant.
-            meant = list(filter(repository.is_there, closest_files(tail, repository.now)))
-            if len(meant) == 1 and repository.past and not repository.ever.ending(tail):
-                evidence = Evidence(Fault.NEAR_MISS, mention, other=meant[0])
+            meant = plainly_meant(tail, repository.now)
+            if meant and repository.is_there(meant) and repository.past and not repository.ever.ending(tail):
+                evidence = Evidence(Fault.NEAR_MISS, mention, other=meant)
         if evidence and not repository.ignores_any(repository.likely_places(mention.text, document)):
             yield evidence
 
@@ -203,10 +203,12 @@ class DeadPaths:
             paths = _meant_in(repository.at_base, places, tail)
             removals = [Removal(path) for path in paths]
         removal = max(filter(None, removals), default=None, key=lambda one: one.position)
-        if removal is None or self._is_excused(mention, removal):
+        if removal is None or self._is_excused(document, mention, removal):
             return None
         # `Tests/` is likelier to mean today's `tests/` than some deeper folder that once had that spelling.
         if removal.path not in places and repository.has(mention.text.lower(), document):
+            return None
+        if mention.form == Form.PATH and self._tells_of(removal, document, mention):
             return None
         is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
         is_vague = mention.form == Form.PATH and not is_whole_path
@@ -234,7 +236,7 @@ class DeadPaths:
         fault = Fault.RENAMED if is_whole else Fault.REWRITTEN
         return Evidence(fault, mention, commit, removal.new_path, removal.renames)
 
-    def _is_excused(self, mention: Mention, removal: Removal) -> bool:
+    def _is_excused(self, document: str, mention: Mention, removal: Removal) -> bool:
         """Whether such a path may be absent with nothing amiss."""
         is_plain = mention.form == Form.PATH
         if self.repository.ignores_any([removal.path]):
@@ -245,6 +247,8 @@ class DeadPaths:
             return True
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
             return True
+        if self._is_gone_by_design(document, removal):
+            return True
         # Each user makes their own from the sample.
         if _SAMPLE.search(name_of(removal.new_path)) or _is_built(removal.path):
             return True
@@ -252,6 +256,26 @@ class DeadPaths:
         if "/" not in mention.text and is_test(removal.path) and extension_of(removal.path) in OFTEN_OUTPUT:
             return True
         return not removal.new_path and self._may_be_output(mention, removal.path)
+
+    def _is_gone_by_design(self, document: str, removal: Removal) -> bool:
+        """A convention archives its own state, and a folder of documents may be emptied into an archive."""
+        classify = self.repository.project.settings.layout.classify
+        gone = classify(removal.path)
+        if gone.is_foreign and gone.role == "current" and gone.convention == classify(document).convention:
+            return True
+        files = self.repository.ever.files_under(removal.path) if removal.commit else []
+        return bool(files) and not any(map(is_code, files)) and is_archived(f"{name_of(removal.new_path).lower()}/")
+
+    def _tells_of(self, removal: Removal, document: str, mention: Mention) -> bool:
+        """A path that was added to a document by the very commit that took its file away is there to say so."""
+        past = self.repository.past if removal.commit else None
+        if past is None:
+            return False
+        for version in past.versions(document):
+            if version.position == removal.position and version.old_blob and version.new_blob:
+                was_there = self._blob_has(past, version.old_blob, mention)
+                return not was_there and self._blob_has(past, version.new_blob, mention)
+        return False
 
     def _was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
         """A folder, or only the end of a path, that was written after it had gone is likely some other one."""

@@ -15,6 +15,8 @@ from rally_lint.text.source import Source
 # With so many files that resemble none here, in number and in share, a record is of work in another repository.
 _MANY_STRANGERS = 10
 _SHARE_OF_STRANGERS = 1 / 3
+_SEVERAL_FILES = 3
+_LEAST_SHARE_HERE = 1 / 3
 
 
 def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
@@ -24,10 +26,19 @@ def against_work(deliveries: Deliveries, document: str, mentions: Sequence[Menti
     missing = {one.mention.text for one in found if one.mention.form == Form.WORK}
     strangers = [path for path in missing if not closest_files(tail_of(path), repository.now)]
     is_elsewhere = len(strangers) >= max(_MANY_STRANGERS, _SHARE_OF_STRANGERS * len(claimed))
+    is_elsewhere = is_elsewhere or (bool(found) and _is_mostly_absent(repository, document, claimed))
     is_judged = bool(found) and not is_elsewhere and reports_work(Source(document, repository.text(document) or ""))
     for one in found:
         if one.mention.form != Form.WORK or (is_judged and _is_worth_telling(deliveries, document, one)):
             yield one
+
+
+def _is_mostly_absent(repository: Repository, document: str, claimed: set[str]) -> bool:
+    """If this history has few of an old record's files, its work was done in another checkout, or thrown away."""
+    if len(claimed) < _SEVERAL_FILES or repository.text_at_base(document) != repository.text(document):
+        return False
+    here = [tail for tail in map(tail_of, claimed) if name_of(tail) in repository.ever.files_named]
+    return len(here) < _LEAST_SHARE_HERE * len(claimed)
 
 
 def _is_worth_telling(deliveries: Deliveries, document: str, evidence: Evidence) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 
 from rally_lint.lint.lookup.path_index import PathIndex, words_of
-from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.file_names import extension_of, is_test, name_of
 
 # Many folders have a file of such a name, so another one is no sign of a mistake.
 _COMMON_STEMS = frozenset(
@@ -21,12 +21,12 @@ def plainly_meant(path: str, index: PathIndex) -> str:
     file, name = closest[0], name_of(path)
     if name_of(file) != name:
         return file
-    if len(index.files_named[name]) > 1:
-        return ""
-    # One word, such as `repository`, may name any folder's file, so the paths may differ only by a folder left out.
-    folders, real_folders = set(path.split("/")), set(file.split("/"))
-    is_nearby = folders <= real_folders or real_folders <= folders
-    return file if is_nearby or len(words_of(name)) > 1 else ""
+    # One word, such as `repository`, may name any folder's file, so the paths may differ only by folders left out.
+    folders, real_folders = set(path.lower().split("/")), set(file.lower().split("/"))
+    if folders <= real_folders or real_folders <= folders:
+        return file
+    is_distinctive = sum(not is_test(word) for word in words_of(name)) > 1 and len(index.files_named[name]) == 1
+    return file if is_distinctive and len(folders - real_folders) == 1 else ""
 
 
 def closest_files(path: str, index: PathIndex) -> list[str]:
@@ -56,7 +56,7 @@ def _likeness(meant: str, file: str) -> int:
     if stem == file_stem and _are_spellings(extension, file_extension):
         return 2
     # A name in capitals, such as that of a host's instructions, says what a file is for and not which it is.
-    is_distinctive = name_of(stem).lower() not in _COMMON_STEMS and not name_of(stem).isupper()
+    is_distinctive = name_of(stem).partition(".")[0].lower() not in _COMMON_STEMS and not name_of(stem).isupper()
     return int(is_distinctive and name_of(meant) == name_of(file))
 
 

@@ -1,6 +1,7 @@
 """Says when a path was deleted, or what it was renamed to."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from rally_lint.disk.git_process import GitError
@@ -50,7 +51,8 @@ class Removals:
         removal = Removal(path, deletion.commit.id, position=deletion.position)
         for renames in range(1, _MOST_RENAMES_IN_A_ROW + 1):
             commit = deletion.commit.id
-            new_path = _moved(path, self.repository.ever, self.renames_in(past, commit))
+            was_there = partial(_was_there_before, past, deletion.position)
+            new_path = _moved(path, self.repository.ever, self.renames_in(past, commit), was_there)
             removal = removal._replace(last_commit=commit, last_path=path)
             if not new_path:
                 break
@@ -102,14 +104,19 @@ class Removals:
         return renames | {old: new for old, new in staged.items() if new in now}
 
 
-def _moved(path: str, index: PathIndex, renames: dict[str, str]) -> str:
-    """A folder has moved if half of its files went under one other folder, and none went elsewhere."""
+def _was_there_before(past: Past, position: int, file: str) -> bool:
+    earlier = [version for version in past.versions(file) if version.position < position]
+    return bool(earlier and earlier[-1].new_blob)
+
+
+def _moved(path: str, index: PathIndex, renames: dict[str, str], was_there: Callable[[str], bool] = bool) -> str:
+    """A folder has moved if most of its files went under one other folder, and none went elsewhere."""
     if path in renames:
         return renames[path]
-    files = index.files_under(path)
+    files = list(filter(was_there, index.files_under(path)))
     moved = [file for file in files if file in renames]
     folders = {renames[file].removesuffix(file.removeprefix(path)) for file in moved}
-    if len(folders) != 1 or len(moved) * 2 < len(files):
+    if len(folders) != 1 or len(moved) * 2 <= len(files):
         return ""
     folder = folders.pop()
     return "" if folder == renames[moved[0]] else folder

@@ -1,0 +1,174 @@
+"""A finding names the commit that did it, and is of text that the team wrote about this repository."""
+
+import pytest
+
+from tests.audit.support import CODE, GUIDE, audited, commit_on, count_in, lines, said
+
+
+@pytest.fixture
+def tides(repo):
+    repo.write("src/tides.py", CODE).write(GUIDE, "Read `src/tides.py`.\n").commit()
+    return repo
+
+
+def test_a_file_that_moved_first_was_deleted_by_the_later_commit(tides):
+    tides.git("mv", "src/tides.py", "src/levels.py")
+    tides.commit()
+    last = tides.delete("src/levels.py").commit()[:7]
+    message = f'"src/tides.py" was moved to src/levels.py, which was deleted in {last}'
+    assert said(audited(tides), "dead-path") == [(GUIDE, 1, message)]
+
+
+@pytest.mark.parametrize(
+    ("part", "outcome"),
+    [
+        ("src/heights.py", "is gone, and a part of its text came to src/heights.py"),
+        ("src/tides/heights.py", "gave way to the folder src/tides/"),
+    ],
+)
+def test_a_part_of_a_split_file_is_not_offered_as_a_fix(tides, part, outcome):
+    rows = CODE.splitlines(keepends=True)
+    split = tides.delete("src/tides.py").write(part, "".join(rows[:13])).write("src/b.py", "".join(rows[13:])).commit()
+    (found,) = [one for one in audited(tides).diagnostics if one.rule == "dead-path"]
+    assert (found.message, found.fix) == (f'"src/tides.py" {outcome} in {split[:7]}', None)
+
+
+@pytest.mark.parametrize(("new_name", "count"), [("src/levels.py", 1), ("src/tides.py.example", 0)])
+def test_a_file_that_became_a_sample_is_made_by_each_user(tides, new_name, count):
+    tides.git("mv", "src/tides.py", new_name)
+    assert count_in(tides, "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "count"), [("", 1), ("Fill in a `notes.md`.", 0), ("They are in `crews/<name>/notes.md`.", 0)]
+)
+def test_a_name_may_stand_for_a_kind_of_file(repo, elsewhere, count):
+    repo.write("crews/one/notes.md", "Tides\n").write(GUIDE, f"Read `notes.md`.\n\n{elsewhere}\n").commit()
+    assert count_in(repo.delete("crews/one/notes.md"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("web/lib", 1), ("web/dist", 0)])
+def test_what_a_build_makes_need_not_be_there(repo, folder, count):
+    repo.write(f"{folder}/tides.js", CODE).write(GUIDE, f"Serve `{folder}/tides.js`.\n").commit()
+    assert count_in(repo.delete(f"{folder}/tides.js"), "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "found"),
+    [
+        ("<!-- OPENSPEC:START -->", "<!-- OPENSPEC:END -->", [7]),
+        ("<!-- BEGIN:harbour-rules -->", "<!-- END:harbour-rules -->", [7]),
+        ("<harbour-guidelines>", "</harbour-guidelines>", [7]),
+        ("<!-- OPENSPEC:START -->", "", [3, 7]),
+        ("<!-- MANUAL ADDITIONS START -->", "<!-- MANUAL ADDITIONS END -->", [3, 7]),
+    ],
+)
+def test_a_block_that_a_tool_installed_is_not_judged(repo, start, end, found):
+    run = "Run `npm run e2e`."
+    repo.write("package.json", "{}").write(GUIDE, f"{start}\n\n{run}\n\n{end}\n\n{run}\n").commit()
+    assert lines(audited(repo), "dead-command") == found
+
+
+@pytest.mark.parametrize(("opening", "found"), [("We use vitest.", [3, 4]), ("There is no test framework.", [4])])
+def test_a_document_that_says_there_are_no_tests_only_proposes_their_commands(repo, opening, found):
+    repo.write("package.json", "{}").write(GUIDE, f"{opening}\n\n- `npm run test:ui`\n- `npm run lint`\n").commit()
+    assert lines(audited(repo), "dead-command") == found
+
+
+@pytest.mark.parametrize("new_path", ["docs/DECISIONS.md", "WORKLOG.md"])
+def test_a_date_is_held_against_the_commit_that_wrote_it_and_not_one_that_moved_it(repo, monkeypatch, new_path):
+    entry = "## 2026-09-01: Tides\nHeights are in centimetres.\n"
+    repo.write("DECISIONS.md", entry).write("WORKLOG.md", "# Work\n")
+    first = commit_on(repo, "2026-05-01", monkeypatch)
+    commit_on(repo.delete("DECISIONS.md").write(new_path, entry), "2026-05-20", monkeypatch)
+    message = f'"2026-09-01" is 123 days after the line was committed, in {first} on 2026-05-01'
+    assert said(audited(repo), "invented-date") == [(new_path, 1, message)]
+
+
+@pytest.mark.parametrize(("day", "count"), [("2026-03-01", 0), ("2025-05-01", 1)])
+def test_plans_from_the_months_before_the_repository_may_be_committed_later(repo, monkeypatch, day, count):
+    commit_on(repo.write("a.py", CODE), "2026-05-01", monkeypatch)
+    commit_on(repo.write("_bmad-output/prd.md", f"**Date:** {day}\n"), "2026-05-20", monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(("later_work", "is_a_copy"), [("src", True), ("ref/ferry", False)])
+def test_a_copy_of_another_project_is_left_out_and_named(repo, later_work, is_a_copy):
+    for name in ("README.md", "LICENSE", *(f"part{number}.py" for number in range(20))):
+        repo.write(f"ref/ferry/{name}", CODE)
+    repo.write("ref/ferry/CLAUDE.md", "See [the fares](fares.md).\n\nDeploy from \u202emain.\n").commit()
+    for number in range(10):
+        repo.write(f"{later_work}/later{number}.py", CODE).commit()
+    report = audited(repo)
+    assert lines(report, "dead-path") == ([] if is_a_copy else [1])
+    assert lines(report, "hidden-text") == [3]
+    assert any("ref/ferry/" in note for note in report.not_checked) == is_a_copy
+
+
+@pytest.mark.parametrize(("path", "count"), [(GUIDE, 1), ("HANDOFF.md", 0)])
+def test_state_in_another_language_may_be_telling_of_the_past(repo, path, count):
+    text = "Les marées de la baie, les heures de la nuit et les prix de la traversée : `src/tides.py`.\n"
+    repo.write("src/tides.py", CODE).write(path, text).commit()
+    assert count_in(repo.delete("src/tides.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("is_in_one_commit", "count"), [(False, 1), (True, 0)])
+def test_a_line_that_came_with_a_deletion_tells_of_it(repo, is_in_one_commit, count):
+    repo.write("src/tides.py", CODE).write(GUIDE, "Work:\n").commit()
+    repo.write(GUIDE, "Work:\n\nSuppression `src/tides.py`\n")
+    if not is_in_one_commit:
+        repo.commit()
+    assert count_in(repo.delete("src/tides.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "count"),
+    [
+        (GUIDE, "- ✅ Use `src/tides.py`", 1),
+        ("HANDOFF.md", "- ✅ Heights in `src/tides.py`", 0),
+        ("HANDOFF.md", "- See [the tides](src/tides.py)", 1),
+        ("HANDOFF.md", "- [2026-05-01 10:00] See [the tides](src/tides.py)", 0),
+        ("HANDOFF.md", "- See [the tides](src/tides.py), which is generated", 0),
+    ],
+)
+def test_state_may_record_what_was_done(repo, path, line, count):
+    repo.write("src/tides.py", CODE).write(path, f"{line}\n").commit()
+    assert count_in(repo.delete("src/tides.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("notes.md", 1), ("REQUIREMENTS.md", 0)])
+def test_a_convention_puts_away_its_own_state(repo, name, count):
+    repo.write(f".planning/{name}", "Tides\n").write(".planning/STATE.md", f"Read `{name}`.\n").commit()
+    assert count_in(repo.delete(f".planning/{name}"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("manual", 1), ("archive", 0)])
+def test_a_folder_of_documents_may_be_emptied_into_an_archive(repo, folder, count):
+    repo.write("docs/open/tides.md", CODE).write(GUIDE, "Read `docs/open/`.\n").commit()
+    repo.git("mv", "docs/open", f"docs/{folder}")
+    assert count_in(repo, "dead-path") == count
+
+
+@pytest.mark.parametrize(("real", "count"), [("specs/002/contracts/v1/api.md", 1), ("specs/001/contracts/api.md", 0)])
+def test_a_common_name_in_another_folder_is_another_file(repo, real, count):
+    repo.write(real, "Tides\n").write(GUIDE, "Read `specs/002/contracts/api.md`.\n")
+    assert count_in(repo, "dead-path") == count
+
+
+@pytest.mark.parametrize(("was_defined", "count"), [(True, 1), (False, 0)])
+def test_a_plan_may_name_a_command_that_is_yet_to_be_made(repo, was_defined, count):
+    repo.write("package.json", '{"scripts": {"e2e": "x"}}' if was_defined else "{}")
+    repo.write(".planning/ROADMAP.md", "Run `npm run e2e`.\n").commit()
+    assert count_in(repo.write("package.json", '{"scripts": {}}'), "dead-command") == count
+
+
+@pytest.mark.parametrize(("others", "count"), [("pytest\n", 1), ("pytest\nmvn test\n", 0)])
+def test_commands_for_many_languages_are_advice_for_any_project(repo, others, count):
+    repo.write("package.json", "{}").write(GUIDE, f"```sh\nnpm run e2e\n{others}```\n")
+    assert count_in(repo, "dead-command") == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Tides", 1), ("Launch", 0), ("Handover on Tuesday", 0)])
+def test_a_heading_may_give_the_day_of_an_event(repo, monkeypatch, title, count):
+    commit_on(repo.write("DECISIONS.md", f"## {title} 2026-05-19\n"), "2026-05-16", monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count
