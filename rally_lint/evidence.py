@@ -45,7 +45,7 @@ class Fault(StrEnum):
 
     DELETED = "deleted"  # Where it had moved to by then, if it had moved.
     RENAMED = "renamed"  # The new path.
-    REWRITTEN = "rewritten"  # The file that has a part of its text.
+    REWRITTEN = "rewritten"  # The path that has a part of it.
     SPLIT = "split"  # The folder that took the place of a module.
     NEAR_MISS = "near miss"  # The path that is probably meant.
     NOWHERE = "nowhere"

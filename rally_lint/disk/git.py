@@ -140,6 +140,14 @@ class Git(GitProcess):
             return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
         return ""
 
+    def files_with(self, text: str, commit: str) -> list[str]:
+        """The commit's files that hold the text."""
+        # Git fails if it finds nothing.
+        with suppress(GitError):
+            found = self.settled_output("grep", "-l", "-z", "-I", "--no-color", "-F", "-e", text, commit, "--")
+            return [name.removeprefix(f"{commit}:") for name in _split(found)]
+        return []
+
     def defined_names(self, commit: str) -> set[str]:
         """What the commit's code names after a word such as `class` or `function`."""
         definition = "(class|interface|struct|enum|type|function|func|fn|def|const) [A-Za-z_][A-Za-z0-9_]*"

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import combinations
+from operator import eq
 from typing import Literal, NamedTuple, TypeVar
 
 from rally_lint.history.log_entries import ANY_DATE, Form, LogEntry, is_header_line, is_status, read_entries
@@ -27,6 +28,7 @@ _FEWEST_RUNS = 5
 # A new heading whose entry has gained fewer runs than this is the old one, retitled.
 _RETITLING_GAIN = 20
 _OPENING_WORDS = 3
+_OPENING_WORDS_OF_A_TEXT = 12
 _HEAD_LINES = 15
 # Only so many words of a title are compared, since an entry may be one long line.
 _TITLE_WORDS = 40
@@ -34,6 +36,8 @@ _TITLE_WORDS = 40
 _COMMON_WORD = 50
 _ID = lazy(r"(?:adr|dec|d) \d+\b")
 _NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
+# A new entry with such a word in its heading stands for others, which went on purpose.
+_CONSOLIDATED = lazy(r"(?i)[(\[](?:consolidated|merged|condensed|summari[sz]ed)\b")
 _PRUNING = lazy(
     r"(?<!not )(?<!never )(?<!n't )\b(?:prune[ds]?|pruning)\b"
     r"|\b(?:keep|kept|stay|stays)\b[^.\n]{0,40}?(?:\b(?:under|below|within|at most|max\w*)\b|[<≤])[ ~=*]{0,4}\d"
@@ -111,7 +115,9 @@ class _Versions:
 
     def lost(self) -> list[LostEntry]:
         unchanged = {entry.text for entry in self._new}
-        found = []
+        found: list[LostEntry] = []
+        if not self._closely and any(_CONSOLIDATED.search(entry.title) for entry in self._added):
+            return found
         for entry in self._old:
             if entry.text in unchanged or not is_protected(entry):
                 continue
@@ -288,8 +294,10 @@ def _titles_overlap(one: LogEntry, other: LogEntry) -> bool:
 
 
 def _open_alike(one: LogEntry, other: LogEntry) -> bool:
-    """A title that grows with its day's work keeps its date and its first words."""
-    return one.date == other.date and _title_words(one)[:_OPENING_WORDS] == _title_words(other)[:_OPENING_WORDS]
+    """An entry that grows with its day's work keeps its date, and the first words of its title or of its text."""
+    titles = (_title_words(entry)[:_OPENING_WORDS] for entry in (one, other))
+    texts = (spelling.words(entry.body)[:_OPENING_WORDS_OF_A_TEXT] for entry in (one, other))
+    return one.date == other.date and (eq(*titles) or eq(*texts))
 
 
 def _grouped(pairs: Iterable[tuple[K, LogEntry]]) -> dict[K, list[LogEntry]]:

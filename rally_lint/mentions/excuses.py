@@ -32,6 +32,7 @@ _POSSIBLE = (
 _ELSEWHERE = (
     r"(?:git-?)?ignored|untracked|upstream|cross-repo"
     r"|(?:another|other|sibling|sister|separate|companion|external) (?:\S+ )?repo(?:s|sitory|sitories)?"
+    r"|(?<!this )repo(?:sitory)?(?=\))"
 )
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
@@ -57,6 +58,8 @@ _HEDGE = _any_of(
     "|where to add|adding"
 )
 _LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
+_AIM_OR_DEED = _any_of("targets?|goals?|done|fixed|resolved|solution|changes|accomplishments")
+_WORDS_OF_A_LABEL = 4
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _DONE = "(?:created|modified|changed|added|touched|updated)"
@@ -161,7 +164,9 @@ def says_it_is_gone(sentence: str) -> bool:
 
 
 def lead_excuses_paths(lead: str) -> bool:
-    return bool(_PATH_CUE.search(lead) or _DENIAL_IN_LEAD.search(lead))
+    # A label of a few words does the job of a heading.
+    is_excusing_label = len(lead.split()) <= _WORDS_OF_A_LABEL and (_HEADING.search(lead) or _AIM_OR_DEED.search(lead))
+    return bool(is_excusing_label or _PATH_CUE.search(lead) or _DENIAL_IN_LEAD.search(lead))
 
 
 def excuses_command(words: str) -> bool:

@@ -17,6 +17,8 @@ _PLANNED = lazy(
 )
 _PLAN_FILE = lazy(r"(?i)(?<![a-z])(?:plans?|design|proposal|research|checklist)(?![a-z])")
 _ITEM_OPENING = lazy(r"[\W_]{0,8}")
+# One word in brackets that does not say what was done to the file may be the name of its repository.
+_OTHER_LABEL = lazy(r"(?i)[`*]{0,3} \((?!new|created?|added|modif|update|changed|edited|rewritten)[a-z][\w.-]{0,60}\)")
 # "Files from story 4.1" are another record's to answer for.
 _OF_OTHER_WORK = lazy(r"(?i)\b(?:from|previous|earlier|prior|existing|referenced?)\b")
 _PASSED = lazy(r"(?i)(?<![\w/-])(?:pass(?:ed|es|ing)?|green|ok)(?![\w/-])|[✅✓✔]")
@@ -101,7 +103,9 @@ def _listed(paragraph: Paragraph) -> list[Mention]:
         return []
     if any(map(_PLANNED.search, above)) or _OF_OTHER_WORK.search(above[-1]):
         return []
-    first = paths_in(paragraph)[:1]
+    first = [
+        one for one in paths_in(paragraph)[:1] if not _OTHER_LABEL.match(paragraph.text, one.end - paragraph.start)
+    ]
     return [one for one in first if _ITEM_OPENING.fullmatch(paragraph.text[: one.start - paragraph.start])]
 
 

@@ -84,7 +84,7 @@ def named_paths(prose: Prose, *, is_state: bool) -> list[Mention]:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
             continue
         # In state, a tick marks what was done. In instructions, it marks what to do.
-        if is_state and excuses.is_ticked_by_a_sign(paragraph.text):
+        if is_state and any(map(excuses.is_ticked_by_a_sign, (paragraph.text, *paragraph.leads))):
             continue
         for path in paths_in(paragraph):
             place = (path.start - paragraph.start, path.end - paragraph.start)

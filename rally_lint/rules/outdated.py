@@ -60,7 +60,7 @@ def _about_path(evidence: Evidence) -> tuple[str, str]:
     if evidence.fault is Fault.SPLIT:
         return f"{path} gave way to the folder {other} {when}", "Name the folder, or the file in it that is meant."
     if evidence.fault is Fault.REWRITTEN:
-        return f"{path} is gone, and a part of its text came to {other} {when}", "Name the file that is meant."
+        return f"{path} is gone, and some of it went to {other} {when}", "Name what is meant now."
     if evidence.fault is Fault.DELETED:
         moved = f"moved to {other}, which was " if evidence.other else ""
         return f"{path} was {moved}deleted {when}", "Name what took its place, or take the mention out."

@@ -131,7 +131,9 @@ def status_mismatch(check: Check) -> Iterator[Finding]:
         message = f"The status is {quote(status.text)}, but {other_file} says {quote(listed)}"
         yield Finding(status.span, message, "Find out which is true, and correct the other.")
     is_final = status.text.casefold() == check.traits.get("final-status", "").casefold()
-    if must_be_finished and progress.is_under_way(status.text) and not is_final:
+    # Such a folder also holds documents, whose text may give the status of anything.
+    is_a_task = check.file.page is not None and status.span.start < check.file.page.body_start
+    if must_be_finished and is_a_task and progress.is_under_way(status.text) and not is_final:
         message = f"The status is {quote(status.text)}, but the file is among the completed ones"
         yield Finding(status.span, message, "Correct the status, or move the file back.")
 

@@ -22,7 +22,7 @@ def test_a_file_that_moved_first_was_deleted_by_the_later_commit(tides):
 @pytest.mark.parametrize(
     ("part", "outcome"),
     [
-        ("src/heights.py", "is gone, and a part of its text came to src/heights.py"),
+        ("src/heights.py", "is gone, and some of it went to src/heights.py"),
         ("src/tides/heights.py", "gave way to the folder src/tides/"),
     ],
 )

@@ -15,7 +15,7 @@ from rally_lint.lint.lookup.removals import Removal, Removals
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
 from rally_lint.project.commits import text_of
 from rally_lint.project.past import Past
-from rally_lint.text.file_names import extension_of, is_code, is_test, name_of, tail_of
+from rally_lint.text.file_names import ends_with_parts, extension_of, is_code, is_test, name_of, tail_of
 from rally_lint.text.keys import key_of, line_key
 from rally_lint.text.patterns import lazy
 
@@ -32,6 +32,7 @@ _FEWEST_REAL_FILES = 5
 _LEAST_REAL_SHARE = 0.6
 # A smaller diagram often shows a pattern with made-up names. One with so many real files is a list of what is there.
 _REAL_FILES_OF_A_LIST = 15
+_FEWEST_STRANGERS = 4
 
 
 class DeadPaths:
@@ -42,9 +43,11 @@ class DeadPaths:
     def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
         missing = {one for one in mentions if one.form == Form.PATH and self._is_missing(document, one)}
         self.repository.learn_ignores(sorted({place for one in missing for place in places_of(one.text, document)}))
+        is_of_another_project = cache(lambda: self._is_of_another_project(document, mentions, missing))
         for mention in mentions:
             if mention in missing:
-                yield from self._against_path(document, mention)
+                found = self._against_path(document, mention)
+                yield from (one for one in found if one.causes or not is_of_another_project())
             elif mention.form == Form.HEDGED_PATH:
                 yield from self._against_hedged_path(document, mention)
             elif mention.form == Form.LINK:
@@ -52,6 +55,14 @@ class DeadPaths:
         in_diagrams = [one for one in mentions if one.form in (Form.DIAGRAM, Form.EXCUSED_DIAGRAM)]
         for _, files in groupby(in_diagrams, key=lambda one: one.group):
             yield from self._against_diagram(document, list(files))
+
+    def _is_of_another_project(self, document: str, mentions: Sequence[Mention], missing: set[Mention]) -> bool:
+        """General advice, or a guide that was copied in, names mostly files that were never here."""
+        repository = self.repository
+        named = {one.text for one in mentions if one.form == Form.PATH}
+        unknown = {one.text for one in missing if not repository.ever.ending(name_of(tail_of(one.text)))}
+        unknown = {path for path in unknown if not repository.ignores_any(places_of(path, document))}
+        return len(unknown) >= _FEWEST_STRANGERS and len(unknown) * 2 > len(named)
 
     def _is_missing(self, document: str, mention: Mention) -> bool:
         return not (self.repository.has(mention.text, document) or self.repository.now.can_import(mention.text))
@@ -132,7 +143,7 @@ class DeadPaths:
             return
         if self._is_in_a_named_folder(document, mention, namesakes):
             return
-        if len(namesakes) == 1:
+        if len(namesakes) == 1 and (extension_of(mention.text) or ends_with_parts(namesakes[0], tail_of(mention.text))):
             yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
         elif not self._may_be_in_another_checkout(mention.text):
             yield Evidence(Fault.NOWHERE, mention)
@@ -212,7 +223,8 @@ class DeadPaths:
             return None
         is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
         is_vague = mention.form == Form.PATH and not is_whole_path
-        is_in_doubt = is_vague or mention.form == Form.HEDGED_PATH
+        is_drawn_elsewhere = mention.form == Form.DIAGRAM and removal.path not in places
+        is_in_doubt = is_vague or is_drawn_elsewhere or mention.form == Form.HEDGED_PATH
         if is_in_doubt and not self._was_named_while_there(document, mention, removal):
             return None
         causes = []
@@ -247,7 +259,7 @@ class DeadPaths:
             return True
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
             return True
-        if self._is_gone_by_design(document, removal):
+        if self._is_gone_by_design(document, removal) or self._is_used_by_the_code(mention, removal):
             return True
         # Each user makes their own from the sample.
         if _SAMPLE.search(name_of(removal.new_path)) or _is_built(removal.path):
@@ -265,6 +277,19 @@ class DeadPaths:
             return True
         files = self.repository.ever.files_under(removal.path) if removal.commit else []
         return bool(files) and not any(map(is_code, files)) and is_archived(f"{name_of(removal.new_path).lower()}/")
+
+    def _is_used_by_the_code(self, mention: Mention, removal: Removal) -> bool:
+        """A program reads or writes such a file as it runs, so one that was committed was only a sample."""
+        past = self.repository.past if removal.commit else None
+        is_data = extension_of(removal.path) in OFTEN_OUTPUT
+        is_bare_document = extension_of(removal.path) == "md" and "/" not in mention.text
+        if past is None or mention.form == Form.LINK or removal.new_path or not (is_data or is_bare_document):
+            return False
+        name = name_of(removal.path)
+        # Any code that reads the files of that name may mean those that are still there.
+        if name in self.repository.now.files_named:
+            return False
+        return any(map(is_code, self.repository.git.files_with(name, self.repository.head)))
 
     def _tells_of(self, removal: Removal, document: str, mention: Mention) -> bool:
         """A path that was added to a document by the very commit that took its file away is there to say so."""

@@ -3,7 +3,7 @@
 import posixpath
 
 from rally_lint.lint.lookup.path_index import PathIndex, words_of
-from rally_lint.text.file_names import extension_of, is_test, name_of
+from rally_lint.text.file_names import extension_of, is_code, is_test, name_of
 
 # Many folders have a file of such a name, so another one is no sign of a mistake.
 _COMMON_STEMS = frozenset(
@@ -14,7 +14,10 @@ _SEPARATORS = str.maketrans("", "", "-_/")
 
 
 def plainly_meant(path: str, index: PathIndex) -> str:
-    """The one file that is like the path, or nothing."""
+    """The one file that is like the path, or the package of its name, or nothing."""
+    packages = index.folders_ending(posixpath.splitext(path)[0]) if is_code(path) and "/" in path else []
+    if len(packages) == 1 and any(extension_of(file) == extension_of(path) for file in index.files_in[packages[0]]):
+        return packages[0]
     closest = closest_files(path, index)
     if len(closest) != 1:
         return ""

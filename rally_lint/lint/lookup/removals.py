@@ -1,11 +1,11 @@
 """Says when a path was deleted, or what it was renamed to."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+import posixpath
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from rally_lint.disk.git_process import GitError
-from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.past import Past, PastVersion
 from rally_lint.text.file_names import name_of
@@ -27,7 +27,7 @@ class Removal(NamedTuple):
     last_commit: str = ""
     # How many committed renames lead to the new path.
     renames: int = 0
-    # Whether the file at the new path has only a part of its text.
+    # Whether only a part of it is at the new path.
     is_rewritten: bool = False
 
 
@@ -41,7 +41,11 @@ class Removals:
         entry = repository.head_tree.entries().get(path)
         if entry and repository.git.size_of(entry.object) is None:
             return None
-        return Removal(path, "", _moved(path, repository.at_head, self._uncommitted_renames))
+        renames = self._uncommitted_renames
+        if path in renames:
+            return Removal(path, "", renames[path])
+        folder, is_whole = _new_folder(path, repository.at_head.files_under(path), renames)
+        return Removal(path, "", folder, is_rewritten=not is_whole)
 
     def committed(self, past: Past, path: str) -> Removal | None:
         """It is followed through its renames. None if only a merge dropped it."""
@@ -50,14 +54,11 @@ class Removals:
             return None
         removal = Removal(path, deletion.commit.id, position=deletion.position)
         for renames in range(1, _MOST_RENAMES_IN_A_ROW + 1):
-            commit = deletion.commit.id
-            was_there = partial(_was_there_before, past, deletion.position)
-            new_path = _moved(path, self.repository.ever, self.renames_in(past, commit), was_there)
-            removal = removal._replace(last_commit=commit, last_path=path)
+            removal = removal._replace(last_commit=deletion.commit.id, last_path=path)
+            new_path, is_whole = self._successor(past, path, deletion)
             if not new_path:
                 break
-            if self._is_rewritten(past, commit, path, new_path):
-                removal = removal._replace(is_rewritten=True)
+            removal = removal._replace(is_rewritten=removal.is_rewritten or not is_whole)
             if self.repository.is_there(new_path):
                 return removal._replace(new_path=new_path, renames=renames)
             path, deletion = new_path, self._last_deletion(past, new_path)
@@ -65,9 +66,23 @@ class Removals:
                 break
         return removal
 
+    def _successor(self, past: Past, path: str, deletion: PastVersion) -> tuple[str, bool]:
+        """Where the commit put it, if anywhere, and whether all of it went there."""
+        commit, ever = deletion.commit.id, self.repository.ever
+        renames = self.renames_in(past, commit)
+        if path in renames:
+            return renames[path], not self._is_rewritten(past, commit, path, renames[path])
+        files = [file for file in ever.files_under(path) if _was_there_before(past, deletion.position, file)]
+        if files:
+            return _new_folder(path, files, renames)
+        # A file that is edited heavily as it moves keeps its name, and git sees no rename.
+        others = (file for file in ever.files_named.get(name_of(path), ()) if file not in renames.values())
+        born = [file for file in others if past.versions(file)[0].position == deletion.position]
+        return (born[0], False) if len(born) == 1 else ("", False)
+
     def _is_rewritten(self, past: Past, commit: str, old: str, new: str) -> bool:
         """Git sees a rename where half of the text is alike, as it is in the larger part of a file that was split."""
-        if name_of(old) == name_of(new) or not self.repository.ever.has_file(old):
+        if name_of(old) == name_of(new):
             return False
         return old not in self.renames_in(past, commit, _PERCENT_ALIKE_IF_ONLY_RENAMED)
 
@@ -109,14 +124,14 @@ def _was_there_before(past: Past, position: int, file: str) -> bool:
     return bool(earlier and earlier[-1].new_blob)
 
 
-def _moved(path: str, index: PathIndex, renames: dict[str, str], was_there: Callable[[str], bool] = bool) -> str:
-    """A folder has moved if most of its files went under one other folder, and none went elsewhere."""
-    if path in renames:
-        return renames[path]
-    files = list(filter(was_there, index.files_under(path)))
-    moved = [file for file in files if file in renames]
-    folders = {renames[file].removesuffix(file.removeprefix(path)) for file in moved}
-    if len(folders) != 1 or len(moved) * 2 <= len(files):
-        return ""
-    folder = folders.pop()
-    return "" if folder == renames[moved[0]] else folder
+def _new_folder(folder: str, files: list[str], renames: dict[str, str]) -> tuple[str, bool]:
+    """Where most of the files that moved went. The folder moved whole if those are most of its files, and all did."""
+    places = Counter(_place_after_moving(folder, file, renames[file]) for file in files if file in renames)
+    for place, count in places.most_common(1):
+        return place, len(places) == 1 and count * 2 > len(files)
+    return "", False
+
+
+def _place_after_moving(folder: str, file: str, new_path: str) -> str:
+    below = file.removeprefix(folder)
+    return new_path.removesuffix(below) if new_path.endswith(below) else posixpath.dirname(new_path)
