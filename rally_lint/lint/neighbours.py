@@ -15,7 +15,7 @@ from rally_lint.text.patterns import lazy
 _FILE_NUMBER = lazy(r"(?i)(?:[a-z]+[-_]?)?(?P<number>\d{1,6})(?P<rest>(?:[-._]\d+(?![^\W_]))*[a-z]?)[-_. ]")
 _YEAR = lazy(r"(?:19|20)\d\d")
 _COMPANION = lazy(
-    r"(?i)[-_.](?:addendum|amendment|appendix|annex|supplement)|(?:\d|implementation)[-_.](?:summary|notes|review|plan)$"
+    r"(?i)[-_.](?:addendum|amendment|appendix|annex|supplement)|(?:\d|implementation)[-_.](?:summary|notes|review|plan)(?:[-_]v?\d)?$"
 )
 _REPORT = lazy(r"report|outcome|summary|retro|notes|verif|result|status")
 _ID_FIELD = lazy(r"\A---[ \t]*\n(?:(?!---).*\n){0,60}?id:[ \t]*[\"']?([\w.-]+)")
@@ -24,6 +24,7 @@ _DONE_FIELD = lazy(r"\nstatus:[ \t]*[\"']?[Dd]one\b")
 # With so many finished tasks that have no tick, the owner does not use the boxes.
 _FEWEST_FOR_A_HABIT = 10
 _UNTICKED_FOR_EACH_TICKED = 3
+_OPENING = 1000
 
 
 class NeighbourFiles:
@@ -67,10 +68,17 @@ class NeighbourFiles:
         own_id = self._ids[scope].get(path, "")
         others = [other for other in self._paths_by_id.get((scope, _plain(own_id)), ()) if other != path]
         if self.layout.classify(path).traits["id"] == "file-number":
-            others = [other for other in others if not _is_one_record(path, other)]
+            others = [
+                other for other in others if not (_is_one_record(path, other) or self._name_each_other(path, other))
+            ]
         if own_id and others:
             return own_id, tuple(others)
         return "", ()
+
+    def _name_each_other(self, path: str, other: str) -> bool:
+        """A review or a sequel opens by naming its record. Two that took one number know nothing of each other."""
+        pairs = ((path, other), (other, path))
+        return any(posixpath.basename(named) in self._text(one)[:_OPENING] for one, named in pairs)
 
     def _read_ids(self, scope: str) -> None:
         self._ids[scope] = {path: self._id_of(path) for path in self._by_scope.get(scope, ())}

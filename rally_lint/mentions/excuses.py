@@ -38,7 +38,8 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|recommend(?:ed|ations?)|suggest(?:ed|ions?)|to create"
-    r"|(?<=\()(?:if|when)|to add|should (?:go|be|live)|next|to-?do|roadmap"
+    r"|(?<=\()(?:if|when)|to add|(?:per|each|every) (?:module|feature|package|service|app|component|domain|crate)"
+    r"|should (?:go|be|live)|next|to-?do|roadmap"
     r"|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
     rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
 )

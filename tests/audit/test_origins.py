@@ -172,3 +172,76 @@ def test_commands_for_many_languages_are_advice_for_any_project(repo, others, co
 def test_a_heading_may_give_the_day_of_an_event(repo, monkeypatch, title, count):
     commit_on(repo.write("DECISIONS.md", f"## {title} 2026-05-19\n"), "2026-05-16", monkeypatch)
     assert len(lines(audited(repo), "invented-date")) == count
+
+
+def test_a_file_that_was_rewritten_as_it_moved_is_followed_by_its_name(tides):
+    moved = tides.delete("src/tides.py").write("lib/tides.py", "def load(): ...\n").commit()[:7]
+    message = f'"src/tides.py" is gone, and some of it went to lib/tides.py in {moved}'
+    assert said(audited(tides), "dead-path") == [(GUIDE, 1, message)]
+
+
+def test_a_module_that_is_a_package_is_not_taken_for_a_namesake(repo):
+    repo.write("app/errors/__init__.py", CODE).write("app/utils/errors.py", CODE)
+    repo.write(GUIDE, "Read `app/errors.py`.\n").commit()
+    assert said(audited(repo), "dead-path") == [(GUIDE, 1, '"app/errors.py" does not exist, but app/errors does')]
+
+
+@pytest.mark.parametrize(("code", "count"), [("", 1), ('open("ports.json")', 0)])
+def test_a_file_that_the_code_names_may_be_made_as_it_runs(repo, code, count):
+    repo.write("app.py", code).write("data/ports.json", "{}").write(GUIDE, "See `data/ports.json`.\n").commit()
+    assert count_in(repo.delete("data/ports.json"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("strangers", "count"), [(3, 1), (4, 0)])
+def test_general_advice_names_mostly_what_was_never_here(repo, strangers, count):
+    advice = "".join(f"- `layer{number}/`\n" for number in range(strangers))
+    repo.write("types/a.ts", CODE).write(GUIDE, f"- `types/a.ts`\n{advice}").commit()
+    assert count_in(repo.delete("types/a.ts"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("label", "count"), [("Key files", 1), ("Completed", 0), ("Target features", 0)])
+def test_a_short_label_does_the_job_of_a_heading(repo, label, count):
+    repo.write("src/tides.py", CODE).write(GUIDE, f"**{label}:**\n- `src/tides.py`\n").commit()
+    assert count_in(repo.delete("src/tides.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Fares", 1), ("Fares (consolidated)", 0)])
+def test_a_consolidated_entry_stands_for_those_that_went(repo, title, count):
+    repo.write(
+        "DECISIONS.md", "## 2026-05-04: Tides\nEvery height is kept in whole centimetres above the datum.\n"
+    ).commit()
+    repo.write("DECISIONS.md", f"## 2026-05-06: {title}\nA ticket is priced in pence.\n")
+    assert count_in(repo, "memory-rewritten") == count
+
+
+@pytest.mark.parametrize(("text", "count"), [("---\nstatus: To Do\n---\n", 1), ("# Review\n**Status**: Ready\n", 0)])
+def test_only_a_task_must_be_finished_among_the_completed(repo, text, count):
+    repo.write("backlog/config.yml", "").write("backlog/completed/task-1.md", text)
+    assert count_in(repo, "status-mismatch") == count
+
+
+@pytest.mark.parametrize(("modules", "count"), [(["tides"], 1), (["tides", "boats"], 0)])
+def test_a_path_that_several_modules_had_is_a_kind_of_path(repo, modules, count):
+    for module in modules:
+        repo.write(f"{module}/help/start.md", f"All about {module}\n")
+    repo.write(GUIDE, "Read `help/start.md`.\n").commit()
+    repo.git("rm", "-r", *modules)
+    assert count_in(repo, "dead-path") == count
+
+
+@pytest.mark.parametrize(("heading", "count"), [("Files", 1), ("Files (per module)", 0)])
+def test_a_heading_may_give_a_layout_for_each_module(tides, heading, count):
+    tides.write(GUIDE, f"# Rules\n## {heading}\n- `src/tides.py`\n").commit()
+    assert count_in(tides.delete("src/tides.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("others", "count"), [(["ADR-8: Fares"], 1), (["Fares", "Boats"], 0)])
+def test_an_id_numbers_a_logs_entries_only_if_most_have_one(repo, others, count):
+    headings = ["ADR-7: Times are in UTC", "ADR-7: The clocks now use it", *others]
+    assert count_in(repo.write("DEVLOG.md", "".join(f"## {one}\n\n" for one in headings)), "duplicate-id") == count
+
+
+@pytest.mark.parametrize(("opening", "count"), [("# Fares", 2), ("# Doubts about 0007-tides.md", 0)])
+def test_a_file_that_names_the_record_with_its_number_belongs_to_it(repo, opening, count):
+    repo.write("docs/adr/0007-tides.md", "# Tides\n").write("docs/adr/0007-more.md", f"{opening}\n")
+    assert count_in(repo, "duplicate-id") == count

@@ -94,3 +94,9 @@ def test_a_templates_sample_question_is_not_the_teams(repo, question, count):
     repo.write("specs/001-tides/tasks.md", "- [x] Load\n")
     repo.write("specs/001-tides/spec.md", f"Keep it for [NEEDS CLARIFICATION: {question}]\n")
     assert count_in(repo, "unfilled-placeholder") == count
+
+
+@pytest.mark.parametrize(("label", "count"), [("new", 1), ("harbour-portal", 0), ("in the portal repo", 0)])
+def test_a_listed_file_may_be_labelled_with_its_repository(started, label, count):
+    started.write("_bmad-output/1-1.md", f"## File List\n- `src/tides.py` ({label})\n")
+    assert count_in(started, "missing-file") == count

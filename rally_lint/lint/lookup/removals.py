@@ -76,7 +76,8 @@ class Removals:
         if files:
             return _new_folder(path, files, renames)
         # A file that is edited heavily as it moves keeps its name, and git sees no rename.
-        others = (file for file in ever.files_named.get(name_of(path), ()) if file not in renames.values())
+        namesakes = {*ever.files_named.get(name_of(path), ()), *ever.files_spelt_like(path)}
+        others = namesakes.difference(renames.values())
         born = [file for file in others if past.versions(file)[0].position == deletion.position]
         return (born[0], False) if len(born) == 1 else ("", False)
 

@@ -1,0 +1,55 @@
+"""Asks the old versions of a document when it first named a path."""
+
+from rally_lint.disk.git_log import BlobReader
+from rally_lint.evidence import Form, Mention
+from rally_lint.lint.lookup.removals import Removal
+from rally_lint.lint.lookup.repository import Repository
+from rally_lint.project.commits import text_of
+from rally_lint.project.past import Past
+from rally_lint.text.keys import key_of, line_key
+
+
+class OldMentions:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+
+    def tells_of(self, removal: Removal, document: str, mention: Mention) -> bool:
+        """A path that was added to a document by the very commit that took its file away is there to say so."""
+        past = self.repository.past if removal.commit else None
+        if past is None:
+            return False
+        for version in past.versions(document):
+            if version.position == removal.position and version.old_blob and version.new_blob:
+                was_there = self.blob_has(past, version.old_blob, mention)
+                return not was_there and self.blob_has(past, version.new_blob, mention)
+        return False
+
+    def was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
+        """A folder, or only the end of a path, that was written after it had gone is likely some other one."""
+        past = self.repository.past if removal.commit else None
+        if past is None:
+            return mention.form != Form.HEDGED_PATH or _has_mention(self.repository.text_at_base(document), mention)
+        earlier = [version for version in past.versions(document) if version.position <= removal.position]
+        if not earlier:
+            return False
+        last = earlier[-1]
+        blob = last.old_blob if last.position == removal.position else last.new_blob
+        return blob is not None and self.blob_has(past, blob, mention)
+
+    def blob_has(self, past: Past, blob: str, mention: Mention) -> bool:
+        name = f"{blob} has {key_of(mention.form, mention.text, mention.detail)}"
+        if past.note(name) is None:
+            with BlobReader(self.repository.git) as blobs:
+                content = blobs.read(blob)
+            if content is None:
+                self.repository.note_missing_objects("some old versions of documents")
+                return False
+            past.keep_note(name, _has_mention(text_of(content), mention))
+        return bool(past.note(name))
+
+
+def _has_mention(text: str, mention: Mention) -> bool:
+    """A hedged path must be there with the whole of its line."""
+    if mention.form != Form.HEDGED_PATH:
+        return mention.text in text
+    return any(line_key(line) == mention.detail for line in text.split("\n") if mention.text in line)
