@@ -34,6 +34,11 @@ class Mention(NamedTuple):
     end: int
     detail: str = ""
     group: int = 0
+    # The text suggests that it need not exist, so it is reported only to the change that takes it away.
+    is_in_doubt: bool = False
+
+    def doubted(self) -> "Mention":
+        return self._replace(is_in_doubt=True)
 
     @property
     def span(self) -> Span:

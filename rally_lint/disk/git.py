@@ -128,9 +128,9 @@ class Git(GitProcess):
         options = ("-r", "--no-commit-id", *_RENAMES, f"-M{percent_alike}%")
         return _renames(self.settled_output("diff-tree", *options, commit))
 
-    def staged_renames(self, commit: str) -> dict[str, str]:
+    def staged_renames(self, commit: str, percent_alike: int = 50) -> dict[str, str]:
         """Nothing, if this clone lacks the content that git would compare."""
-        return _renames(self.ask(("diff-index", "--cached", *_RENAMES, commit, "--")).stdout)
+        return _renames(self.ask(("diff-index", "--cached", *_RENAMES, f"-M{percent_alike}%", commit, "--")).stdout)
 
     def dates_in_documents(self, commit: str) -> str:
         """All that looks like an ISO date in the commit's Markdown files."""
@@ -140,13 +140,15 @@ class Git(GitProcess):
             return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
         return ""
 
-    def files_with(self, text: str, commit: str) -> list[str]:
-        """The commit's files that hold the text."""
+    def file_names_in(self, commit: str, searched: Iterable[str], named: Iterable[str]) -> set[str]:
+        """The names with one of the `named` extensions that stand in the commit's files with a `searched` one."""
+        name = f"[A-Za-z0-9_.-]+\\.({'|'.join(named)})"
+        search = ("grep", "-h", "-o", "-w", "-I", "--no-color", "-E", name, commit)
         # Git fails if it finds nothing.
         with suppress(GitError):
-            found = self.settled_output("grep", "-l", "-z", "-I", "--no-color", "-F", "-e", text, commit, "--")
-            return [name.removeprefix(f"{commit}:") for name in _split(found)]
-        return []
+            found = self.settled_output("--no-literal-pathspecs", *search, "--", *(f"*.{one}" for one in searched))
+            return set(found.decode(errors="replace").split())
+        return set()
 
     def defined_names(self, commit: str) -> set[str]:
         """What the commit's code names after a word such as `class` or `function`."""

@@ -37,7 +37,7 @@ _COMMON_WORD = 50
 _ID = lazy(r"(?:adr|dec|d) \d+\b")
 _NOTHING_YET = lazy(r"(?:no|none|nothing)\b.{0,40}\byet$")
 # A new entry with such a word in its heading stands for others, which went on purpose.
-_CONSOLIDATED = lazy(r"(?i)[(\[](?:consolidated|merged|condensed|summari[sz]ed)\b")
+_CONSOLIDATED = lazy(r"(?i)[(\[](?:consolidated|condensed|summari[sz]ed)\b")
 _PRUNING = lazy(
     r"(?<!not )(?<!never )(?<!n't )\b(?:prune[ds]?|pruning)\b"
     r"|\b(?:keep|kept|stay|stays)\b[^.\n]{0,40}?(?:\b(?:under|below|within|at most|max\w*)\b|[<≤])[ ~=*]{0,4}\d"
@@ -176,10 +176,14 @@ class _Versions:
         stretches = (tuple(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
         if not self._new_titles.isdisjoint(stretches):
             return True
-        if not self._closely and self._is_redrafted(entry):
+        if not self._closely and (self._is_redrafted(entry) or self._is_retitled(entry)):
             return True
         holders = Counter(holder for run in text for holder in self._added_by_run.get(run, ()))
         return any(entry.date == new.date != "" and count * 3 >= len(text) for new, count in holders.items())
+
+    def _is_retitled(self, entry: LogEntry) -> bool:
+        """Whether a new entry has its date, and much the same title."""
+        return any(_titles_overlap(entry, new) for new in self._added_by_date.get(entry.date, ()))
 
     def _is_redrafted(self, entry: LogEntry) -> bool:
         """Whether a new entry has its id, and half of the other words of its title."""
@@ -238,6 +242,10 @@ class _Versions:
     @cached_property
     def _added_by_id(self) -> dict[str, list[LogEntry]]:
         return _grouped((_id_of(entry), entry) for entry in self._added if _id_of(entry))
+
+    @cached_property
+    def _added_by_date(self) -> dict[str, list[LogEntry]]:
+        return _grouped((entry.date, entry) for entry in self._added if entry.date)
 
     @cached_property
     def _added_by_run(self) -> dict[Run, list[LogEntry]]:

@@ -30,7 +30,7 @@ def commands(prose: Prose) -> Iterator[Mention]:
     text = prose.page.passage.text
     named = [one for one in _named_commands(prose) if one.form != Form.SCRIPT or f'"{one.text}": "' not in text]
     if named and excuses.says_there_are_no_tests(text):
-        named = [one for one in named if not is_test(one.text)]
+        named = [one.doubted() if is_test(one.text) else one for one in named]
     return iter(named)
 
 
@@ -40,7 +40,8 @@ def _named_commands(prose: Prose) -> Iterator[Mention]:
             yield from _in_paragraph(prose, paragraph)
     for block in prose.fenced:
         if block.is_shell:
-            yield from _in_block(prose, block)
+            found = _in_block(prose, block)
+            yield from map(Mention.doubted, found) if _offers_a_choice(block) else found
 
 
 def _in_paragraph(prose: Prose, paragraph: Paragraph) -> Iterator[Mention]:
@@ -56,8 +57,6 @@ def _in_paragraph(prose: Prose, paragraph: Paragraph) -> Iterator[Mention]:
 
 def _in_block(prose: Prose, block: FencedBlock) -> Iterator[Mention]:
     if excuses.is_excusing_section(block.headings) or _may_excuse(prose, block.lead[-excuses.COMMAND_REACH :]):
-        return
-    if _offers_a_choice(block):
         return
     comment_above = ""
     for line in block.lines:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rally_lint.evidence import Form, Mention
+from rally_lint.mentions.excuses import is_of_samples
 from rally_lint.parse.page import Line, LineType, Page
 from rally_lint.parse.prose import with_headings
 from rally_lint.text.iso_dates import ISO_DATE, day_number
@@ -39,6 +40,8 @@ def stamps(page: Page, *, is_log: bool) -> Iterator[Mention]:
             continue
         for stamp in _stamp_in(line):
             if any(heading.level > 1 and _SCHEDULE.search(heading.text) for heading in headings):
+                continue
+            if any(heading.level > 1 and heading is not line and is_of_samples(heading.text) for heading in headings):
                 continue
             if line.level < 2 or _is_named_as_its_date(line, stamp) or (is_log and not _is_in_an_entry(headings)):
                 yield stamp

@@ -15,8 +15,11 @@ def _any_of(words: str, signs: str = "") -> re.Pattern[str]:
 _REMOVED = r"remov(?:e[sd]?|ing|al)|delet(?:e[sd]?|ing|ion)|renam(?:e[sd]?|ing)|moved|replac(?:e[sd]?|ing)|dropped"
 # An arrow, strike-through, and "deleted" in Japanese, Korean and Chinese.
 _SIGNS_OF_CHANGE = "→|⇒|->|=>|~~|削除|삭제|제거|删除|刪除|移除"
-# The last ones say so in French, Portuguese, Spanish, German, Chinese, Japanese and Korean.
-_EXAMPLE = r"e\.g\.?|examples?|such as|exemples?|exemplos?|ejemplos?|e[xj][.:]|z\. ?b\.|例如|(?<=[(（])如|例[:：]|예:"
+# The last ones say so in French, Portuguese, Spanish, German, Italian, Russian, Chinese, Japanese and Korean.
+_EXAMPLE = (
+    r"e\.g\.?|examples?|such as"
+    r"|exemples?|exemplos?|ejemplos?|e[xj][.:]|z\. ?b\.|beispiele?|esempio?|примеры?|示例|例如|(?<=[(（])如|例[:：]|예:"
+)
 # A rule on how to name or place files shows some names.
 _NAMING = "naming|file ?names?|(?:pascal|camel|snake|kebab)[-_ ]?case|co-?locat[a-z]+|next to"
 _PAST = (
@@ -38,7 +41,7 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_MONTH} (?:\d\d?\w{{0,2}},? )?20\d\d"
 _HEADING = _any_of(
     r"where to add|adding|examples?|future|planned|proposed|recommend(?:ed|ations?)|suggest(?:ed|ions?)|to create"
-    r"|(?<=\()(?:if|when)|to add|(?:per|each|every) (?:module|feature|package|service|app|component|domain|crate)"
+    r"|(?<=\()if|to add|(?:per|each|every) (?:module|feature|package|service|app|component|domain|crate)"
     r"|should (?:go|be|live)|next|to-?do|roadmap"
     r"|(?:phase|sprint|milestone) v?\d+(?:\.\d+)*|history"
     rf"|changelog|recent changes|completed|removed|deleted|deprecated|legacy|naming|templates?|session #?\d+|{_DATE}"
@@ -59,8 +62,9 @@ _HEDGE = _any_of(
     "|where to add|adding"
 )
 _LAYOUT_TO_COME = _any_of("proposed|target|recommended|suggested|desired|ideal|intended|expected")
-_AIM_OR_DEED = _any_of("targets?|goals?|done|fixed|resolved|solution|changes|accomplishments")
+_AIM_OR_DEED = _any_of("target|goals?|done|fixed|resolved|solution|accomplishments")
 _WORDS_OF_A_LABEL = 4
+_SAMPLES = _any_of(rf"{_EXAMPLE}|samples?|templates?|format")
 _DENIAL = _any_of("not|no|never|avoid|don['’]t|without|like")
 _DENIAL_IN_LEAD = _any_of("not|never|avoid|don['’]t", "❌")
 _DONE = "(?:created|modified|changed|added|touched|updated)"
@@ -72,10 +76,10 @@ _CLAUSE_END = lazy(r"[;—]|\s-\s")
 # "Commands (to implement):", but not "To implement a feature, run".
 _YET_TO_MAKE = (
     r"to be (?:implemented|added|created|written)|to (?:implement|create|write)(?=[):])"
-    r"|(?:after|when) (?:\w+ ){0,2}(?:implement(?:ed|ation)|added|configured|set up)|recommended|would|will be"
+    r"|(?:after|when) (?:\w+ ){0,2}(?:implement(?:ed|ation)|added|configured|set up)"
 )
 _NO_TESTS = lazy(
-    r"(?i)\bno (?:\w+ ){0,2}test(?:s|ing)? ?(?:framework|runner|suite|script|infrastructure|files|yet|exist|configured)"
+    r"(?i)\bno (?:\w+ ){0,2}test(?:s|ing)? ?(?:framework|runner|suite|script|infrastructure|yet|exist|configured)"
     r"|\bno automated test|\b(?:framework|runner)\W{1,12}(?:none|not (?:yet )?(?:configured|detected|installed))"
 )
 _COMMAND_CUE = _any_of(
@@ -107,6 +111,11 @@ _DENIAL_REACH = 40
 def is_excusing_section(headings: Iterable[str]) -> bool:
     """Whether it tells of the past, the future, an example or another repository."""
     return any(_HEADING.search(heading) or _ELSEWHERE_CUE.search(heading) for heading in headings)
+
+
+def is_of_samples(heading: str) -> bool:
+    """Whether it shows how to write an entry, and holds no real ones."""
+    return len(heading.split()) <= _WORDS_OF_A_LABEL and bool(_SAMPLES.search(heading))
 
 
 def is_of_another_repository(introduction: Iterable[str]) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from rally_lint.evidence import Mention
 from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
-from rally_lint.mentions.installed import outside_installed_blocks
+from rally_lint.mentions.installed import doubted_in_installed_blocks
 from rally_lint.mentions.prose import Prose
 from rally_lint.parse.document import ParsedFile
 
 
 def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
     if parsed.classification.role == "instructions":
-        return outside_installed_blocks(_all_mentions_in(parsed), parsed.source.text)
+        return doubted_in_installed_blocks(_all_mentions_in(parsed), parsed.source.text)
     return _all_mentions_in(parsed)
 
 
@@ -33,10 +33,11 @@ def _all_mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
         yield from paths.links(prose)
     if is_true_now and not only_links:
         journal = dates.start_of_journal(page)
-        named = [*diagrams.diagram_files(prose), *commands.commands(prose)]
+        in_prose = paths.named_paths(prose, is_state=role == "current")
         # State also tells what has happened, and in another language we cannot tell where.
-        if role == "instructions" or prose.is_english:
-            named = paths.named_paths(prose, is_state=role == "current") + named
+        if in_prose and role == "current" and not prose.is_english:
+            in_prose = list(map(Mention.doubted, in_prose))
+        named = [*in_prose, *diagrams.diagram_files(prose), *commands.commands(prose)]
         yield from (one for one in named if journal is None or one.start < journal)
     elif traits.get("has-commands"):
         yield from commands.commands(prose)

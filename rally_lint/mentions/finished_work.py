@@ -34,9 +34,6 @@ def written_files(prose: Prose, path: str) -> Iterator[Mention]:
     if not claims:
         return
     removed_at, last_renaming = {}, 0
-    # A plan may list the files of each task as "created" before the task is begun.
-    to_do = {name for paragraph in prose.paragraphs if paragraph.box == " " for name in names_in(paragraph.text)}
-    claims = [claim for claim in claims if name_of(claim.text) not in to_do]
     for paragraph in prose.paragraphs:
         # Such a remark seldom spells out the old path, so it may be of any file above it.
         if excuses.tells_of_renaming(paragraph.words):
@@ -69,6 +66,8 @@ def _may_excuse(paragraph: Paragraph) -> bool:
 
 def _claims(prose: Prose, path: str) -> Iterator[Mention]:
     is_plan = bool(_PLAN_FILE.search("/".join(path.split("/")[-2:])))
+    # A plan may list the files of each task as "created" before the task is begun.
+    to_do = {name for paragraph in prose.paragraphs if paragraph.box == " " for name in names_in(paragraph.text)}
     for paragraph in prose.paragraphs:
         if "/" not in paragraph.text:
             continue
@@ -78,7 +77,7 @@ def _claims(prose: Prose, path: str) -> Iterator[Mention]:
         elif is_plan:
             continue
         else:
-            claimed = _listed(paragraph)
+            claimed = [one for one in _listed(paragraph) if name_of(one.text) not in to_do]
         if not claimed or _may_excuse(paragraph):
             continue
         if excuses.is_of_another_repository((*paragraph.headings, *paragraph.leads)):

@@ -8,7 +8,7 @@ from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import excuses
 from rally_lint.mentions.prose import Paragraph, Prose
 from rally_lint.parse.inline import blanked
-from rally_lint.text.file_names import extension_of, name_of
+from rally_lint.text.file_names import extension_of, is_code, name_of
 from rally_lint.text.keys import line_key
 from rally_lint.text.language import is_english
 from rally_lint.text.patterns import lazy
@@ -77,20 +77,25 @@ def is_path(text: str) -> bool:
 
 def named_paths(prose: Prose, *, is_state: bool) -> list[Mention]:
     """The paths that the text takes to exist, and the hedged ones."""
-    named, hedged, need_not_exist = [], list(_files_in_commands(prose)), set()
+    named, hedged, known_to_be_gone = [], list(_files_in_commands(prose)), set()
     # Words in another language may excuse a path without our knowing, so a file counts as hedged.
     unread = []
+    # A name that the document shows in a folder such as `<team>/` is that of a kind of file.
+    kinds = set(_IN_ANY_FOLDER.findall(prose.page.passage.text))
     for paragraph in prose.paragraphs:
         if paragraph.box or not ("/" in paragraph.text or "`" in paragraph.text):
             continue
         # In state, a tick marks what was done. In instructions, it marks what to do.
-        if is_state and any(map(excuses.is_ticked_by_a_sign, (paragraph.text, *paragraph.leads))):
-            continue
-        for path in paths_in(paragraph):
+        is_done = is_state and any(map(excuses.is_ticked_by_a_sign, (paragraph.text, *paragraph.leads)))
+        # In a heading that we cannot read, it is likelier to mark that too.
+        is_done = is_done or (any(map(excuses.is_ticked_by_a_sign, paragraph.headings)) and not prose.is_english)
+        for path in map(Mention.doubted, paths_in(paragraph)) if is_done else paths_in(paragraph):
             place = (path.start - paragraph.start, path.end - paragraph.start)
             before, after = paragraph.around(*place, excuses.WHOLE_SENTENCE)
-            if excuses.says_it_is_gone(f"{before} {after}") or excuses.means_any_one(before):
-                need_not_exist.add(path.text)
+            if excuses.means_any_one(before):
+                kinds.add(path.text)
+            if excuses.says_it_is_gone(f"{before} {after}"):
+                known_to_be_gone.add(path.text)
             elif _is_excused(paragraph, place, str):
                 if not _is_excused(paragraph, place, excuses.without_hedges):
                     hedged.append(path)
@@ -102,10 +107,8 @@ def named_paths(prose: Prose, *, is_state: bool) -> list[Mention]:
     hedged = [path for path in hedged if "/" in path.text and extension_of(path.text)]
     named += (_with_its_line(prose, path) for path in hedged + unread)
     # A writer who says so once knows it wherever else the document has the path, or the file's name.
-    need_not_exist |= {name_of(path) for path in need_not_exist}
-    # A name that the document shows in a folder such as `<team>/` is that of a kind of file.
-    need_not_exist.update(_IN_ANY_FOLDER.findall(prose.page.passage.text))
-    return [path for path in named if path.text not in need_not_exist]
+    known_to_be_gone |= {name_of(path) for path in known_to_be_gone}
+    return [path.doubted() if path.text in kinds else path for path in named if path.text not in known_to_be_gone]
 
 
 def _is_excused(paragraph: Paragraph, place: tuple[int, int], read: Callable[[str], str]) -> bool:
@@ -137,7 +140,9 @@ def _files_in_commands(prose: Prose) -> Iterator[Mention]:
                 continue
             for word in _BARE_WORD.finditer(command):
                 if is_path(word[1]):
-                    yield _mention(word[1], line.start + word.start(1), "")
+                    path = _mention(word[1], line.start + word.start(1), "")
+                    # A document or data that a command is given is often only a sample argument.
+                    yield path if is_code(path.text) else path.doubted()
 
 
 def _with_its_line(prose: Prose, path: Mention) -> Mention:
@@ -150,21 +155,27 @@ def _with_its_line(prose: Prose, path: Mention) -> Mention:
 def links(prose: Prose) -> Iterator[Mention]:
     """The links to files and folders. A target that Cursor reads from the root has `mdc:` as its detail."""
     for paragraph in prose.paragraphs:
-        if "](" not in paragraph.text or excuses.is_dated(paragraph.text):
+        if "](" not in paragraph.text:
             continue
         for link in _LINK.finditer(paragraph.words):
             group = 1 if link[1] else 2
             scheme = _FROM_ROOT if link[group].startswith(_FROM_ROOT) else ""
             target = _LINK_TARGET.fullmatch(link[group].removeprefix(scheme))
-            if target and _is_relative_path(target[1]) and not _need_not_lead_anywhere(paragraph, link.span()):
+            if target and _is_relative_path(target[1]) and not _is_a_sample(paragraph, link.span()):
                 start = paragraph.start + link.start(group) + len(scheme)
-                yield Mention(Form.LINK, unquote(target[1]), start, start + len(target[1]), scheme)
+                mention = Mention(Form.LINK, unquote(target[1]), start, start + len(target[1]), scheme)
+                yield mention.doubted() if _need_not_lead_anywhere(paragraph, link.span()) else mention
+
+
+def _is_a_sample(paragraph: Paragraph, link: tuple[int, int]) -> bool:
+    """Instructions on how to write links show some."""
+    return excuses.introduces_a_sample(paragraph.around(*link, excuses.PATH_REACH)[0])
 
 
 def _need_not_lead_anywhere(paragraph: Paragraph, link: tuple[int, int]) -> bool:
-    """Instructions on how to write links show some, and a generated page is there only after a build."""
-    before, after = paragraph.around(*link, excuses.PATH_REACH)
-    return excuses.introduces_a_sample(before) or excuses.says_it_is_generated(f"{before} {after}")
+    """A dated line was true on its day, and a generated page is there only after a build."""
+    sentence = " ".join(paragraph.around(*link, excuses.PATH_REACH))
+    return excuses.is_dated(paragraph.text) or excuses.says_it_is_generated(sentence)
 
 
 def _is_relative_path(target: str) -> bool:

@@ -12,7 +12,7 @@ from rally_lint.text.patterns import lazy
 _LABELS = r"(?:\[[^\]]{0,20}\]|(?:sub)?task\b|[a-z]{0,4}[-#]?\d[\w.-]{0,10}|[\W_]){0,40}+"
 _MAKING = (
     "add|author|build|configure|creat|defin|develop|extend|extract|implement|modif|refactor|set ?up|updat|wire|writ"
-    "|wrote|built|enhance"
+    "|wrote|built|enhance|fix|integrat|introduc|refin|scaffold"
 )
 _OPENS_WITH_MAKING = lazy(rf"(?i){_LABELS}(?:(?:{_MAKING})(?:e|ed|y|ied|d)?\b|(?:\w+ ){{0,2}}tests?\b)")
 _ONLY_LABELS = lazy(rf"(?i){_LABELS}")
@@ -25,10 +25,10 @@ _DRAWS_ON = lazy(
 _REMARK = lazy(r"`? +(?:\(|[-–—] )(?!and )(.{1,120})")
 # With an extension of two letters or more, and not the name of a product such as Node.js.
 _FILE_NAME = lazy(r"\b(?![A-Z][a-z]+\.js\b)[\w-]+\.[a-z]{2,}\b")
-# A task is written ahead of the work. A tick, a label or a verb in the past tense was added to say what became of it.
+# A task is written ahead of the work. Words after a tick or a label, or in the past tense, say what became of it.
 _AFTERTHOUGHT = lazy(
-    r"(?i)[✅✓✔⚠]|\b(?:notes?|done|result|outcome|deviation|actual(?:ly)?|already|inline\w*)\b"
-    r"|(?:\(|\s[-–—] )[*_]{0,2}(?:\w+ )?(?!created|added|modified|updated)(?:\w+ed|built|kept|exists?)\b"
+    r"(?i)[✅✓✔⚠][^a-z]{0,4}[a-z]|\b(?:notes?|result|outcome)[*_]{0,2}:|\b(?:deviation|actual(?:ly)?|already|inline\w*)\b"
+    r"|(?:\(|\s[-–—] )[*_]{0,2}(?:\w+ )?(?!created|added|modified|updated)(?:\w+ed|done|built|kept|exists?)\b"
 )
 _LONGEST_LEAD = 400
 

@@ -12,7 +12,7 @@ _EXTENSIONS = """
 """
 _KNOWN = frozenset(_EXTENSIONS.split())
 _DATA_AND_DOCUMENTS = "cfg conf csv html ini json jsonc lock md mdc mdx rst toml txt xml yaml yml"
-_CODE = _KNOWN.difference(_DATA_AND_DOCUMENTS.split())
+CODE_EXTENSIONS = _KNOWN.difference(_DATA_AND_DOCUMENTS.split())
 _TEST_WORD = lazy(r"(?i)(?<![a-z])(?:tests?|specs?)(?![a-z])")
 _WHOLE_NAME = lazy(r"[\w-]+(?:\.[\w-]+)*")
 # The files that define commands.
@@ -38,7 +38,7 @@ def extension_of(path: str) -> str:
 
 def is_code(path: str) -> bool:
     """People write such a file. Any other may be one that a program reads or writes as it runs."""
-    return extension_of(path) in _CODE
+    return extension_of(path) in CODE_EXTENSIONS
 
 
 def is_test(path: str) -> bool:

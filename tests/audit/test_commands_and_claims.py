@@ -55,7 +55,8 @@ def test_a_record_may_give_a_command_that_once_existed(repo):
 
 def test_finished_work_must_name_a_file_that_once_existed(repo):
     tasks = (
-        "- [x] Write src/boats.py\n- [x] Write src/tides.py\n- [ ] Write src/piers.py\n- [x] Remove src/piers.py\n"
+        "- [x] Write src/boats.py\n- [x] Write src/tides.py and src/fares.py\n"
+        "- [ ] Write src/piers.py\n- [x] Remove src/piers.py\n"
         "- [x] Write other/piers.py and src/far/off/piers.py\n"
         "\n## File List\n\n- `src/quays.py` beside `src/piers.py`\n"
     )

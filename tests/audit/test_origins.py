@@ -59,6 +59,7 @@ def test_what_a_build_makes_need_not_be_there(repo, folder, count):
         ("<!-- OPENSPEC:START -->", "<!-- OPENSPEC:END -->", [7]),
         ("<!-- BEGIN:harbour-rules -->", "<!-- END:harbour-rules -->", [7]),
         ("<harbour-guidelines>", "</harbour-guidelines>", [7]),
+        ("# === HARBOUR GUIDELINES START ===", "# === HARBOUR GUIDELINES END ===", [7]),
         ("<!-- OPENSPEC:START -->", "", [3, 7]),
         ("<!-- MANUAL ADDITIONS START -->", "<!-- MANUAL ADDITIONS END -->", [3, 7]),
     ],
@@ -175,7 +176,7 @@ def test_a_heading_may_give_the_day_of_an_event(repo, monkeypatch, title, count)
 
 
 def test_a_file_that_was_rewritten_as_it_moved_is_followed_by_its_name(tides):
-    moved = tides.delete("src/tides.py").write("lib/tides.py", "def load(): ...\n").commit()[:7]
+    moved = tides.delete("src/tides.py").write("lib/tides.py", CODE[:90] + CODE.lower()).commit()[:7]
     message = f'"src/tides.py" is gone, and some of it went to lib/tides.py in {moved}'
     assert said(audited(tides), "dead-path") == [(GUIDE, 1, message)]
 
@@ -188,7 +189,7 @@ def test_a_module_that_is_a_package_is_not_taken_for_a_namesake(repo):
 
 @pytest.mark.parametrize(("code", "count"), [("", 1), ('open("ports.json")', 0)])
 def test_a_file_that_the_code_names_may_be_made_as_it_runs(repo, code, count):
-    repo.write("app.py", code).write("data/ports.json", "{}").write(GUIDE, "See `data/ports.json`.\n").commit()
+    repo.write("app.py", code).write("data/ports.json", "{}").write(GUIDE, "See `ports.json`.\n").commit()
     assert count_in(repo.delete("data/ports.json"), "dead-path") == count
 
 
@@ -245,3 +246,33 @@ def test_an_id_numbers_a_logs_entries_only_if_most_have_one(repo, others, count)
 def test_a_file_that_names_the_record_with_its_number_belongs_to_it(repo, opening, count):
     repo.write("docs/adr/0007-tides.md", "# Tides\n").write("docs/adr/0007-more.md", f"{opening}\n")
     assert count_in(repo, "duplicate-id") == count
+
+
+@pytest.mark.parametrize(("strangers", "count"), [(3, 1), (4, 0)])
+def test_no_file_is_guessed_for_a_guide_that_may_be_another_projects(repo, strangers, count):
+    paths = [f"sea/geometry/shape{number}.py" for number in range(strangers)]
+    for number in range(5):
+        repo.write(f"sea/part{number}.py", "")
+        paths.append(f"sea/part{number}.py")
+    repo.write("sea/tides/io.py", CODE).write(GUIDE, "".join(f"- `{path}`\n" for path in ["sea/io.py", *paths]))
+    assert count_in(repo, "dead-path") == count
+
+
+@pytest.mark.parametrize(("heading", "count"), [("Entries", 1), ("Example entry", 0), ("Примеры", 0)])
+def test_a_sample_entry_may_have_any_date(repo, monkeypatch, heading, count):
+    repo.write("WORKLOG.md", f"# Work\n## {heading}\n[2027-05-19 13:00] Loaded the tides\n")
+    commit_on(repo, "2026-05-16", monkeypatch)
+    assert len(lines(audited(repo), "invented-date")) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Fares in pence", 1), ("Tide heights in metres", 0)])
+def test_an_entry_of_the_same_day_and_a_like_title_is_a_rewording(repo, title, count):
+    entry = "## 2026-05-04: Tide heights (stored) in centimetres\nEvery height is kept whole, above the datum.\n"
+    repo.write("DECISIONS.md", entry).commit()
+    assert count_in(repo.write("DECISIONS.md", f"## 2026-05-04: {title}\nSo it is.\n"), "memory-rewritten") == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("tools/draw.py", 1), ("docs/tides.md", 0)])
+def test_a_commands_document_may_be_a_sample_argument(repo, path, count):
+    repo.write(path, CODE).write(GUIDE, f"```sh\nrun {path}\n```\n").commit()
+    assert count_in(repo.delete(path), "dead-path") == count

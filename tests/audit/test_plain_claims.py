@@ -21,6 +21,8 @@ def started(repo):
         "**Task 2.1:** Updated `src/tides.py` (AC: 1)",
         "Contract test for the tables in `src/tides.py`",
         "`src/tides.py`: load the tables",
+        "Fix the rounding in `src/tides.py` ✅",
+        "Create `src/tides.py` to save notes",
         "Write `src/tides.py` — the loader of the tables",
     ],
 )

@@ -30,5 +30,15 @@ def _is_a_copy(folder: str, repository: Repository, past: Past) -> bool:
     positions = {version.position for file in files for version in past.versions(file)}
     if len(files) < _FEWEST_FILES or len(positions) != 1:
         return False
-    later = past.commits_from(positions.pop() + 1)
+    position = positions.pop()
+    if _was_moved_here(f"{folder}README.md", position, repository, past):
+        return False
+    if any(path.startswith(folder) for path in repository.history.changed):
+        return False
+    later = past.commits_from(position + 1)
     return sum(commit.changes_code for commit in later) >= _FEWEST_COMMITS_ELSEWHERE
+
+
+def _was_moved_here(readme: str, position: int, repository: Repository, past: Past) -> bool:
+    others = (past.versions(path) for path in repository.ever.files_named["README.md"] if path != readme)
+    return any(one.position == position and one.new_blob is None for versions in others for one in versions)

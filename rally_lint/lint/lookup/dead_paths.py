@@ -10,9 +10,12 @@ from rally_lint.lint.lookup.dead_links import DeadLinks
 from rally_lint.lint.lookup.gone_paths import GonePaths
 from rally_lint.lint.lookup.near_misses import plainly_meant
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository, places_of
-from rally_lint.text.file_names import extension_of, name_of, tail_of
+from rally_lint.text.file_names import extension_of, tail_of
 
+# General advice, or a guide that was copied in, names many paths that were never here.
 _FEWEST_STRANGERS = 4
+_MOST_STRANGERS = 1 / 2
+_MOST_STRANGERS_FOR_A_GUESS = 1 / 4
 
 
 class DeadPaths:
@@ -25,11 +28,13 @@ class DeadPaths:
     def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
         missing = {one for one in mentions if one.form == Form.PATH and self._is_missing(document, one)}
         self.repository.learn_ignores(sorted({place for one in missing for place in places_of(one.text, document)}))
-        is_of_another_project = cache(lambda: self._is_of_another_project(document, mentions, missing))
+        share_of_strangers = cache(lambda: self._share_of_strangers(document, mentions, missing))
         for mention in mentions:
             if mention in missing:
-                found = self._against_path(document, mention)
-                yield from (one for one in found if one.causes or not is_of_another_project())
+                for found in self._against_path(document, mention):
+                    most = _MOST_STRANGERS_FOR_A_GUESS if found.fault is Fault.NEAR_MISS else _MOST_STRANGERS
+                    if found.causes or share_of_strangers() <= most:
+                        yield found
             elif mention.form == Form.HEDGED_PATH:
                 yield from self._against_hedged_path(document, mention)
             elif mention.form == Form.LINK:
@@ -41,13 +46,14 @@ class DeadPaths:
     def _is_missing(self, document: str, mention: Mention) -> bool:
         return not (self.repository.has(mention.text, document) or self.repository.now.can_import(mention.text))
 
-    def _is_of_another_project(self, document: str, mentions: Sequence[Mention], missing: set[Mention]) -> bool:
-        """General advice, or a guide that was copied in, names mostly files that were never here."""
+    def _share_of_strangers(self, document: str, mentions: Sequence[Mention], missing: set[Mention]) -> float:
+        """Of the document's paths, those that were never here and are like none that is. A few count as none."""
         repository = self.repository
         named = {one.text for one in mentions if one.form == Form.PATH}
-        unknown = {one.text for one in missing if not repository.ever.ending(name_of(tail_of(one.text)))}
+        unknown = {one.text for one in missing if not repository.ever.ending(tail_of(one.text))}
+        unknown = {path for path in unknown if not plainly_meant(tail_of(path), repository.now)}
         unknown = {path for path in unknown if not repository.ignores_any(places_of(path, document))}
-        return len(unknown) >= _FEWEST_STRANGERS and len(unknown) * 2 > len(named)
+        return len(unknown) / len(named) if len(unknown) >= _FEWEST_STRANGERS else 0
 
     def _against_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         repository, tail = self.repository, tail_of(mention.text)

@@ -4,12 +4,14 @@ import posixpath
 from urllib.parse import quote
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
-from rally_lint.lint.lookup.harmless_removals import HarmlessRemovals, is_built
+from rally_lint.lint.lookup.harmless_removals import HarmlessRemovals
 from rally_lint.lint.lookup.old_mentions import OldMentions
 from rally_lint.lint.lookup.path_index import PathIndex
 from rally_lint.lint.lookup.removals import Removal, Removals
 from rally_lint.lint.lookup.repository import Repository
 from rally_lint.text.file_names import extension_of, is_code, tail_of
+
+_INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
 
 
 class GonePaths:
@@ -61,7 +63,7 @@ class GonePaths:
         last_path = removal.last_path or removal.path
         package = posixpath.splitext(last_path)[0]
         modules = [file for file in self.repository.now.files_in.get(package, ()) if is_code(file)]
-        is_whole = removal.new_path and not removal.is_rewritten
+        is_whole = bool(removal.new_path) and not removal.is_rewritten
         if is_code(last_path) and modules and not is_whole:
             return Evidence(Fault.SPLIT, mention, commit, f"{package}/")
         if not removal.new_path:
@@ -74,7 +76,7 @@ def _meant_in(index: PathIndex, places: list[str], tail: str | None) -> list[str
     exact = [place for place in places if place and index.has(place)]
     if exact or tail is None:
         return exact[:1]
-    return [path for path in index.ending(tail) if not is_built(path)]
+    return [path for path in index.ending(tail) if _INSTALLED.isdisjoint(path.split("/"))]
 
 
 def _rewritten(document: str, mention: Mention, removal: Removal) -> str:

@@ -1,15 +1,16 @@
 """Tells when a path may be gone with nothing amiss."""
 
+from functools import cached_property
 from itertools import groupby
 
 from rally_lint.conventions.roles import is_archived
 from rally_lint.evidence import Form, Mention
 from rally_lint.lint.lookup.removals import Removal
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository
-from rally_lint.text.file_names import extension_of, is_code, is_test, name_of, tail_of
+from rally_lint.text.file_names import CODE_EXTENSIONS, extension_of, is_code, is_test, name_of, tail_of
 from rally_lint.text.patterns import lazy
 
-_INSTALLED = frozenset({"node_modules", "vendor", "site-packages", ".venv", "venv", "dist", "build", "target"})
+_USED_AS_IT_RUNS = (*OFTEN_OUTPUT, "md")
 # Every project that uses the tool has such a file, so the text may speak of any of them.
 _TOOL_SETTINGS = lazy(r"\.[\w-]+/(?:settings|mcp|config)(?:\.local)?\.(?:json|toml)")
 # With no folder, such a name stands for a kind of file, and not for the one that the repository happened to have.
@@ -31,15 +32,20 @@ class HarmlessRemovals:
             return True
         if mention.form in (Form.PATH, Form.HEDGED_PATH) and _KIND_OF_FILE.fullmatch(mention.text):
             return True
-        if self._is_gone_by_design(document, removal) or self._is_used_by_the_code(mention, removal):
+        # Whoever takes a file away now can tell at once whether that was meant.
+        is_old = bool(removal.commit) and not self.repository.at_base.has(removal.path)
+        if is_old and (self._is_gone_by_design(document, removal) or self._is_used_by_the_code(mention, removal)):
             return True
         # Each user makes their own from the sample.
         if _SAMPLE.search(name_of(removal.new_path)) and not _SAMPLE.search(name_of(removal.path)):
             return True
+        # It was committed by mistake, and a build makes it again.
+        if is_old and "dist" in removal.path.split("/"):
+            return True
         # Tests keep samples of the files that a program reads as it runs.
         if "/" not in mention.text and is_test(removal.path) and extension_of(removal.path) in OFTEN_OUTPUT:
             return True
-        return not removal.new_path and (is_built(removal.path) or self._may_be_output(mention, removal.path))
+        return not removal.new_path and self._may_be_output(mention, removal.path)
 
     def _is_made_on_demand(self, path: str) -> bool:
         """Git tracks no empty folder, and agents make those of their convention when they need them."""
@@ -65,21 +71,18 @@ class HarmlessRemovals:
         gone = classify(removal.path)
         if gone.is_foreign and gone.role == "current" and gone.convention == classify(document).convention:
             return True
-        files = self.repository.ever.files_under(removal.path) if removal.commit else []
+        files = self.repository.ever.files_under(removal.path)
         return bool(files) and not any(map(is_code, files)) and is_archived(f"{name_of(removal.new_path).lower()}/")
 
     def _is_used_by_the_code(self, mention: Mention, removal: Removal) -> bool:
         """A program reads or writes such a file as it runs, so one that was committed was only a sample."""
-        past = self.repository.past if removal.commit else None
-        is_data = extension_of(removal.path) in OFTEN_OUTPUT
-        is_bare_document = extension_of(removal.path) == "md" and "/" not in mention.text
-        if past is None or mention.form == Form.LINK or removal.new_path or not (is_data or is_bare_document):
+        if mention.form == Form.LINK or "/" in mention.text or removal.new_path:
             return False
-        name = name_of(removal.path)
-        # Any code that reads the files of that name may mean those that are still there.
-        if name in self.repository.now.files_named:
-            return False
-        return any(map(is_code, self.repository.git.files_with(name, self.repository.head)))
+        return extension_of(mention.text) in _USED_AS_IT_RUNS and mention.text in self._names_in_the_code
+
+    @cached_property
+    def _names_in_the_code(self) -> set[str]:
+        return self.repository.git.file_names_in(self.repository.head, sorted(CODE_EXTENSIONS), _USED_AS_IT_RUNS)
 
     def _may_be_output(self, mention: Mention, path: str) -> bool:
         """A folder that never held code, named by one word, may be one that a program fills as it runs."""
@@ -88,8 +91,3 @@ class HarmlessRemovals:
         index = self.repository.at_head if self.repository.at_head.has(path) else self.repository.ever
         files = index.files_under(path)
         return bool(files) and not any(map(is_code, files))
-
-
-def is_built(path: str) -> bool:
-    """It was committed by mistake, and a build or an install makes it again."""
-    return not _INSTALLED.isdisjoint(path.split("/"))

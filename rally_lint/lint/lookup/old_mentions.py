@@ -1,5 +1,7 @@
 """Asks the old versions of a document when it first named a path."""
 
+from functools import lru_cache
+
 from rally_lint.disk.git_log import BlobReader
 from rally_lint.evidence import Form, Mention
 from rally_lint.lint.lookup.removals import Removal
@@ -12,6 +14,8 @@ from rally_lint.text.keys import key_of, line_key
 class OldMentions:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
+        # A document's paths ask in turn about the same few versions.
+        self._text_of = lru_cache(maxsize=8)(self._read)
 
     def tells_of(self, removal: Removal, document: str, mention: Mention) -> bool:
         """A path that was added to a document by the very commit that took its file away is there to say so."""
@@ -39,13 +43,17 @@ class OldMentions:
     def blob_has(self, past: Past, blob: str, mention: Mention) -> bool:
         name = f"{blob} has {key_of(mention.form, mention.text, mention.detail)}"
         if past.note(name) is None:
-            with BlobReader(self.repository.git) as blobs:
-                content = blobs.read(blob)
-            if content is None:
+            text = self._text_of(blob)
+            if text is None:
                 self.repository.note_missing_objects("some old versions of documents")
                 return False
-            past.keep_note(name, _has_mention(text_of(content), mention))
+            past.keep_note(name, _has_mention(text, mention))
         return bool(past.note(name))
+
+    def _read(self, blob: str) -> str | None:
+        with BlobReader(self.repository.git) as blobs:
+            content = blobs.read(blob)
+        return None if content is None else text_of(content)
 
 
 def _has_mention(text: str, mention: Mention) -> bool:

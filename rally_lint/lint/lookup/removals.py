@@ -10,8 +10,9 @@ from rally_lint.lint.lookup.repository import Repository
 from rally_lint.project.past import Past, PastVersion
 from rally_lint.text.file_names import name_of
 
-_MOST_RENAMES_IN_A_ROW = 10
+# Git sees a rename where half of the text is alike, as it is in the larger part of a file that was split.
 _PERCENT_ALIKE_IF_ONLY_RENAMED = 70
+_PERCENT_ALIKE_IF_REWRITTEN = 10
 
 
 class Removal(NamedTuple):
@@ -43,8 +44,10 @@ class Removals:
             return None
         renames = self._uncommitted_renames
         if path in renames:
-            return Removal(path, "", renames[path])
-        folder, is_whole = _new_folder(path, repository.at_head.files_under(path), renames)
+            is_rewritten = path in self._staged_renames and path not in self._close_staged_renames
+            return Removal(path, "", renames[path], is_rewritten=is_rewritten)
+        files = repository.at_head.files_under(path)
+        folder, is_whole = _new_folder(path, files, renames)
         return Removal(path, "", folder, is_rewritten=not is_whole)
 
     def committed(self, past: Past, path: str) -> Removal | None:
@@ -53,17 +56,16 @@ class Removals:
         if deletion is None:
             return None
         removal = Removal(path, deletion.commit.id, position=deletion.position)
-        for renames in range(1, _MOST_RENAMES_IN_A_ROW + 1):
+        # Each deletion is later than the one before, so this ends.
+        while deletion:
             removal = removal._replace(last_commit=deletion.commit.id, last_path=path)
-            new_path, is_whole = self._successor(past, path, deletion)
-            if not new_path:
-                break
-            removal = removal._replace(is_rewritten=removal.is_rewritten or not is_whole)
-            if self.repository.is_there(new_path):
-                return removal._replace(new_path=new_path, renames=renames)
-            path, deletion = new_path, self._last_deletion(past, new_path)
-            if deletion is None:
-                break
+            path, is_whole = self._successor(past, path, deletion)
+            is_rewritten = removal.is_rewritten or not is_whole
+            removal = removal._replace(new_path=path, renames=removal.renames + 1, is_rewritten=is_rewritten)
+            deletion = self._next_deletion(past, path, deletion.position) if path else None
+        if path and not self.repository.is_there(path):
+            # A merge or the present change has moved it on, so its new path is no fix.
+            return removal._replace(is_rewritten=True)
         return removal
 
     def _successor(self, past: Past, path: str, deletion: PastVersion) -> tuple[str, bool]:
@@ -71,21 +73,26 @@ class Removals:
         commit, ever = deletion.commit.id, self.repository.ever
         renames = self.renames_in(past, commit)
         if path in renames:
-            return renames[path], not self._is_rewritten(past, commit, path, renames[path])
-        files = [file for file in ever.files_under(path) if _was_there_before(past, deletion.position, file)]
-        if files:
+            is_same = any(version.new_blob == deletion.old_blob for version in past.versions(renames[path]))
+            return renames[path], is_same or path in self.renames_in(past, commit, _PERCENT_ALIKE_IF_ONLY_RENAMED)
+        if files := ever.files_under(path):
             return _new_folder(path, files, renames)
         # A file that is edited heavily as it moves keeps its name, and git sees no rename.
         namesakes = {*ever.files_named.get(name_of(path), ()), *ever.files_spelt_like(path)}
-        others = namesakes.difference(renames.values())
-        born = [file for file in others if past.versions(file)[0].position == deletion.position]
-        return (born[0], False) if len(born) == 1 else ("", False)
+        born = {file for file in namesakes if past.versions(file)[0].position == deletion.position}
+        if born and (new_path := self.renames_in(past, commit, _PERCENT_ALIKE_IF_REWRITTEN).get(path)) in born:
+            return new_path or "", False
+        return "", False
 
-    def _is_rewritten(self, past: Past, commit: str, old: str, new: str) -> bool:
-        """Git sees a rename where half of the text is alike, as it is in the larger part of a file that was split."""
-        if name_of(old) == name_of(new):
-            return False
-        return old not in self.renames_in(past, commit, _PERCENT_ALIKE_IF_ONLY_RENAMED)
+    def _next_deletion(self, past: Past, path: str, position: int) -> PastVersion | None:
+        """A file may go and another take its name. One that was put back as it was has not gone."""
+        if not self.repository.ever.has_file(path):
+            last = None if self.repository.is_there(path) else self._last_deletion(past, path)
+            return last if last and last.position > position else None
+        later = [version for version in past.versions(path) if version.position > position]
+        last_written = {version.new_blob: version.position for version in later}
+        deletions = (version for version in later if version.new_blob is None)
+        return next((one for one in deletions if last_written.get(one.old_blob, 0) < one.position), None)
 
     def _last_deletion(self, past: Past, path: str) -> PastVersion | None:
         files = [path, *self.repository.ever.files_under(path)]
@@ -116,13 +123,15 @@ class Removals:
             same = added.get(before[path].object, [])
             if len(same) == 1 and repository.git.size_of(before[path].object):
                 renames[path] = same[0]
-        staged = repository.git.staged_renames(repository.head)
-        return renames | {old: new for old, new in staged.items() if new in now}
+        return renames | {old: new for old, new in self._staged_renames.items() if new in now}
 
+    @cached_property
+    def _staged_renames(self) -> dict[str, str]:
+        return self.repository.git.staged_renames(self.repository.head)
 
-def _was_there_before(past: Past, position: int, file: str) -> bool:
-    earlier = [version for version in past.versions(file) if version.position < position]
-    return bool(earlier and earlier[-1].new_blob)
+    @cached_property
+    def _close_staged_renames(self) -> dict[str, str]:
+        return self.repository.git.staged_renames(self.repository.head, _PERCENT_ALIKE_IF_ONLY_RENAMED)
 
 
 def _new_folder(folder: str, files: list[str], renames: dict[str, str]) -> tuple[str, bool]:

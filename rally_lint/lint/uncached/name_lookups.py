@@ -17,6 +17,7 @@ class NameLookups:
         self._deliveries = Deliveries(repository)
 
     def against(self, document: str, mentions: Sequence[Mention]) -> Iterator[Evidence]:
-        yield from self._paths.against(document, mentions)
-        yield from self._commands.against(document, mentions)
+        for evidence in (*self._paths.against(document, mentions), *self._commands.against(document, mentions)):
+            if evidence.causes or not evidence.mention.is_in_doubt:
+                yield evidence
         yield from against_work(self._deliveries, document, mentions)
