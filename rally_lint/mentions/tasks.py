@@ -8,14 +8,13 @@ from rally_lint.mentions.prose import Paragraph
 from rally_lint.text.file_names import extension_of
 from rally_lint.text.patterns import lazy
 
-# The box, then any number, id or tag, such as `T012 [P] [US1]` or `**Task 2.1:**`.
-_LABELS = r"(?:\[[^\]]{0,20}\]|(?:sub)?task\b|[a-z]{0,4}[-#]?\d[\w.-]{0,10}|[\W_]){0,40}+"
+# The box, a number, an id or a tag, such as those of `[x] T012 [P] [US1]` or `**Task 2.1:**`.
+_LABEL = lazy(r"(?i)\[[^\]]{0,20}\]|(?:sub)?task\b|[a-z]{0,4}[-#]?\d[\w.-]{0,10}|[\W_]")
 _MAKING = (
     "add|author|build|configure|creat|defin|develop|extend|extract|implement|modif|refactor|set ?up|updat|wire|writ"
     "|wrote|built|enhance|fix|integrat|introduc|refin|scaffold"
 )
-_OPENS_WITH_MAKING = lazy(rf"(?i){_LABELS}(?:(?:{_MAKING})(?:e|ed|y|ied|d)?\b|(?:\w+ ){{0,2}}tests?\b)")
-_ONLY_LABELS = lazy(rf"(?i){_LABELS}")
+_OPENS_WITH_MAKING = lazy(rf"(?i)(?:{_MAKING})(?:e|ed|y|ied|d)?\b|(?:\w+ ){{0,2}}tests?\b")
 # "Add the tides from `a.py`" and "Write it like `a.py`" name a file that the work only draws on.
 _DRAWS_ON = lazy(
     r"(?i)\b(?:from|see|like|as|per|using|uses?|with|by|of|for|against|follow\w*|mirror\w*|imports?|calls?|pattern)"
@@ -37,9 +36,16 @@ def claims_file(task: Paragraph, path: Mention) -> bool:
     start, end = path.start - task.start, path.end - task.start
     if start > _LONGEST_LEAD:
         return False
-    before = task.text[:start]
-    is_plain = _OPENS_WITH_MAKING.match(before) or _ONLY_LABELS.fullmatch(before)
-    return bool(is_plain) and not (_DRAWS_ON.search(before) or _is_corrected(task, end))
+    before = _without_labels(task.text[:start])
+    is_plain = not before or bool(_OPENS_WITH_MAKING.match(before))
+    return is_plain and not (_DRAWS_ON.search(before) or _is_corrected(task, end))
+
+
+def _without_labels(text: str) -> str:
+    start = 0
+    while label := _LABEL.match(text, start):
+        start = label.end()
+    return text[start:]
 
 
 def _is_corrected(task: Paragraph, end_of_path: int) -> bool:
