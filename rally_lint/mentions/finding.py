@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
-from rally_lint.evidence import Mention
+from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
 from rally_lint.mentions.installed import doubted_in_installed_blocks
 from rally_lint.mentions.prose import Prose
+from rally_lint.model.banners import is_marked_as_old
 from rally_lint.parse.document import ParsedFile
 
 
 def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:
-    if parsed.classification.role == "instructions":
+    role = parsed.classification.role
+    if role in ("instructions", "current") and is_marked_as_old(parsed.source.text):
+        return (one.doubted() for one in _all_mentions_in(parsed) if one.form != Form.STATE)
+    if role == "instructions":
         return doubted_in_installed_blocks(_all_mentions_in(parsed), parsed.source.text)
     return _all_mentions_in(parsed)
 

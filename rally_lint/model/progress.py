@@ -38,6 +38,8 @@ _WAIVED = lazy(
     r"|parked|postponed|visually|by hand)(?![a-z])"
 )
 _MARKED = lazy(r"(?i)^\[ \]\\?\*(?!\*)|~~|\[AI-|\[Review\]")
+# It may be the branch that was not taken.
+_CONDITIONAL = lazy(r"(?i)\[ \][\W\d_]{0,16}(?:(?:sub)?task[\W\d_]{0,12})?if\b")
 # A task is one sentence. What is added after it, and opens by denying or asking for something, says why it is open.
 _REASON = lazy(r"(?i)(?:[.:]\s|\s[-–—]|[(—])[\W_]{0,6}(?:not|no|requires?|needs?|pending|awaiting|left|cannot)\b")
 # A remark after a dash, or in brackets that end a task and do not give the criteria or requirements that it meets.
@@ -69,7 +71,8 @@ def status_of(source: Source) -> Status | None:
     starts = source.line_starts
     end = starts[_OPENING_LINES] if len(starts) > _OPENING_LINES else len(source.text)
     found = _STATUS.search(source.text, 0, end)
-    if found is None:
+    # Under a deeper heading, it is the status of one task or phase.
+    if found is None or "\n###" in source.text[: found.start()].rstrip():
         return None
     value = found[1].partition("<!--")[0].partition(" #")[0]
     return Status(value.strip(" \t'\"*_`"), Span(*found.span(1)))
@@ -234,6 +237,8 @@ def _boxes(lines: Iterator[Line], prose: str) -> list[_Item]:
 def _open_in(item: _Item) -> list[_Item]:
     text = " ".join(item.text)
     if _MARKED.search(text) or _WAIVED.search(text) or _REASON.search(text) or _DELIVERY.search(item.line.text):
+        return []
+    if _CONDITIONAL.match(text):
         return []
     # Some owners tick a task, and leave the boxes that spell it out.
     if not _is_open(item) and len(item.boxes_below) > 1 and all(map(_is_open, item.boxes_below)):

@@ -106,7 +106,8 @@ def _escaped_line_breaks(check: Check) -> Iterator[Finding]:
     for line in page.lines:
         text = check.prose[line.start : line.end]
         breaks = list(_ESCAPED_BREAK.finditer(text))
-        if len(breaks) < 2 or line.text.startswith("|"):
+        # A backslash does not escape a backtick in code, so a line that tries has more code in it than it seems.
+        if len(breaks) < 2 or line.text.startswith("|") or "\\`" in line.text:
             continue
         before = text[: breaks[0].start()]
         is_in_string = before.count('"') % 2 == 1 or _OPEN_STRING.search(before)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rally_lint.model.banners import is_marked_as_old
 from rally_lint.rules.base import Check, Finding, rule
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
@@ -61,6 +62,8 @@ def oversize(check: Check) -> Iterator[Finding]:
     """
     about = check.file.classification
     if about.is_archived or about.archive_of:
+        return
+    if about.role == "current" and about.is_foreign and is_marked_as_old(check.file.source.text):
         return
     for limit in _limits(check):
         size = _size(check.file.source.text, limit.unit)

@@ -276,3 +276,34 @@ def test_an_entry_of_the_same_day_and_a_like_title_is_a_rewording(repo, title, c
 def test_a_commands_document_may_be_a_sample_argument(repo, path, count):
     repo.write(path, CODE).write(GUIDE, f"```sh\nrun {path}\n```\n").commit()
     assert count_in(repo.delete(path), "dead-path") == count
+
+
+@pytest.mark.parametrize(
+    ("opening", "count"),
+    [("> ## ⚠️ STALE — see the wiki", 0), ("This file is **historical**.", 0), ("Deprecated calls fail the build.", 1)],
+)
+def test_a_document_may_say_that_it_is_kept_only_for_the_record(repo, opening, count):
+    repo.write("src/tides.py", CODE).write("HANDOFF.md", f"{opening}\n\nRead `src/tides.py`.\n\n{'word ' * 9000}\n")
+    repo.commit()
+    assert count_in(repo.delete("src/tides.py"), "dead-path") == count
+    assert len(lines(audited(repo), "oversize")) == count
+
+
+@pytest.mark.parametrize(("first", "count"), [("Run `scan.py` one day.", 1), ("Run `scan.py`.", 0)])
+def test_a_bare_name_on_a_line_that_is_older_than_the_file_meant_another(repo, first, count):
+    repo.write(GUIDE, f"{first}\n").commit()
+    repo.write("tools/scan.py", CODE).write(GUIDE, "Run `scan.py`.\n").commit()
+    assert count_in(repo.delete("tools/scan.py"), "dead-path") == count
+
+
+@pytest.mark.parametrize(("name", "is_offered"), [("fares.md", True), ("README.md", False)])
+def test_a_link_to_a_common_name_is_offered_no_namesake(repo, name, is_offered):
+    repo.write(name, "Tides\n").write(GUIDE, f"See [it](docs/{name}).\n").commit()
+    ((_, _, message),) = said(audited(repo), "dead-path")
+    assert message.endswith(f"but {name} does") == is_offered
+
+
+@pytest.mark.parametrize(("task", "count"), [("Draw the map", 1), ("Add a script for the budget", 0)])
+def test_an_open_task_may_be_the_one_that_makes_a_guides_command(repo, task, count):
+    repo.write("package.json", "{}").write("specs/001/spec.md", "").write("specs/001/quickstart.md", "`npm run lhci`\n")
+    assert count_in(repo.write("specs/001/tasks.md", f"- [x] One\n- [x] Two\n- [ ] {task}\n"), "dead-command") == count

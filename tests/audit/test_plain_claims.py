@@ -102,3 +102,16 @@ def test_a_templates_sample_question_is_not_the_teams(repo, question, count):
 def test_a_listed_file_may_be_labelled_with_its_repository(started, label, count):
     started.write("_bmad-output/1-1.md", f"## File List\n- `src/tides.py` ({label})\n")
     assert count_in(started, "missing-file") == count
+
+
+@pytest.mark.parametrize(
+    ("opening", "box", "count"), [("", "Load", 1), ("### Task 1\n", "Load", 0), ("", "0.3: If it fails, stop", 0)]
+)
+def test_a_tasks_status_and_a_branch_not_taken_are_no_unfinished_work(repo, opening, box, count):
+    repo.write("_bmad-output/1-1.md", f"# Tides\n{opening}Status: done\n## Tasks\n- [ ] {box}\n")
+    assert count_in(repo, "unfinished-work") == count
+
+
+@pytest.mark.parametrize(("quoted", "count"), [("it", 1), (r"`run \`it\` now`", 0)])
+def test_escaped_backticks_hide_where_code_ends(repo, quoted, count):
+    assert count_in(repo.write("AGENTS.md", rf"Print {quoted} \n# One \n# Two" + "\n"), "garbled-text") == count

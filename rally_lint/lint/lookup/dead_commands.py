@@ -20,6 +20,7 @@ _ANY_NAME = "*"
 _INCLUDE = lazy(r"(?m)^[ \t]*(?:[-s]?include\s|\.DEFAULT\s*:|\$[({](?:eval|foreach|call)\b)")
 _RULE = lazy(r"(?m)^(?!\t)([^#:=\n]+)::?(?!:?=)")
 _VARIABLE = lazy(r"\$[({][^\s]*[)}]|%")
+_OPEN_TASK_FOR_A_SCRIPT = lazy(r"(?i)\[ \][^\n]{0,300}\b(?:scripts?\b(?!/)|package\.json|makefile)")
 _ENTERED = lazy(r"(?m)^[ \t]*cd (\w[\w.-]*)/?[ \t]*(?:$|&&|#)")
 # With one of these, a tool writes the real makefile.
 _MAKEFILE_WRITERS = ("CMakeLists.txt", "Makefile.am", "Makefile.in", "configure.ac")
@@ -81,7 +82,7 @@ class DeadCommands:
         """A guide is written with the plan, and its commands need not run until the tasks beside it are done."""
         work_file = self.repository.project.settings.layout.classify(document).traits.get("work-file")
         tasks = work_file and self.repository.text(posixpath.join(posixpath.dirname(document), work_file))
-        return is_mostly_open(tasks or "")
+        return is_mostly_open(tasks or "") or bool(_OPEN_TASK_FOR_A_SCRIPT.search(tasks or ""))
 
     def _defined_now(self, form: str) -> list[str]:
         if form not in self._defined:

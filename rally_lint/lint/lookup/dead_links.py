@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rally_lint.evidence import Evidence, Fault, Mention
 from rally_lint.lint.lookup.gone_paths import GonePaths
+from rally_lint.lint.lookup.near_misses import is_common_name
 from rally_lint.lint.lookup.repository import Repository, places_of
 from rally_lint.text.file_names import ends_with_parts, extension_of, name_of, tail_of
 
@@ -41,7 +42,7 @@ class DeadLinks:
             return
         if self._is_in_a_named_folder(document, mention, namesakes):
             return
-        if len(namesakes) == 1 and (extension_of(mention.text) or ends_with_parts(namesakes[0], tail_of(mention.text))):
+        if len(namesakes) == 1 and _may_be_meant(namesakes[0], tail_of(mention.text)):
             yield Evidence(Fault.NEAR_MISS, mention, other=namesakes[0])
         elif not self._may_be_in_another_checkout(mention.text):
             yield Evidence(Fault.NOWHERE, mention)
@@ -62,3 +63,8 @@ class DeadLinks:
         """Text that was copied from a website keeps its links, which have no extension and none of our folders."""
         first = tail_of(target).partition("/")[0]
         return not ("." in name_of(target) or target.endswith("/") or self.repository.now.folders_ending(first))
+
+
+def _may_be_meant(namesake: str, target: str) -> bool:
+    """A folder's name, or one that many files have, is too little to go by."""
+    return ends_with_parts(namesake, target) or (bool(extension_of(target)) and not is_common_name(target))

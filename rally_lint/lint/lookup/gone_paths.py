@@ -53,6 +53,10 @@ class GonePaths:
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):
             causes = [path for path in (removal.path, removal.new_path) if path]
+        # A bare name on a line that is older than the file meant some other one.
+        is_bare = mention.form == Form.PATH and "/" not in mention.text
+        if is_bare and not causes and all(self.old.is_older_than(path, document, mention) for path in paths):
+            return None
         evidence = self._what_became_of(mention, removal)._replace(causes=tuple(causes))
         if evidence.fault is Fault.RENAMED and len(paths) == 1:
             return evidence._replace(replacement=_rewritten(document, mention, removal))

@@ -9,6 +9,7 @@ from rally_lint.text.file_names import extension_of, is_code, is_test, name_of
 _COMMON_STEMS = frozenset(
     {"index", "mod", "main", "lib", "__init__", "readme", "page", "route", "layout"}
     | {"package", "tsconfig", "cargo", "pyproject", "conftest", "settings", "config"}
+    | {"util", "utils", "helpers", "types", "constants", "common"}
 )
 _SEPARATORS = str.maketrans("", "", "-_/")
 
@@ -48,6 +49,10 @@ def closest_files(path: str, index: PathIndex) -> list[str]:
     return list(dict.fromkeys(file for rank, file in found if rank == best))
 
 
+def is_common_name(path: str) -> bool:
+    return name_of(path).partition(".")[0].lower() in _COMMON_STEMS
+
+
 def _likeness(meant: str, file: str) -> int:
     """The higher, the likelier that `file` is meant. It is 0 if nothing says so."""
     if meant.translate(_SEPARATORS).lower() == file.translate(_SEPARATORS).lower():
@@ -59,7 +64,7 @@ def _likeness(meant: str, file: str) -> int:
     if stem == file_stem and _are_spellings(extension, file_extension):
         return 2
     # A name in capitals, such as that of a host's instructions, says what a file is for and not which it is.
-    is_distinctive = name_of(stem).partition(".")[0].lower() not in _COMMON_STEMS and not name_of(stem).isupper()
+    is_distinctive = not is_common_name(meant) and not name_of(stem).isupper()
     return int(is_distinctive and name_of(meant) == name_of(file))
 
 

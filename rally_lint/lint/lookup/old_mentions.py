@@ -28,6 +28,20 @@ class OldMentions:
                 return not was_there and self.blob_has(past, version.new_blob, mention)
         return False
 
+    def is_older_than(self, path: str, document: str, mention: Mention) -> bool:
+        """Whether the document had the mention's whole line before there was such a file."""
+        past = self.repository.past
+        if past is None or not past.versions(path):
+            return False
+        born = past.versions(path)[0].position
+        blobs = [version.new_blob for version in past.versions(document) if version.position < born]
+        if not (blobs and blobs[-1]):
+            return False
+        text = self.repository.text(document) or ""
+        start, end = text.rfind("\n", 0, mention.start) + 1, text.find("\n", mention.start)
+        line = text[start:end] if end >= 0 else text[start:]
+        return self.blob_has(past, blobs[-1], mention._replace(form=Form.HEDGED_PATH, detail=line_key(line)))
+
     def was_named_while_there(self, document: str, mention: Mention, removal: Removal) -> bool:
         """A folder, or only the end of a path, that was written after it had gone is likely some other one."""
         past = self.repository.past if removal.commit else None
