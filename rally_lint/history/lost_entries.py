@@ -182,7 +182,9 @@ class _Versions:
         return any(entry.date == new.date != "" and count * 3 >= len(text) for new, count in holders.items())
 
     def _is_retitled(self, entry: LogEntry) -> bool:
-        """Whether a new entry has its date, and much the same title."""
+        """Whether a new entry has its date and much the same title, or its title with another date in brackets."""
+        if _name_of(entry) in self._added_names:
+            return True
         return any(_titles_overlap(entry, new) for new in self._added_by_date.get(entry.date, ()))
 
     def _is_redrafted(self, entry: LogEntry) -> bool:
@@ -244,6 +246,10 @@ class _Versions:
         return _grouped((_id_of(entry), entry) for entry in self._added if _id_of(entry))
 
     @cached_property
+    def _added_names(self) -> set[tuple[str, ...]]:
+        return {name for name in map(_name_of, self._added) if len(name) >= _OPENING_WORDS}
+
+    @cached_property
     def _added_by_date(self) -> dict[str, list[LogEntry]]:
         return _grouped((entry.date, entry) for entry in self._added if entry.date)
 
@@ -292,6 +298,12 @@ def _id_of(entry: LogEntry) -> str:
 
 def _title_words(entry: LogEntry) -> list[str]:
     return spelling.words(ANY_DATE.sub(" ", entry.title))
+
+
+def _name_of(entry: LogEntry) -> tuple[str, ...]:
+    """The words of a title such as `Tide tables (started 2026-05-04)`. Empty for a title of any other form."""
+    name, _, remark = entry.title.partition("(")
+    return tuple(spelling.words(name)) if ANY_DATE.search(remark) else ()
 
 
 def _titles_overlap(one: LogEntry, other: LogEntry) -> bool:

@@ -84,11 +84,21 @@ def _misread_characters(check: Check) -> Iterator[Finding]:
         line = source.line_span(run.start)
         if _ABOUT_ENCODINGS.search(source.slice(line)) or (speaks_of_encodings and _is_a_specimen(source, line, run)):
             continue
+        if _quotes_a_garbled_name(check, line):
+            continue
         span = Span(run.start, run.end)
         remedy = "Type the text again, and have the tool that wrote it read and write UTF-8."
         if run.meant.strip() and run.meant.isprintable():
             remedy = f"Write {quote(run.meant)}, and have the tool that wrote it read and write UTF-8."
         yield Finding(span, f"{quote(source.slice(span))} is UTF-8 that was read in another encoding", remedy)
+
+
+def _quotes_a_garbled_name(check: Check, line: Span) -> bool:
+    """A line with the damage both in code and in quotation marks reports data that is like that."""
+    text, prose = check.file.source.slice(line), check.prose[line.start : line.end]
+    runs = list(mojibake.garbled_runs(prose))
+    is_all_quoted = all(prose.count('"', 0, run.start) % 2 == 1 for run in runs)
+    return is_all_quoted and len(list(mojibake.garbled_runs(text))) > len(runs)
 
 
 def _is_a_specimen(source: Source, line: Span, run: mojibake.Garbled) -> bool:

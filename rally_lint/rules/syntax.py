@@ -147,7 +147,7 @@ def _closed_early(check: Check, before: Span) -> Span | None:
     if check.file.page is None:
         return None
     for fence in check.file.page.fences:
-        inner = re.compile(rf"^ *{fence.marker[:12]}+\w", re.MULTILINE)
+        inner = re.compile(rf"^ *{fence.marker[:12]}+[\w{{]", re.MULTILINE)
         if fence.opener[0] < before.start and inner.search(check.file.source.text, *fence.body):
             return Span(*fence.opener)
     return None

@@ -115,3 +115,21 @@ def test_a_tasks_status_and_a_branch_not_taken_are_no_unfinished_work(repo, open
 @pytest.mark.parametrize(("quoted", "count"), [("it", 1), (r"`run \`it\` now`", 0)])
 def test_escaped_backticks_hide_where_code_ends(repo, quoted, count):
     assert count_in(repo.write("AGENTS.md", rf"Print {quoted} \n# One \n# Two" + "\n"), "garbled-text") == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("cafe.wav", 1), ("cafÃ©.wav", 0)])
+def test_a_report_may_quote_data_that_is_garbled(repo, name, count):
+    assert count_in(repo.write("AGENTS.md", f'- `{name}` (title: "CafÃ©")\n'), "garbled-text") == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Fares for the ferry", 1), ("Tides for the harbour", 0)])
+def test_an_entry_may_be_rewritten_when_its_work_ends(repo, title, count):
+    repo.write("DEVLOG.md", "## Tides for the harbour (Started: 2026-05-04)\nWe mean to load a table for each day.\n")
+    repo.commit()
+    assert count_in(repo.write("DEVLOG.md", f"## {title} (Shipped: 2026-05-09)\nDone.\n"), "memory-rewritten") == count
+
+
+def test_a_chunk_inside_a_fence_is_named_as_what_closed_it_early(repo):
+    repo.write("AGENTS.md", "```md\n```{r}\nplot(tides)\n```\n```\n\nText\n")
+    (found,) = [one for one in checked(repo).diagnostics if one.rule == "unclosed-fence"]
+    assert "fence on line 1 holds another" in found.help

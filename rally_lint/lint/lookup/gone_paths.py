@@ -47,8 +47,8 @@ class GonePaths:
         is_whole_path = "/" in mention.text and extension_of(mention.text) and removal.path in places
         is_vague = mention.form == Form.PATH and not is_whole_path
         is_drawn_elsewhere = mention.form == Form.DIAGRAM and removal.path not in places
-        is_in_doubt = is_vague or is_drawn_elsewhere or mention.form == Form.HEDGED_PATH
-        if is_in_doubt and not self.old.was_named_while_there(document, mention, removal):
+        may_be_another = is_vague or is_drawn_elsewhere or mention.form == Form.HEDGED_PATH
+        if may_be_another and not self.old.was_named_while_there(document, mention, removal):
             return None
         causes = []
         if not removal.commit or repository.at_base.has(removal.path):

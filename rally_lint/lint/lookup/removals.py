@@ -80,9 +80,8 @@ class Removals:
         # A file that is edited heavily as it moves keeps its name, and git sees no rename.
         namesakes = {*ever.files_named.get(name_of(path), ()), *ever.files_spelt_like(path)}
         born = {file for file in namesakes if past.versions(file)[0].position == deletion.position}
-        if born and (new_path := self.renames_in(past, commit, _PERCENT_ALIKE_IF_REWRITTEN).get(path)) in born:
-            return new_path or "", False
-        return "", False
+        new_path = self.renames_in(past, commit, _PERCENT_ALIKE_IF_REWRITTEN).get(path, "") if born else ""
+        return (new_path if new_path in born else ""), False
 
     def _next_deletion(self, past: Past, path: str, position: int) -> PastVersion | None:
         """A file may go and another take its name. One that was put back as it was has not gone."""
