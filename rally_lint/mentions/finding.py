@@ -6,8 +6,8 @@ from rally_lint.evidence import Form, Mention
 from rally_lint.mentions import commands, dates, diagrams, finished_work, paths, state
 from rally_lint.mentions.installed import doubted_in_installed_blocks
 from rally_lint.mentions.prose import Prose
-from rally_lint.model.banners import is_marked_as_old
 from rally_lint.parse.document import ParsedFile
+from rally_lint.text.banners import is_marked_as_old
 
 
 def mentions_in(parsed: ParsedFile) -> Iterator[Mention]:

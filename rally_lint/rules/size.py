@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rally_lint.model.banners import is_marked_as_old
 from rally_lint.rules.base import Check, Finding, rule
+from rally_lint.text.banners import is_marked_as_old
 from rally_lint.text.patterns import lazy
 from rally_lint.text.source import Source, Span
 
