@@ -75,6 +75,11 @@ class Past:
         records = self._record.iter_unpack(self._versions.get(path, b""))
         return [PastVersion(at, self.commit(at), _blob(old), _blob(new)) for at, old, new in records]
 
+    def first_commit_of(self, path: str) -> PastCommit:
+        """It unpacks no other version, of which a log may have thousands."""
+        position, _, _ = self._record.unpack_from(self._versions[path])
+        return self.commit(position)
+
     def note(self, name: str) -> Any:
         """Plain data that was worked out from commits. Its name or content must say from which."""
         return self._notes.get(name)

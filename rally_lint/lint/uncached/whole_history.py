@@ -57,7 +57,7 @@ class WholeHistory:
     def _against_date(
         self, date: Mention, dates: Sequence[Mention], path: str, commit: str, time: int
     ) -> list[Evidence]:
-        came_with_file = self.past.versions(path)[0].commit.id == commit
+        came_with_file = self.past.first_commit_of(path).id == commit
         return list(self.dates.against_committed(date, commit, time, dates, came_with_file=came_with_file))
 
     def _staleness(self, source: Source, state: Mention) -> Iterator[Evidence]:
