@@ -134,31 +134,26 @@ class Git(GitProcess):
 
     def dates_in_documents(self, commit: str) -> str:
         """All that looks like an ISO date in the commit's Markdown files."""
-        search = ("grep", "-h", "-o", "-I", "--no-color", "-E", "[0-9]{4}-[0-9]{2}-[0-9]{2}", commit)
-        # Git fails if it finds nothing.
-        with suppress(GitError):
-            return self.settled_output("--no-literal-pathspecs", *search, "--", ":(icase)*.md").decode(errors="replace")
-        return ""
+        return self._matches("[0-9]{4}-[0-9]{2}-[0-9]{2}", commit, [":(icase)*.md"], whole_words=False)
 
     def file_names_in(self, commit: str, searched: Iterable[str], named: Iterable[str]) -> set[str]:
         """The names with one of the `named` extensions that stand in the commit's files with a `searched` one."""
         name = f"[A-Za-z0-9_.-]+\\.({'|'.join(named)})"
-        search = ("grep", "-h", "-o", "-w", "-I", "--no-color", "-E", name, commit)
-        # Git fails if it finds nothing.
-        with suppress(GitError):
-            found = self.settled_output("--no-literal-pathspecs", *search, "--", *(f"*.{one}" for one in searched))
-            return set(found.decode(errors="replace").split())
-        return set()
+        return set(self._matches(name, commit, [f"*.{one}" for one in searched], whole_words=True).split())
 
     def defined_names(self, commit: str) -> set[str]:
         """What the commit's code names after a word such as `class` or `function`."""
         definition = "(class|interface|struct|enum|type|function|func|fn|def|const) [A-Za-z_][A-Za-z0-9_]*"
-        search = ("grep", "-h", "-o", "-w", "-I", "--no-color", "-E", definition, commit)
+        return set(self._matches(definition, commit, [":(exclude,icase)*.md"], whole_words=True).split()[1::2])
+
+    def _matches(self, pattern: str, commit: str, files: Sequence[str], *, whole_words: bool) -> str:
+        """What the pattern matches in those of the commit's files, one match to a line."""
+        options = ("-h", "-o", "-I", "--no-color", "-E", *(["-w"] if whole_words else []))
         # Git fails if it finds nothing.
         with suppress(GitError):
-            found = self.settled_output("--no-literal-pathspecs", *search, "--", ":(exclude,icase)*.md")
-            return set(found.decode(errors="replace").split()[1::2])
-        return set()
+            found = self.settled_output("--no-literal-pathspecs", "grep", *options, pattern, commit, "--", *files)
+            return found.decode(errors="replace")
+        return ""
 
     def subject(self, commit: str) -> str:
         """The first line of its message."""

@@ -129,14 +129,11 @@ def reused_ids(page: Page) -> Iterator[tuple[str, Line, Line]]:
     # Where the first number comes again, each section counts afresh.
     restarted = {found["prefix"].upper() for found, _, _ in clashes if int(found["number"]) == 1}
     # Where few entries have an id, it is that of what they are about, as in a diary of the work on a decision.
-    entries, with_an_id = (
-        Counter(line.level for line in parents),
-        Counter(line.level for line in parents if _ID.match(line.text)),
-    )
-    clashes = [
-        (found, line, first) for found, line, first in clashes if with_an_id[line.level] * 2 > entries[line.level]
-    ]
+    entries = Counter(line.level for line in parents)
+    with_an_id = Counter(line.level for line in parents if _ID.match(line.text))
     for found, line, first in clashes:
+        if with_an_id[line.level] * 2 <= entries[line.level]:
+            continue
         if found["prefix"].upper() not in restarted or parents[first] == parents[line]:
             yield f"{found['prefix']}-{found['number']}", line, first
 

@@ -6,7 +6,6 @@ from functools import cache
 
 from rally_lint.evidence import Evidence, Fault, Form, Mention
 from rally_lint.lint.lookup.gone_paths import GonePaths
-from rally_lint.lint.lookup.old_mentions import OldMentions
 from rally_lint.lint.lookup.repository import OFTEN_OUTPUT, Repository
 from rally_lint.text.file_names import extension_of, name_of, tail_of
 from rally_lint.text.patterns import lazy
@@ -24,7 +23,6 @@ class DeadDiagrams:
     def __init__(self, repository: Repository, gone: GonePaths) -> None:
         self.repository = repository
         self.gone = gone
-        self.old = OldMentions(repository)
 
     def against(self, document: str, files: list[Mention]) -> Iterator[Evidence]:
         repository = self.repository
@@ -46,7 +44,7 @@ class DeadDiagrams:
             is_one_file = not _NUMBER_RANGE.match(mention.text)
             if evidence is None and is_unknown and is_one_file and repository.would_be_committed(mention.text):
                 plan = plan_of_diagram()
-                is_planned = plan and repository.past and self.old.blob_has(repository.past, plan, mention)
+                is_planned = plan and repository.past and self.gone.old.blob_has(repository.past, plan, mention)
                 evidence = None if is_planned else Evidence(Fault.NOWHERE, mention)
             if evidence and not repository.ignores_any(places):
                 yield evidence

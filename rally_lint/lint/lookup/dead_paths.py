@@ -69,9 +69,7 @@ class DeadPaths:
     def _against_hedged_path(self, document: str, mention: Mention) -> Iterator[Evidence]:
         """It counts only if its line is older than the file's removal, and so was about a real file."""
         repository = self.repository
-        if extension_of(mention.text) in OFTEN_OUTPUT or repository.has(mention.text, document):
-            return
-        if repository.now.can_import(mention.text):
+        if extension_of(mention.text) in OFTEN_OUTPUT or not self._is_missing(document, mention):
             return
         places = places_of(mention.text, document)
         evidence = self.gone.against(document, mention, places, tail_of(mention.text))
